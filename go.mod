@@ -1,0 +1,3 @@
+module github.com/warpcup/warpcup
+
+go 1.26.0

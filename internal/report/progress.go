@@ -1,0 +1,19 @@
+package report
+
+// Stage is a step on an entry's way to its verdict, worded for the person waiting.
+type Stage string
+
+// The stages, in order. A run skips those that it does not need.
+const (
+	Installing Stage = "installing the CUDA toolkit"
+	Compiling  Stage = "compiling"
+	Running    Stage = "running"
+	Checking   Stage = "checking the answer"
+)
+
+// Progress says how far a stage has come. Total is 0 when its length is unknown.
+type Progress struct {
+	Stage Stage `json:"stage"`
+	Done  int64 `json:"done,omitempty"`
+	Total int64 `json:"total,omitempty"`
+}

@@ -1,0 +1,106 @@
+// Package report holds what the judge says about an entry, and words it once
+// for every front end.
+package report
+
+import "github.com/warpcup/warpcup/internal/plan"
+
+// Protocol is the version of the judging protocol. It rises with any change
+// that moves times, the CPU device's model included, since times of different
+// versions never share a board.
+const Protocol = 1
+
+// Verdict is the judge's decision on an entry.
+type Verdict string
+
+// The verdicts. A failure of ours is an error and never one of these.
+const (
+	Accepted     Verdict = "accepted"
+	WrongAnswer  Verdict = "wrong_answer"
+	CompileError Verdict = "compile_error"
+	InvalidEntry Verdict = "invalid_entry"
+	RuntimeError Verdict = "runtime_error"
+	TimeLimit    Verdict = "time_limit"
+	Unsupported  Verdict = "unsupported"
+)
+
+// DeviceKind tells a real GPU from the CPU device.
+type DeviceKind string
+
+// The kinds of device.
+const (
+	GPU DeviceKind = "gpu"
+	CPU DeviceKind = "cpu"
+)
+
+// Device names a device model. Devices of one name share a board.
+type Device struct {
+	Kind DeviceKind `json:"kind"`
+	Name string     `json:"name"`
+}
+
+// Modelled reports whether the device's times come from a model and not a clock.
+func (d Device) Modelled() bool { return d.Kind == CPU }
+
+// Report is the outcome of judging one entry. It is printed by --json and
+// stored as JSON, so fields may be added but never changed.
+type Report struct {
+	Verdict          Verdict `json:"verdict"`
+	Challenge        string  `json:"challenge"`
+	ChallengeVersion string  `json:"challenge_version,omitempty"`
+	Protocol         int     `json:"protocol"`
+	Device           Device  `json:"device"`
+	File             string  `json:"file"`
+	// Size is the size that was timed, or else the one that failed: "m=3,n=5,k=7".
+	Size     string    `json:"size,omitempty"`
+	Launch   *Launch   `json:"launch,omitempty"`
+	Compiler *Compiler `json:"compiler,omitempty"`
+
+	// TimeUS is the median time in microseconds; nil unless accepted.
+	TimeUS   *float64 `json:"time_us"`
+	Modelled bool     `json:"modelled"`
+	// IntervalUS is the median's 95 % confidence interval; nil for a single sample.
+	IntervalUS *[2]float64 `json:"interval_us,omitempty"`
+	Samples    int         `json:"samples,omitempty"`
+	TFLOPS     float64     `json:"tflops,omitempty"`
+	Baseline   *Baseline   `json:"baseline,omitempty"`
+	// Flagged marks a time below the device's floor, for an organiser to look at.
+	Flagged bool `json:"flagged,omitempty"`
+
+	Findings []Finding `json:"findings"`
+	// Log is what the compiler printed, and Output what the kernel printed.
+	Log    string `json:"log,omitempty"`
+	Output string `json:"output,omitempty"`
+}
+
+// Launch is the kernel that ran and its shape.
+type Launch struct {
+	Kernel      string    `json:"kernel"`
+	Block       plan.Dim3 `json:"block"`
+	Grid        plan.Dim3 `json:"grid"`
+	SharedBytes int64     `json:"shared_bytes"`
+}
+
+// Compiler records how a source was built.
+type Compiler struct {
+	Name    string   `json:"name"`
+	Version string   `json:"version"`
+	Arch    string   `json:"arch"`
+	Flags   []string `json:"flags,omitempty"`
+}
+
+// Baseline is the vendor library's time, measured like the entry's.
+type Baseline struct {
+	Name   string  `json:"name"`
+	TimeUS float64 `json:"time_us"`
+	// Share is the entry's speed as a share of the library's: 1 is as fast.
+	Share float64 `json:"share"`
+}
+
+// Reject gives the report the rejection's verdict, findings and log.
+func (r *Report) Reject(rejection *Rejection) {
+	r.Verdict = rejection.Verdict
+	r.Findings = append(r.Findings, rejection.Findings...)
+	if rejection.Log != "" {
+		r.Log = rejection.Log
+	}
+}

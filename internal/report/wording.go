@@ -1,0 +1,111 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Title returns the verdict as a heading: "Wrong answer".
+func (v Verdict) Title() string {
+	if v == "" {
+		return ""
+	}
+	words := strings.ReplaceAll(string(v), "_", " ")
+	return strings.ToUpper(words[:1]) + words[1:]
+}
+
+// Text returns the finding as a compiler would print it: "matmul.cu:14: error: ...".
+func (f Finding) Text(file string) string {
+	if f.Line == 0 {
+		return fmt.Sprintf("%s: %s", f.Severity, f.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s: %s", file, f.Line, f.Severity, f.Message)
+}
+
+// Fact is one labelled figure of a report.
+type Fact struct {
+	Label string
+	Value string
+}
+
+// Facts returns the figures that a front end shows under the verdict, in
+// order. A value may hold the contestant's text.
+func (r *Report) Facts() []Fact {
+	var facts []Fact
+	add := func(label, format string, args ...any) {
+		facts = append(facts, Fact{label, fmt.Sprintf(format, args...)})
+	}
+	if r.TimeUS != nil {
+		add("Time", "%s%s", FormatTime(*r.TimeUS, r.Modelled), r.spread())
+		add("Rate", "%s", FormatRate(r.TFLOPS, r.Modelled))
+	}
+	if b := r.Baseline; b != nil {
+		add("Baseline", "%s (%s)", b.ShareText(), FormatTime(b.TimeUS, false))
+	}
+	if r.Size != "" {
+		add("Challenge", "%s, %s", r.Challenge, strings.ReplaceAll(r.Size, ",", " "))
+	}
+	if l := r.Launch; l != nil {
+		add("Launch", "%s, grid %s, block %s%s", l.Kernel, l.Grid, l.Block, l.sharedText())
+	}
+	if r.Device.Name != "" {
+		add("Device", "%s", r.Device.Name)
+	}
+	return facts
+}
+
+func (r *Report) spread() string {
+	if r.IntervalUS == nil {
+		return ""
+	}
+	half := (r.IntervalUS[1] - r.IntervalUS[0]) / 2
+	return fmt.Sprintf(" ± %.2f %%, median of %d", 100*half / *r.TimeUS, r.Samples)
+}
+
+func (l *Launch) sharedText() string {
+	if l.SharedBytes == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", %d shared bytes", l.SharedBytes)
+}
+
+// ShareText returns "24.9 % of cuBLAS".
+func (b *Baseline) ShareText() string {
+	return fmt.Sprintf("%.1f %% of %s", 100*b.Share, b.Name)
+}
+
+// FormatTime words a time to four digits: "246.5 µs", "2.290 ms (modelled)".
+func FormatTime(us float64, modelled bool) string {
+	value, unit := us, "µs"
+	switch {
+	case us >= 999950:
+		value, unit = us/1e6, "s"
+	case us >= 999.95:
+		value, unit = us/1e3, "ms"
+	}
+	return digits(value, 4) + " " + unit + label(modelled)
+}
+
+// FormatRate words a rate to three digits: "8.71 TFLOP/s".
+func FormatRate(tflops float64, modelled bool) string {
+	return digits(tflops, 3) + " TFLOP/s" + label(modelled)
+}
+
+func label(modelled bool) string {
+	if modelled {
+		return " (modelled)"
+	}
+	return ""
+}
+
+// digits prints n significant digits with no exponent.
+func digits(x float64, n int) string {
+	if x <= 0 {
+		return "0"
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', n, 64), 64)
+	decimals := n - 1 - int(math.Floor(math.Log10(rounded)))
+	return strconv.FormatFloat(rounded, 'f', max(decimals, 0), 64)
+}

@@ -1,0 +1,108 @@
+package challenge
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Default is the challenge of an entry that names none.
+const Default = "matmul"
+
+// Catalog is the known challenges, in order of name.
+type Catalog []*Challenge
+
+// Find returns the challenge of that name, or nil.
+func (c Catalog) Find(name string) *Challenge {
+	if i := slices.Index(c.Names(), name); i >= 0 {
+		return c[i]
+	}
+	return nil
+}
+
+// Names returns the names of the challenges.
+func (c Catalog) Names() []string {
+	names := make([]string, len(c))
+	for i, challenge := range c {
+		names[i] = challenge.Name
+	}
+	return names
+}
+
+// Load reads every folder at the top of fsys that holds a challenge.toml.
+func Load(fsys fs.FS) (Catalog, error) {
+	manifests, err := fs.Glob(fsys, "*/challenge.toml")
+	if err != nil {
+		return nil, fmt.Errorf("listing challenges: %w", err)
+	}
+	var catalog Catalog
+	for _, manifest := range manifests {
+		name := path.Dir(manifest)
+		c, err := loadFolder(fsys, name)
+		if err != nil {
+			return nil, fmt.Errorf("challenge %s: %w", name, err)
+		}
+		catalog = append(catalog, c)
+	}
+	return catalog, nil
+}
+
+func loadFolder(fsys fs.FS, name string) (*Challenge, error) {
+	manifest, err1 := fs.ReadFile(fsys, path.Join(name, "challenge.toml"))
+	reference, err2 := fs.ReadFile(fsys, path.Join(name, "reference.cu"))
+	referencePTX, err3 := fs.ReadFile(fsys, path.Join(name, "reference.ptx"))
+	if err := errors.Join(err1, err2, err3); err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(slices.Concat(manifest, []byte{0}, reference))
+	c := &Challenge{Name: name, Version: fmt.Sprintf("%x", sum[:6]), ReferencePTX: string(referencePTX)}
+
+	err := toml.NewDecoder(bytes.NewReader(manifest)).DisallowUnknownFields().Decode(&c.Manifest)
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := located.Position()
+		return nil, fmt.Errorf("challenge.toml:%d: %w", line, located)
+	}
+	if err == nil {
+		err = c.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("challenge.toml: %w", err)
+	}
+	return c, nil
+}
+
+func (m *Manifest) validate() error {
+	if len(m.Ranked) == 0 {
+		return errors.New("ranked_size is missing")
+	}
+	if len(m.Inputs()) == len(m.Buffers) {
+		return errors.New("no buffer is an output")
+	}
+	for _, b := range m.Buffers {
+		if err := b.validate(); err != nil {
+			return fmt.Errorf("buffer %s: %w", b.Name, err)
+		}
+	}
+	_, err := m.At(m.Ranked)
+	return err
+}
+
+func (b Buffer) validate() error {
+	switch {
+	case b.Type != F32:
+		return fmt.Errorf("the type is %q and must be %q", b.Type, F32)
+	case b.Role != Input && b.Role != Output:
+		return fmt.Errorf("the role is %q and must be %q or %q", b.Role, Input, Output)
+	case b.Role == Input && b.Distribution != Uniform:
+		return fmt.Errorf("the distribution is %q and must be %q", b.Distribution, Uniform)
+	case b.Spread != "" && b.Spread != Rows && b.Spread != Columns:
+		return fmt.Errorf("the spread is %q and must be %q or %q", b.Spread, Rows, Columns)
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package challenge
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/warpcup/warpcup/internal/formula"
+	"github.com/warpcup/warpcup/internal/plan"
+)
+
+// maxElements keeps the byte counts of all buffers within 64 bits.
+const maxElements = 1 << 48
+
+// At works the manifest's formulas out at a size.
+func (m *Manifest) At(size Size) (Problem, error) {
+	var errs []error
+	number := func(field string, f formula.Formula) float64 {
+		value, err := f.Float(size.Value)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", field, err))
+		}
+		return value
+	}
+	extents := func(field string, formulas []formula.Formula) []int64 {
+		values, err := positive(formulas, size)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", field, err))
+		}
+		return values
+	}
+
+	p := Problem{
+		Size:       size,
+		Tolerance:  number("tolerance", m.Tolerance),
+		Operations: number("operations", m.Operations),
+		Bytes:      number("bytes", m.Bytes),
+		Reference:  plan.Shape{Block: plan.Dim3{1, 1, 1}, Grid: plan.Dim3{1, 1, 1}},
+	}
+	copy(p.Reference.Block[:], extents("reference.block", m.Reference.Block))
+	copy(p.Reference.Grid[:], extents("reference.grid", m.Reference.Grid))
+	for _, b := range m.Buffers {
+		p.Shapes = append(p.Shapes, extents("the shape of "+b.Name, b.Shape))
+	}
+	if len(errs) > 0 {
+		return Problem{}, errs[0]
+	}
+	return p, nil
+}
+
+func positive(formulas []formula.Formula, size Size) ([]int64, error) {
+	if len(formulas) == 0 || len(formulas) > 3 {
+		return nil, errors.New("it needs one to three extents")
+	}
+	values := make([]int64, len(formulas))
+	product := 1.0
+	for i, f := range formulas {
+		value, err := f.Int(size.Value)
+		if err != nil {
+			return nil, err
+		}
+		if value < 1 {
+			return nil, fmt.Errorf("%q is %d and must be at least 1", f, value)
+		}
+		values[i] = value
+		product *= float64(value)
+	}
+	if product > maxElements {
+		return nil, errors.New("it is too large")
+	}
+	return values, nil
+}
+
+// Elements returns how many elements a buffer of the shape has.
+func Elements(shape []int64) int64 {
+	count := int64(1)
+	for _, extent := range shape {
+		count *= extent
+	}
+	return count
+}

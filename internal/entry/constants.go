@@ -1,0 +1,81 @@
+package entry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/formula"
+)
+
+var (
+	macro    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(\S.*)$`)
+	constant = regexp.MustCompile(
+		`(?m)^(?:static[ \t]+)?(?:constexpr|const)(?:[ \t]+(?:unsigned|int|long|uint|size_t|u?int\d+_t|auto))+[ \t]+(\w+[ \t]*=[^;]+);`)
+)
+
+// maxConstantDepth is how far constants may be defined through one another.
+const maxConstantDepth = 32
+
+// constants gives the values of the names that a shape may use: the file's
+// integer macros and constants first, then the challenge's sizes.
+type constants struct {
+	// definitions holds each name's definitions; #if may leave it several.
+	definitions map[string][]string
+	size        challenge.Size
+	known       map[string]int64
+	depth       int
+}
+
+func newConstants(source string, size challenge.Size) *constants {
+	c := &constants{definitions: map[string][]string{}, size: size, known: map[string]int64{}}
+	define := func(name, text string) {
+		name = strings.TrimSpace(name)
+		c.definitions[name] = append(c.definitions[name], strings.TrimSpace(text))
+	}
+	code := strings.ReplaceAll(codeOnly(source), "\\\n", " ")
+	for _, match := range macro.FindAllStringSubmatch(code, -1) {
+		define(match[1], match[2])
+	}
+	for _, match := range constant.FindAllStringSubmatch(code, -1) {
+		for _, declarator := range splitList(match[1]) {
+			name, text, _ := strings.Cut(declarator, "=")
+			define(name, strings.ReplaceAll(text, "\n", " "))
+		}
+	}
+	return c
+}
+
+func (c *constants) value(name string) (int64, error) {
+	if value, ok := c.known[name]; ok {
+		return value, nil
+	}
+	if c.definitions[name] == nil {
+		value, err := c.size.Value(name)
+		if err != nil {
+			return 0, fmt.Errorf("%s is neither a size (%s) nor an integer #define of the file", name, strings.Join(c.size.Names(), ", "))
+		}
+		return value, nil
+	}
+	if c.depth == maxConstantDepth {
+		return 0, fmt.Errorf("%s is defined through itself, or through more than %d other names", name, maxConstantDepth)
+	}
+	c.depth++
+	defer func() { c.depth-- }()
+
+	var values []int64
+	for _, text := range c.definitions[name] {
+		value, err := formula.Formula(text).Int(c.value)
+		if err != nil {
+			return 0, err
+		}
+		values = append(values, value)
+	}
+	if values = slices.Compact(values); len(values) > 1 {
+		return 0, fmt.Errorf("the file defines %s as both %d and %d, so write the number itself", name, values[0], values[1])
+	}
+	c.known[name] = values[0]
+	return values[0], nil
+}

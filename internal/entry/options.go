@@ -1,0 +1,138 @@
+package entry
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Options describe an entry beyond its source, as the contestant typed them.
+// The zero value of each means that it was not given.
+type Options struct {
+	Challenge string `json:"challenge,omitempty"`
+	// Name chooses the kernel.
+	Name string `json:"name,omitempty"`
+	// Block is local_size, Grid is global_size and Shared is shared_bytes.
+	Block      string `json:"block,omitempty"`
+	Grid       string `json:"grid,omitempty"`
+	Shared     string `json:"shared,omitempty"`
+	TransposeA *bool  `json:"transpose_a,omitempty"`
+	TransposeB *bool  `json:"transpose_b,omitempty"`
+	// Flags are for the compiler. Only the file's comment gives them.
+	Flags []string `json:"flags,omitempty"`
+}
+
+// over fills what o lacks from under.
+func (o Options) over(under Options) Options {
+	return Options{
+		Challenge:  cmp.Or(strings.TrimSpace(o.Challenge), under.Challenge),
+		Name:       cmp.Or(strings.TrimSpace(o.Name), under.Name),
+		Block:      cmp.Or(strings.TrimSpace(o.Block), under.Block),
+		Grid:       cmp.Or(strings.TrimSpace(o.Grid), under.Grid),
+		Shared:     cmp.Or(strings.TrimSpace(o.Shared), under.Shared),
+		TransposeA: cmp.Or(o.TransposeA, under.TransposeA),
+		TransposeB: cmp.Or(o.TransposeB, under.TransposeB),
+		Flags:      under.Flags,
+	}
+}
+
+var (
+	comment    = regexp.MustCompile(`(?i)^[\s\pZ]*(?://+|/\*+|\*)[\s\pZ]*warpcup[\s\pZ]*:(.*?)(?:\*/.*|//.*)?$`)
+	commentKey = regexp.MustCompile(`(?:^|[\s\pZ,;])(\w[\w-]*)[\s\pZ]*=`)
+	// maxRegisters is the one flag with a value; it is spelt in several ways.
+	maxRegisters = regexp.MustCompile(`-?-maxrregcount[= ]\s*(\d{2,3})\b`)
+
+	keyAliases = map[string]string{"kernel": "name", "local_size": "block", "global_size": "grid", "shared_bytes": "shared"}
+	booleans   = map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
+
+	// allowedFlags maps each spelling to the one that both compilers take.
+	allowedFlags = map[string]string{
+		"--use_fast_math":              "--use_fast_math",
+		"-use_fast_math":               "--use_fast_math",
+		"--extra-device-vectorization": "--extra-device-vectorization",
+		"--restrict":                   "--restrict",
+		"--fmad=false":                 "--fmad=false",
+		"--ftz=true":                   "--ftz=true",
+		"--prec-div=false":             "--prec-div=false",
+		"--prec-sqrt=false":            "--prec-sqrt=false",
+		"--std=c++20":                  "--std=c++20",
+		"-std=c++20":                   "--std=c++20",
+	}
+)
+
+// parseComment reads the "// warpcup: key=value ..." lines of a source.
+func parseComment(source string) (Options, error) {
+	var options Options
+	given := map[string]bool{}
+	number := 0
+	for line := range strings.SplitSeq(source, "\n") {
+		number++
+		match := comment.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		text := match[1]
+		// A comment with no key=value in it is prose that happens to start alike.
+		keys := commentKey.FindAllStringSubmatchIndex(text, -1)
+		for i, at := range keys {
+			end := len(text)
+			if i+1 < len(keys) {
+				end = keys[i+1][0]
+			}
+			key := strings.ReplaceAll(strings.ToLower(text[at[2]:at[3]]), "-", "_")
+			key = cmp.Or(keyAliases[key], key)
+			if given[key] {
+				return Options{}, invalid(report.KindOption, number, "the warpcup comment gives %s twice; keep one", key)
+			}
+			given[key] = true
+			value := strings.Trim(text[at[1]:end], " \t\u00a0,;\"'")
+			if err := options.set(key, value, number); err != nil {
+				return Options{}, err
+			}
+		}
+	}
+	return options, nil
+}
+
+func (o *Options) set(key, value string, line int) error {
+	texts := map[string]*string{"challenge": &o.Challenge, "name": &o.Name, "block": &o.Block, "grid": &o.Grid, "shared": &o.Shared}
+	switches := map[string]**bool{"transpose_a": &o.TransposeA, "transpose_b": &o.TransposeB}
+	switch {
+	case texts[key] != nil:
+		*texts[key] = value
+	case switches[key] != nil:
+		on, ok := booleans[strings.ToLower(value)]
+		if !ok {
+			return invalid(report.KindOption, line, "%s is %s; write true or false", key, quote(value))
+		}
+		*switches[key] = &on
+	case key == "flags":
+		return o.setFlags(value, line)
+	default:
+		return invalid(report.KindOption, line, "the warpcup comment has no option %s; "+
+			"it takes challenge, name, block, grid, shared, transpose_a, transpose_b and flags", quote(key))
+	}
+	return nil
+}
+
+func (o *Options) setFlags(value string, line int) error {
+	if registers := maxRegisters.FindStringSubmatch(value); registers != nil {
+		o.Flags = append(o.Flags, "--maxrregcount="+registers[1])
+		value = strings.Replace(value, registers[0], "", 1)
+	}
+	for spelling := range strings.FieldsSeq(strings.ReplaceAll(value, ",", " ")) {
+		flag, ok := allowedFlags[spelling]
+		if !ok {
+			return invalid(report.KindOption, line, "the flag %s is not allowed; choose from --maxrregcount=N %s",
+				quote(spelling), strings.Join(slices.Compact(slices.Sorted(maps.Values(allowedFlags))), " "))
+		}
+		if !slices.Contains(o.Flags, flag) {
+			o.Flags = append(o.Flags, flag)
+		}
+	}
+	return nil
+}

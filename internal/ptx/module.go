@@ -1,0 +1,139 @@
+// Package ptx parses PTX, the assembly language of CUDA.
+//
+// It knows the grammar and no instruction, so it accepts whatever ptxas does and
+// leaves the meaning of opcodes to a device. The text is untrusted: time and
+// memory are linear in its length, whatever sizes it declares.
+package ptx
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/plan"
+)
+
+// SyntaxError says where the text stops being PTX, in words for a contestant.
+type SyntaxError struct {
+	Line    int
+	Message string
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// Module is one PTX file.
+type Module struct {
+	// Version is the language version, "8.0", and Target the architecture, "sm_90a".
+	Version string
+	Target  string
+	// AddressBits is the width of a pointer: 32 unless .address_size says 64.
+	AddressBits int
+	// Functions are the kernels and device functions that have a body, in file order.
+	Functions []*Function
+	// Globals are the .global and .const variables of every scope, in file order.
+	Globals []*Variable
+
+	// functions also holds those that are only declared.
+	functions map[string]*Function
+	files     map[int]string
+}
+
+// Function is a kernel (.entry) or a device function (.func).
+type Function struct {
+	Name   string
+	Line   int
+	Kernel bool
+	// Defined is false for a prototype.
+	Defined bool
+	Params  []Param
+	Results []Param
+	// MaxThreads is .maxntid and RequiredThreads .reqntid; each is all zero when absent.
+	MaxThreads      plan.Dim3
+	RequiredThreads plan.Dim3
+	// Clustered says that the kernel asks to be launched in clusters of blocks.
+	Clustered bool
+	// Body is the instructions of all its scopes, in order.
+	Body []Instruction
+}
+
+// Param is a parameter of a function: a variable in the .param or .reg space.
+type Param = Variable
+
+// Kernels returns the module's kernels in file order.
+func (m *Module) Kernels() []*Function {
+	var kernels []*Function
+	for _, f := range m.Functions {
+		if f.Kernel {
+			kernels = append(kernels, f)
+		}
+	}
+	return kernels
+}
+
+// Function returns the function that is defined or declared under the name, or nil.
+func (m *Module) Function(name string) *Function { return m.functions[name] }
+
+// HasGlobals reports whether the module declares a .global or .const variable.
+func (m *Module) HasGlobals() bool { return len(m.Globals) > 0 }
+
+// StaticShared returns the bytes of static shared memory that a kernel uses.
+func (m *Module) StaticShared(f *Function) int64 {
+	var bytes int64
+	for _, v := range m.Uses(f, Shared) {
+		if !v.Extern {
+			bytes = v.Place(bytes) + v.Bytes()
+		}
+	}
+	return bytes
+}
+
+// Uses returns the variables of a space that f or a function that it calls
+// names, in order of first use.
+func (m *Module) Uses(f *Function, space Space) []*Variable {
+	var used []*Variable
+	seen := map[*Variable]bool{}
+	queue := []*Function{f}
+	queued := map[*Function]bool{f: true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for i := range queue[0].Body {
+			in := &queue[0].Body[i]
+			eachName(in.Operands, func(name string) {
+				v, callee := in.Variable(name), m.functions[name]
+				switch {
+				case v != nil && v.Space == space && !seen[v]:
+					seen[v] = true
+					used = append(used, v)
+				case v == nil && callee != nil && !callee.Kernel && !queued[callee]:
+					queued[callee] = true
+					queue = append(queue, callee)
+				}
+			})
+		}
+	}
+	return used
+}
+
+func eachName(operands []Operand, visit func(string)) {
+	for _, o := range operands {
+		if o.Name != "" {
+			visit(o.Name)
+		}
+		eachName(o.Elements, visit)
+	}
+}
+
+// SourceLine returns the line of the file with the given base name that
+// instruction i of f was compiled from, or 0. Code inlined from a header counts
+// as its call, and code with no line of its own as the instruction before it.
+func (m *Module) SourceLine(f *Function, i int, file string) int {
+	tried := map[*location]bool{}
+	for ; i >= 0; i-- {
+		for at := f.Body[i].location; at != nil && !tried[at]; at = at.inlinedAt {
+			tried[at] = true
+			if at.line > 0 && path.Base(strings.ReplaceAll(m.files[at.file], `\`, "/")) == file {
+				return at.line
+			}
+		}
+	}
+	return 0
+}

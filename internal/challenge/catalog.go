@@ -81,7 +81,7 @@ func (m *Manifest) validate() error {
 	if len(m.Ranked) == 0 {
 		return errors.New("ranked_size is missing")
 	}
-	if len(m.Inputs()) == len(m.Buffers) {
+	if m.FirstOutput() < 0 {
 		return errors.New("no buffer is an output")
 	}
 	for _, b := range m.Buffers {

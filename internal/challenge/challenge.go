@@ -3,6 +3,8 @@
 package challenge
 
 import (
+	"slices"
+
 	"github.com/warpcup/warpcup/internal/formula"
 	"github.com/warpcup/warpcup/internal/plan"
 )
@@ -96,6 +98,11 @@ func (m *Manifest) Inputs() []Buffer {
 		}
 	}
 	return inputs
+}
+
+// FirstOutput returns the index of the first buffer that an entry writes, or -1.
+func (m *Manifest) FirstOutput() int {
+	return slices.IndexFunc(m.Buffers, func(b Buffer) bool { return b.Role == Output })
 }
 
 // Problem is a challenge's formulas worked out at one size.

@@ -7,6 +7,7 @@ package device
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
@@ -97,4 +98,9 @@ type Info struct {
 	DriverCUDA int `json:"driver_cuda,omitempty"`
 	// Cores is how many host cores the CPU device uses.
 	Cores int `json:"cores,omitempty"`
+}
+
+// DriverVersion returns DriverCUDA as "13.0".
+func (i Info) DriverVersion() string {
+	return fmt.Sprintf("%d.%d", i.DriverCUDA/1000, i.DriverCUDA%1000/10)
 }

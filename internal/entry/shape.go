@@ -63,7 +63,7 @@ func (e Entry) missingShape(c *challenge.Challenge) error {
 	} else if e.Options.Grid != "" {
 		missing = "block (local_size) is"
 	}
-	extents := c.Buffers[firstOutput(c)].Shape
+	extents := c.Buffers[c.FirstOutput()].Shape
 	last := extents[len(extents)-1]
 	block, grid := "256", fmt.Sprintf("cdiv(%s,block.x)", last)
 	if len(extents) > 1 {

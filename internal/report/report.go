@@ -96,6 +96,11 @@ type Baseline struct {
 	Share float64 `json:"share"`
 }
 
+// New returns a report with no verdict yet.
+func New(file string, device Device) Report {
+	return Report{Protocol: Protocol, File: file, Device: device, Modelled: device.Modelled(), Findings: []Finding{}}
+}
+
 // Reject gives the report the rejection's verdict, findings and log.
 func (r *Report) Reject(rejection *Rejection) {
 	r.Verdict = rejection.Verdict

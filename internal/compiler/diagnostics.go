@@ -1,0 +1,59 @@
+package compiler
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// maxDiagnostics is how many errors, or warnings, become findings. The log has the rest.
+const maxDiagnostics = 5
+
+var (
+	// diagnostic matches "f.cu(3): error: x", "f.cu:3:9: fatal error: x" and "ptxas error   : x".
+	diagnostic = regexp.MustCompile(
+		`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus)\b.*?)(?:catastrophic |fatal )?(error|fatal|warning)[^:\n]*: *(.+)$`)
+	missingHeader = regexp.MustCompile(`No such file or directory$`)
+)
+
+func diagnostics(log string, severity report.Severity) []report.Finding {
+	var findings []report.Finding
+	for _, match := range diagnostic.FindAllStringSubmatch(log, -1) {
+		file, line, level, message := match[1], cmp.Or(match[2], match[3]), match[4], strings.TrimSpace(match[5])
+		if (level == "warning") != (severity == report.Warning) {
+			continue
+		}
+		f := report.Finding{Kind: report.KindCompile, Severity: severity, Message: message}
+		if file == sourceName {
+			f.Line, _ = strconv.Atoi(line)
+		}
+		if missingHeader.MatchString(message) {
+			f.Message += "; an entry is one file, so paste in what it needs from that header"
+		}
+		if len(findings) < maxDiagnostics && !slices.Contains(findings, f) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// errorsIn returns the errors of a failed build, and at least one.
+func errorsIn(log string) []report.Finding {
+	if findings := diagnostics(log, report.Error); len(findings) > 0 {
+		return findings
+	}
+	if strings.Contains(strings.ToLower(log), "memory") {
+		return []report.Finding{OutOfMemory()}
+	}
+	return []report.Finding{report.Errorf(report.KindCompile, 0, "the compiler refused the file; its log says why")}
+}
+
+// OutOfMemory is the finding for a compiler that gave up or died over a source.
+func OutOfMemory() report.Finding {
+	return report.Errorf(report.KindCompile, 0, "the compiler ran out of memory (WARPCUP_MAX_COMPILE_BYTES) or crashed on this file; "+
+		"look for templates, macros or unrolling that grow without end")
+}

@@ -1,0 +1,15 @@
+// Package cuda is the GPU device. It loads NVIDIA's driver at run time, with no
+// cgo, so one binary serves machines with and without one.
+package cuda
+
+import "errors"
+
+// ErrNoGPU says that the machine has no usable NVIDIA GPU; it is wrapped with the reason.
+var ErrNoGPU = errors.New("no NVIDIA GPU")
+
+// Config chooses a GPU.
+type Config struct {
+	Index int
+	// LibraryDirs are searched for vendor libraries after the loader's own path.
+	LibraryDirs []string
+}

@@ -1,0 +1,83 @@
+package cuda
+
+import (
+	"cmp"
+	"fmt"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Values of CUdevice_attribute. The block's and the grid's are followed by those of y and z.
+const (
+	attributeThreadsPerBlock = 1
+	attributeBlockX          = 2
+	attributeGridX           = 5
+	attributeClockKHz        = 13
+	attributeSMs             = 16
+	attributeMemoryClockKHz  = 36
+	attributeBusBits         = 37
+	attributeL2Bytes         = 38
+	attributeMajor           = 75
+	attributeMinor           = 76
+	attributeSharedOptIn     = 97
+	attributePersistingBytes = 108
+)
+
+// List describes the machine's GPUs, without making a context on any.
+func List() ([]device.Info, error) {
+	if err := loadDriver(); err != nil {
+		return nil, err
+	}
+	var count int32
+	if err := cu.DeviceCount(&count).err("counting GPUs"); err != nil {
+		return nil, err
+	}
+	if count == 0 {
+		return nil, fmt.Errorf("%w: the driver sees none", ErrNoGPU)
+	}
+	infos := make([]device.Info, count)
+	for i := range infos {
+		var err error
+		if infos[i], err = describe(ordinal(i)); err != nil {
+			return nil, err
+		}
+	}
+	return infos, nil
+}
+
+func describe(d ordinal) (device.Info, error) {
+	var version int32
+	var memory int64
+	name := make([]byte, 256)
+	failure := cmp.Or(cu.DriverVersion(&version), cu.DeviceMemory(&memory, d), cu.DeviceName(name, int32(len(name)), d))
+	get := func(attribute int32) int64 {
+		var value int32
+		failure = cmp.Or(failure, cu.DeviceAttribute(&value, attribute, d))
+		return int64(value)
+	}
+	axes := func(x int32) plan.Dim3 { return plan.Dim3{get(x), get(x + 1), get(x + 2)} }
+
+	const transfersPerClock = 2
+	info := device.Info{
+		Device:            report.Device{Kind: report.GPU, Name: unix.ByteSliceToString(name)},
+		Index:             int(d),
+		ComputeCapability: device.Capability{Major: int(get(attributeMajor)), Minor: int(get(attributeMinor))},
+		SMs:               int(get(attributeSMs)),
+		ClockMHz:          int(get(attributeClockKHz) / 1000),
+		MemoryBytes:       memory,
+		BandwidthGBs:      float64(transfersPerClock*get(attributeMemoryClockKHz)*get(attributeBusBits)/8) / 1e6,
+		L2Bytes:           get(attributeL2Bytes),
+		DriverCUDA:        int(version),
+		Limits: plan.Limits{
+			ThreadsPerBlock: get(attributeThreadsPerBlock),
+			Block:           axes(attributeBlockX),
+			Grid:            axes(attributeGridX),
+			SharedPerBlock:  get(attributeSharedOptIn),
+		},
+	}
+	return info, failure.err(fmt.Sprintf("describing GPU %d", d))
+}

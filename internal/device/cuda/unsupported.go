@@ -1,0 +1,17 @@
+//go:build !linux
+
+package cuda
+
+import (
+	"fmt"
+
+	"github.com/warpcup/warpcup/internal/device"
+)
+
+var errPlatform = fmt.Errorf("%w: warpcup drives GPUs on Linux only", ErrNoGPU)
+
+// List describes the machine's GPUs.
+func List() ([]device.Info, error) { return nil, errPlatform }
+
+// Open takes a GPU.
+func Open(Config) (device.Device, error) { return nil, errPlatform }

@@ -1,0 +1,124 @@
+package entry
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/warpcup/warpcup/internal/ptx"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// kernel is a module's kernel under each name that a person may call it.
+type kernel struct {
+	*ptx.Function
+	// For "void ns::matmul<32>(float*)", full is "ns::matmul<32>" and base is "matmul".
+	signature, full, base string
+}
+
+func describe(f *ptx.Function) kernel {
+	short := demangle.MaxLength(9)
+	k := kernel{Function: f, signature: demangle.Filter(f.Name, short), full: demangle.Filter(f.Name, demangle.NoParams, short)}
+	k.base = demangle.Filter(f.Name, demangle.NoParams, demangle.NoTemplateParams, short)
+	k.base = k.base[strings.LastIndex(k.base, ":")+1:]
+	return k
+}
+
+// chooseKernel returns the kernel named; else the one named like the file; else the only one.
+func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
+	var all []kernel
+	for _, f := range module.Kernels() {
+		all = append(all, describe(f))
+	}
+	if len(all) == 0 {
+		return kernel{}, e.noKernel()
+	}
+	if e.Options.Name != "" {
+		return namedKernel(all, e.Options.Name)
+	}
+	for _, stem := range e.stems() {
+		if like := matching(all, func(k kernel) bool { return alike(k.base, stem) }); len(like) == 1 {
+			return like[0], nil
+		}
+	}
+	if len(all) > 1 {
+		return kernel{}, invalid(report.KindName, 0, "the file has %d kernels: %s; say which to run with the option name", len(all), list(all))
+	}
+	return all[0], nil
+}
+
+func namedKernel(all []kernel, name string) (kernel, error) {
+	squeeze := func(s string) string { return strings.ReplaceAll(s, " ", "") }
+	wanted := strings.TrimSuffix(squeeze(strings.Trim(name, "\"'`")), "()")
+	for _, matches := range []func(kernel) bool{
+		func(k kernel) bool { return k.Name == wanted || squeeze(k.signature) == wanted },
+		func(k kernel) bool { return squeeze(k.full) == wanted },
+		func(k kernel) bool { return k.base == wanted },
+		func(k kernel) bool { return alike(k.base, wanted) },
+	} {
+		switch found := matching(all, matches); len(found) {
+		case 0:
+		case 1:
+			return found[0], nil
+		default:
+			return kernel{}, invalid(report.KindName, 0, "%d kernels are named %s: %s; give one of these as the name",
+				len(found), quote(name), list(found))
+		}
+	}
+	return kernel{}, invalid(report.KindName, 0, "no kernel is named %s; the file has %s, so name one of those or leave the name out",
+		quote(name), list(all))
+}
+
+func (e Entry) noKernel() error {
+	if e.Language == PTX {
+		return invalid(report.KindName, 0, "the file has no kernel; a kernel is a .entry")
+	}
+	if declared := e.declarations(); len(declared) > 0 {
+		return invalid(report.KindName, e.lineAt(declared[0].offset), "the compiler made no kernel of %s; give it a body, "+
+			"and if it is a template, instantiate it: template __global__ void %[1]s<...>(...);", declared[0].name)
+	}
+	return invalid(report.KindName, 0, "the file has no kernel; declare one with __global__")
+}
+
+func matching(all []kernel, matches func(kernel) bool) []kernel {
+	return slices.DeleteFunc(slices.Clone(all), func(k kernel) bool { return !matches(k) })
+}
+
+// list names the first few kernels, with their parameters where those alone tell them apart.
+func list(kernels []kernel) string {
+	const most = 12
+	var names []string
+	for _, k := range kernels[:min(most, len(kernels))] {
+		if len(matching(kernels, func(other kernel) bool { return other.full == k.full })) > 1 {
+			names = append(names, k.signature)
+		} else {
+			names = append(names, k.full)
+		}
+	}
+	if len(kernels) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(kernels)-most))
+	}
+	return strings.Join(names, ", ")
+}
+
+// declarationOf returns the kernel's declaration, unless the source has none or several.
+func (e Entry) declarationOf(k kernel) (declaration, bool) {
+	found := slices.DeleteFunc(e.declarations(), func(d declaration) bool { return d.name != k.base })
+	if e.Language == PTX || len(found) != 1 {
+		return declaration{}, false
+	}
+	return found[0], true
+}
+
+// lineOf returns the kernel's line in the contestant's file, or 0.
+func (e Entry) lineOf(k kernel) int {
+	if e.Language == PTX {
+		return k.Line
+	}
+	if d, ok := e.declarationOf(k); ok {
+		return e.lineAt(d.offset)
+	}
+	return 0
+}

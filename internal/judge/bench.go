@@ -1,0 +1,119 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/explain"
+	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// bench is the device memory on which one plan is sampled.
+type bench struct {
+	*Judge
+	buffers []*buffer
+	// keystream, poison and flag serve the judge's kernels on a GPU.
+	keystream, poison, flag plan.Address
+
+	allocations []plan.Address
+}
+
+func (j *Judge) newBench(transposed []string) (*bench, error) {
+	b := &bench{Judge: j}
+	var err error
+	alloc := func(region device.Region) (address plan.Address) {
+		if err == nil {
+			if address, err = j.device.Alloc(region); err == nil {
+				b.allocations = append(b.allocations, address)
+			}
+		}
+		return address
+	}
+	own := func(name string, elements, elementBytes int64) plan.Address {
+		return alloc(device.Region{Name: "the judge's " + name, Shape: []int64{elements}, ElementBytes: elementBytes})
+	}
+
+	var longestStream int64
+	for i, spec := range j.challenge.Buffers {
+		shape := j.problem.Shapes[i]
+		buf := &buffer{spec: spec, shape: shape, stream: uint32(i), transposed: slices.Contains(transposed, spec.Name)}
+		buf.rows, buf.columns = challenge.Elements(shape[:len(shape)-1]), shape[len(shape)-1]
+		// The CPU device checks every access and needs no guards.
+		if j.onGPU() {
+			buf.guard = guardWords
+		}
+		buf.base = alloc(buf.region())
+		if buf.isInput() {
+			buf.clean = own("copy of "+spec.Name, buf.elements(), challenge.F32Bytes)
+			longestStream = max(longestStream, buf.streamWords())
+		} else {
+			buf.want = own("expected "+spec.Name, buf.elements(), 8)
+			buf.scale = own("scale of "+spec.Name, buf.elements(), 8)
+		}
+		b.buffers = append(b.buffers, buf)
+	}
+	if j.onGPU() {
+		b.keystream = own("keystream", max(longestStream, 1), wordBytes)
+		b.poison = own("poison", guardWords, wordBytes)
+		b.flag = own("flag", 1, wordBytes)
+	}
+	if err != nil {
+		b.close()
+		return nil, fmt.Errorf("allocating the buffers of %s at %s: %w", j.challenge.Name, j.problem.Size, err)
+	}
+	return b, nil
+}
+
+// close frees what it can: after a fault the device refuses, and is closed anyway.
+func (b *bench) close() {
+	for _, address := range b.allocations {
+		_ = b.device.Free(address)
+	}
+}
+
+// pointers returns the buffers as the entry gets them.
+func (b *bench) pointers() []plan.Address {
+	addresses := make([]plan.Address, len(b.buffers))
+	for i, buf := range b.buffers {
+		addresses[i] = buf.data()
+	}
+	return addresses
+}
+
+// poisonAll fills every buffer and its guards, before the inputs are written.
+func (b *bench) poisonAll() error {
+	for _, buf := range b.buffers {
+		if err := b.device.Fill(buf.base, explain.Poison, buf.words()); err != nil {
+			return fmt.Errorf("poisoning %s: %w", buf.spec.Name, err)
+		}
+	}
+	return nil
+}
+
+// referencePlan computes want and scale from the clean inputs.
+func (b *bench) referencePlan() plan.Plan {
+	var args []plan.Arg
+	for _, buf := range b.buffers {
+		if buf.isInput() {
+			args = append(args, plan.Pointer(buf.clean))
+		} else {
+			args = append(args, plan.Pointer(buf.want), plan.Pointer(buf.scale))
+		}
+	}
+	return plan.Plan{{Kernel: "reference", Shape: b.problem.Reference, Args: append(args, b.sizes()...)}}
+}
+
+// ours wraps an error from the judge's own code, so that it cannot pass for the entry's fault.
+func ours(doing string, err error) error {
+	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
+		err = errors.New(rejection.Error())
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
+	}
+	return nil
+}

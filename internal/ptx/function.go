@@ -17,6 +17,9 @@ func (p *parser) functionDeclaration(kernel bool) {
 	}
 	f.Name = p.expectKind(word, "the function's name")
 	f.Params = p.parameters()
+	for i := range f.Params {
+		f.Params[i].KernelParameter = kernel
+	}
 	p.tuning(f)
 	old := p.module.functions[f.Name]
 	if p.token.text != "{" {

@@ -1,0 +1,80 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+const budgetSetting = "WARPCUP_MAX_WARP_INSTRUCTIONS"
+
+// blockShares is how many blocks that each run as long as they may use up a
+// budget. An endless loop is in one block, so it is stopped that much sooner.
+const blockShares = 16
+
+// An op is charged one warp instruction for every 32 lanes from the first
+// active one to the last. Work that the engine does lane by lane is charged on
+// top, so that a budget bounds the time whatever a kernel does. No charge
+// depends on the processor, the cores or the state of a cache.
+const (
+	// Lanes for each warp instruction.
+	mappedLanes   = 4
+	visitedLanes  = 2
+	gatheredLanes = 8
+	// Warp instructions for each event.
+	visitCharge    = 4
+	scheduleCharge = 16
+	gangCharge     = 16
+	atomicCharge   = 1
+	printCharge    = 16
+	// clearedBytes of shared or local memory cost one when a gang starts.
+	clearedBytes = 256
+)
+
+// pollInterval is the warp instructions between two looks at whether the gang is still needed.
+const pollInterval = 1 << 20
+
+// meter is what the current gang has spent of its share.
+type meter struct {
+	spent, nextPoll int64
+	// lastLoop closed a loop last, and outerLoop closed the outermost one that still turned near the limit.
+	lastLoop, outerLoop *block
+	outerStart          int
+	outerLane           int
+}
+
+// closeLoop notes a branch back to an earlier block, which is the only way to
+// run for long, and ends the gang if it may not go on.
+func (m *machine) closeLoop(from, to *block) {
+	m.lastLoop = from
+	if m.spent >= m.nextPoll {
+		m.poll(from, to)
+	}
+}
+
+func (m *machine) poll(from, to *block) {
+	if !m.ledger.needs(m.batch) {
+		m.retire(0)
+		return
+	}
+	limit := int64(math.MaxInt64)
+	if m.budget > 0 {
+		limit = m.budget / blockShares
+	}
+	// The last stretch watches every loop, since an endless one may have others inside it.
+	watched := limit - limit/16
+	m.nextPoll = min(m.spent+pollInterval, watched)
+	if m.spent < watched {
+		return
+	}
+	if m.outerLoop == nil || to.Index < m.outerStart {
+		m.outerLoop, m.outerStart, m.outerLane = from, to.Index, m.active.next(0)
+	}
+	if m.spent > limit {
+		m.batch.rejection = report.Rejectf(report.TimeLimit, report.KindTimeLimit, m.module.line(m.outerLoop.Origin),
+			"%s is still in this loop after %d warp instructions, a block's share (1/%d) of the CPU device's limit of %d (%s); "+
+				"check that the loop's condition can become false, and that the work is spread over many blocks",
+			m.who(m.outerLane), limit, blockShares, m.budget, budgetSetting)
+		m.retire(0)
+	}
+}

@@ -1,0 +1,77 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"github.com/warpcup/warpcup/internal/device/cpu/simd"
+)
+
+// add is compute with its most frequent case first: a counter or a pointer that moves on.
+func (m *machine) add(s *step) {
+	a, b := s.a, s.b
+	switch {
+	case !a.dense() && b.uniform():
+		m.setTerm(s.dst, term{a.base + b.base, a.pattern})
+	case a.uniform() && !b.dense():
+		m.setTerm(s.dst, term{a.base + b.base, b.pattern})
+	default:
+		m.compute(s)
+	}
+}
+
+func (m *machine) compute(s *step) {
+	a, b, c := s.a, s.b, s.c
+	if !a.dense() && !b.dense() && !c.dense() {
+		if a.pattern == nil && b.pattern == nil && c.pattern == nil {
+			m.setTerm(s.dst, term{base: s.eval(a.base, b.base, c.base)})
+			return
+		}
+		if t, ok := m.computeTerm(s); ok {
+			m.setTerm(s.dst, t)
+			return
+		}
+	}
+	m.computeLanes(s)
+}
+
+func (m *machine) computeLanes(s *step) {
+	o := &m.operands
+	first, packing := m.firstChunk, m.commonPacking(s)
+	o.Chunks = m.chunks
+	if packing != m.plain {
+		first, o.Chunks = 0, packing.chunks
+	}
+	sources := [...]*simd.Source{&o.A, &o.B, &o.C}
+	for i, r := range s.srcs {
+		m.describe(sources[i], r, first, o.Chunks, m.scratch[i])
+		if packing != m.plain && r.dense() {
+			sources[i].Table = &everyChunk[0]
+		}
+	}
+	o.Dst, o.Wide = unsafe.Add(*m.spareFor(s.dst), first*simd.Chunk*s.dst.laneBytes()), s.dst.wide
+	if s.loop != nil {
+		s.loop(o)
+	} else {
+		simd.Map(o, len(s.srcs), s.eval)
+	}
+	if s.op.Row.Loop == simd.None {
+		m.spent += int64(o.Chunks * simd.Chunk / mappedLanes)
+	}
+	m.setDense(s.dst, packing)
+}
+
+// commonPacking returns the packing that the result can have: that of the
+// sources, if all that are not uniform have the same and it saves work.
+func (m *machine) commonPacking(s *step) *packing {
+	var common *packing
+	for _, r := range s.srcs {
+		switch {
+		case r.uniform():
+		case !r.dense() || r.packing.chunks > m.chunks || common != nil && common != r.packing:
+			return m.plain
+		default:
+			common = r.packing
+		}
+	}
+	return common
+}

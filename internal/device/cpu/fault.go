@@ -1,0 +1,143 @@
+package cpu
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/warpcup/warpcup/internal/device/cpu/lower"
+	"github.com/warpcup/warpcup/internal/ptx"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// fail ends the lane's block and the later ones of the gang. The earlier ones go on, and a fault of theirs replaces this one.
+func (m *machine) fail(lane int, rejection *report.Rejection) {
+	m.batch.rejection = rejection
+	m.retire(lane - lane%m.threads)
+}
+
+func (m *machine) who(lane int) string {
+	block := m.corner
+	block[0] += int64(lane / m.threads)
+	return fmt.Sprintf("thread %s of block %s", m.threadIndex(lane), block)
+}
+
+var verbs = map[lower.Kind]string{lower.Load: "reads", lower.Store: "writes", lower.Atomic: "atomically updates"}
+
+// badAccess says what is wrong with an access.
+func (m *machine) badAccess(s *step, lane int, address uint64) *report.Rejection {
+	reject := func(verdict report.Verdict, kind report.Kind, format string, args ...any) *report.Rejection {
+		return report.Rejectf(verdict, kind, m.module.line(s.op.Origin), "%s %s %s", m.who(lane), verbs[s.op.Kind], fmt.Sprintf(format, args...))
+	}
+	r, start := m.locate(s.op.Space, address)
+	if r == nil {
+		return reject(report.RuntimeError, report.KindOutOfBounds, "%d bytes at address %#x, %s", s.bytes, address, nowhere(s.op.Space))
+	}
+	offset, bytes := int64(address-start), int64(s.bytes)
+	switch {
+	case offset < 0:
+		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, before the start of %s; check the index for a negative term",
+			r.part(offset, bytes), r.whole())
+	case offset+bytes > int64(r.size):
+		if r.variable == nil {
+			offset = max(offset, int64(r.size))
+		}
+		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, past the end of %s; %s", r.part(offset, bytes), r.whole(), r.advice())
+	case offset%bytes != 0:
+		what := r.part(offset, bytes)
+		if r.variable == nil {
+			what = fmt.Sprintf("%d bytes at %s (byte %d)", bytes, what, offset)
+		}
+		return reject(report.RuntimeError, report.KindMisaligned, "%s, which is not a multiple of %d bytes from the start; %s",
+			what, bytes, alignmentAdvice(s.op))
+	case r.space == ptx.Global:
+		return reject(report.WrongAnswer, report.KindInputModified, "%s, but %s is an input and must be left as it is; "+
+			"write only to the output, and check the order of the kernel's parameters", r.part(offset, bytes), r.about.Name)
+	}
+	return reject(report.RuntimeError, report.KindOutOfBounds, "%s, which .%s memory does not allow; use a shared or a global variable",
+		r.part(offset, bytes), r.space)
+}
+
+func nowhere(space ptx.Space) string {
+	if space == ptx.Global || space == lower.Generic {
+		return "which is in no buffer; check that the pointer comes from a parameter, and that the index is in range"
+	}
+	return fmt.Sprintf("which is in no .%s variable; check the index, and that the address is one of that space and not a generic one", space)
+}
+
+func alignmentAdvice(op *lower.Op) string {
+	if op.Count > 1 {
+		return fmt.Sprintf("a vector of %d needs an index and a row length that are multiples of %d, so use single elements elsewhere",
+			op.Count, op.Count)
+	}
+	return "check that the index is multiplied by the size of an element"
+}
+
+// part names the bytes at an offset: "A[1024][0]", or "4 bytes at byte 4096 of tile".
+func (r *region) part(offset, bytes int64) string {
+	if r.variable != nil {
+		return fmt.Sprintf("%d bytes at byte %d of %s", bytes, offset, r.name())
+	}
+	index := floorDivide(offset, r.about.ElementBytes)
+	var subscripts string
+	for axis := len(r.about.Shape) - 1; axis > 0 && r.size > 0; axis-- {
+		outer := floorDivide(index, r.about.Shape[axis])
+		subscripts = fmt.Sprintf("[%d]%s", index-outer*r.about.Shape[axis], subscripts)
+		index = outer
+	}
+	return fmt.Sprintf("%s[%d]%s", r.about.Name, index, subscripts)
+}
+
+func floorDivide(a, b int64) int64 {
+	if a < 0 {
+		return (a - b + 1) / b
+	}
+	return a / b
+}
+
+// name returns a variable's name, or words for a thread's frame, in which the compiler has merged its arrays.
+func (r *region) name() string {
+	if strings.HasPrefix(r.variable.Name, "__local_depot") {
+		return "its local arrays"
+	}
+	return sourceName(r.variable)
+}
+
+// whole names the region with its size: "A (1024×1024)", or "tile (4096 bytes of shared memory)".
+func (r *region) whole() string {
+	if r.variable != nil {
+		return fmt.Sprintf("%s (%d bytes of %s memory)", r.name(), r.size, r.space)
+	}
+	extents := []string{"1"}
+	for i, extent := range r.about.Shape {
+		extents = append(extents[:i], strconv.FormatInt(extent, 10))
+	}
+	return fmt.Sprintf("%s (%s)", r.about.Name, strings.Join(extents, "×"))
+}
+
+func (r *region) advice() string {
+	switch {
+	case r.variable == nil:
+		return "check the index and that the grid is no larger than the data"
+	case r.space == ptx.Shared && r.variable.Extern:
+		return "check the index, and that the launch asks for enough dynamic shared memory (shared=)"
+	case r.space == ptx.Shared:
+		return "check the index and that the block is no larger than the array"
+	}
+	return "check the index against the array's length"
+}
+
+// sourceName returns the name that a variable has in the contestant's source.
+func sourceName(v *ptx.Variable) string {
+	const longest = 1 << 12
+	name := v.Name
+	if len(name) <= longest {
+		name = demangle.Filter(name, demangle.MaxLength(12))
+	}
+	if i := strings.LastIndex(name, "::"); i >= 0 {
+		name = name[i+len("::"):]
+	}
+	return fmt.Sprintf("%.80s", name)
+}

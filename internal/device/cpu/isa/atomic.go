@@ -1,0 +1,50 @@
+package isa
+
+// Atomic returns the new contents of memory after an atomic operation such as
+// "add", as a function of the old contents and the operands; or nil. In global
+// memory the sum of f32s flushes subnormals.
+func Atomic(operation string, t Type, global bool) Eval {
+	if t.Bits < 32 {
+		return nil
+	}
+	suffix := "." + t.String()
+	switch {
+	case operation == "add" && t == F32 && global:
+		return Lookup("add.ftz.f32").Eval
+	case operation == "exch" && t.Kind == 'b':
+		return func(_, b, _ uint64) uint64 { return b }
+	case operation == "cas" && t.Kind == 'b':
+		return t.swapIfEqual
+	case operation == "inc" && t == U32:
+		return increment
+	case operation == "dec" && t == U32:
+		return decrement
+	case operation == "add", operation == "and", operation == "or", operation == "xor",
+		!t.Float() && (operation == "min" || operation == "max"):
+		if row := Lookup(operation + suffix); row != nil {
+			return row.Eval
+		}
+	}
+	return nil
+}
+
+func (t Type) swapIfEqual(old, expected, replacement uint64) uint64 {
+	if t.Extend(old) == t.Extend(expected) {
+		return replacement
+	}
+	return old
+}
+
+func increment(old, bound, _ uint64) uint64 {
+	if uint32(old) >= uint32(bound) {
+		return 0
+	}
+	return old + 1
+}
+
+func decrement(old, bound, _ uint64) uint64 {
+	if old == 0 || uint32(old) > uint32(bound) {
+		return bound
+	}
+	return old - 1
+}

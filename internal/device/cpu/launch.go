@@ -1,0 +1,134 @@
+package cpu
+
+import (
+	"sync"
+
+	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/ptx"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// A core takes gangs from the ledger in batches: enough of them to share the
+// work evenly, and long enough that taking one costs nothing.
+const (
+	wantedBatches = 1024
+	maxBatchGangs = 256
+)
+
+// maxParameterBytes is the room for a kernel's arguments.
+const maxParameterBytes = 32764
+
+// launch is one call of a kernel, cut into gangs. A gang's blocks are neighbours along x.
+type launch struct {
+	*kernel
+	plan.Shape
+	args  []plan.Arg
+	timed bool
+	// budget is 0 when there is none.
+	budget int64
+
+	threads, gangBlocks          int
+	rowGangs, gangs, batchLength int64
+	// warpEnd has, for each thread of a gang, the lane after its warp.
+	warpEnd []int16
+}
+
+func (mod *module) prepare(call plan.Launch, timed bool) (*launch, error) {
+	k, err := mod.kernel(call.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	if err := k.checkShape(call.Shape); err != nil {
+		return nil, err
+	}
+	if err := k.checkArguments(call.Args); err != nil {
+		return nil, err
+	}
+	l := &launch{kernel: k, Shape: call.Shape, args: call.Args, timed: timed, threads: int(call.Block.Count()), gangBlocks: 1}
+	if timed {
+		l.budget = mod.device.config.Budget
+	}
+	if !k.usesShared && !k.program.Barriers && (!k.program.WarpOps || l.threads%warpLanes == 0) {
+		l.gangBlocks = int(min(int64(maxLanes/l.threads), l.Grid[0]))
+	}
+	l.rowGangs = divideUp(l.Grid[0], int64(l.gangBlocks))
+	l.gangs = l.rowGangs * l.Grid[1] * l.Grid[2]
+	l.batchLength = min(max(l.gangs/wantedBatches, 1), maxBatchGangs)
+	for lane := range l.threads * l.gangBlocks {
+		thread := lane % l.threads
+		l.warpEnd = append(l.warpEnd, int16(lane+min(warpLanes-thread%warpLanes, l.threads-thread)))
+	}
+	return l, nil
+}
+
+func divideUp[T int | int64](a, b T) T { return (a + b - 1) / b }
+
+func (k *kernel) checkShape(s plan.Shape) error {
+	refuse := func(format string, args ...any) error {
+		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0, format, args...)
+	}
+	if min(s.Grid[0], s.Grid[1], s.Grid[2], s.Block[0], s.Block[1], s.Block[2]) < 1 || s.Shared < 0 {
+		return refuse("grid %s, block %s and %d shared bytes cannot be launched; every extent must be at least 1", s.Grid, s.Block, s.Shared)
+	}
+	if err := limits.Check(s, k.staticShared); err != nil {
+		return refuse("%v", err)
+	}
+	if most := k.function.MaxThreads; most != (plan.Dim3{}) && s.Block.Count() > most.Count() {
+		return refuse("the block %s has more than the %d threads that the kernel's launch bounds allow; use a smaller block or raise them",
+			s.Block, most.Count())
+	}
+	if required := k.function.RequiredThreads; required != (plan.Dim3{}) && s.Block != required {
+		return refuse("the block is %s, but the kernel's .reqntid asks for %s; launch it with that block", s.Block, required)
+	}
+	return nil
+}
+
+func (k *kernel) checkArguments(args []plan.Arg) error {
+	refuse := func(format string, args ...any) error {
+		return report.Rejectf(report.InvalidEntry, report.KindSignature, k.module.ownLine(k.function.Line), format, args...)
+	}
+	params := k.function.Params
+	if len(args) != len(params) {
+		return refuse("the kernel takes %d arguments, but is launched with %d", len(params), len(args))
+	}
+	var total int64
+	for i, p := range params {
+		if p.Space != ptx.Parameter || p.Bytes() != int64(len(args[i])) {
+			return refuse("parameter %d of the kernel must be a .param of %d bytes", i+1, len(args[i]))
+		}
+		total = p.Place(total) + p.Bytes()
+	}
+	if total > maxParameterBytes {
+		return refuse("the kernel's parameters take %d bytes and the limit is %d; pass a pointer instead", total, maxParameterBytes)
+	}
+	return nil
+}
+
+// firstBlock returns the position of a gang's first block.
+func (l *launch) firstBlock(gang int64) plan.Dim3 {
+	row := gang / l.rowGangs
+	return plan.Dim3{gang % l.rowGangs * int64(l.gangBlocks), row % l.Grid[1], row / l.Grid[1]}
+}
+
+// threadIndex returns the position in its block of the thread in a lane.
+func (l *launch) threadIndex(lane int) plan.Dim3 {
+	thread := int64(lane % l.threads)
+	return plan.Dim3{thread % l.Block[0], thread / l.Block[0] % l.Block[1], thread / (l.Block[0] * l.Block[1])}
+}
+
+// run executes all blocks and returns what they counted.
+func (l *launch) run() (tally, error) {
+	book := newLedger(l, divideUp(l.gangs, l.batchLength))
+	var workers sync.WaitGroup
+	for range min(int64(l.module.device.config.Cores), book.batches) {
+		workers.Go(func() {
+			m := newMachine(l, book)
+			for b := book.take(); b != nil; b = book.take() {
+				m.runBatch(b)
+				book.settle(b)
+			}
+		})
+	}
+	workers.Wait()
+	return book.counted, book.err
+}

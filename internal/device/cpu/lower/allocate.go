@@ -1,0 +1,176 @@
+package lower
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Bounds on what a kernel may cost to lower and to run. Real kernels stay far below them.
+const (
+	maxLiveRegisters = 4096
+	maxLiveness      = 1 << 24
+)
+
+// lifetime is where a variable register is needed. Positions count through the
+// ordered blocks: an op reads at one position and writes at the next.
+type lifetime struct {
+	slot        Slot
+	used        bool
+	first, last int
+	// written has the blocks that write it, and live those at whose start it is needed.
+	written, live []int32
+}
+
+func (l *lifetime) cover(position int) {
+	if !l.used {
+		l.used, l.first, l.last = true, position, position
+	}
+	l.first, l.last = min(l.first, position), max(l.last, position)
+}
+
+// allocate lets registers share slots, and records which slots each block needs.
+func (b *builder) allocate() {
+	p := &b.program
+	lifetimes, starts := scanUses(p)
+	if !spreadLiveness(p, lifetimes, starts) {
+		b.unsupported("a kernel with so many registers and branches")
+		return
+	}
+	registers, renamed := shareSlots(p, lifetimes)
+	if len(registers) > maxLiveRegisters {
+		b.unsupported("a kernel with more than %d registers in use at once", maxLiveRegisters)
+		return
+	}
+	p.Variables = len(registers)
+	for slot, r := range p.Registers {
+		if r.Role != Variable {
+			renamed[slot] = Slot(len(registers))
+			registers = append(registers, r)
+		}
+	}
+	p.Registers = registers
+	for _, block := range p.Blocks {
+		block.rename(renamed)
+		block.Live = make([]uint64, (p.Variables+63)/64)
+	}
+	for _, l := range lifetimes {
+		slot := renamed[l.slot]
+		for _, block := range l.live {
+			p.Blocks[block].Live[slot/64] |= 1 << (slot % 64)
+		}
+	}
+}
+
+func (b *Block) rename(renamed []Slot) {
+	for _, op := range b.Ops {
+		for _, slots := range [][]Slot{op.Src, op.Dst} {
+			for i, slot := range slots {
+				slots[i] = renamed[slot]
+			}
+		}
+	}
+	if b.hasOperand() {
+		b.Operand = renamed[b.Operand]
+	}
+}
+
+func endsWith(blocks []int32, block int) bool {
+	return len(blocks) > 0 && int(blocks[len(blocks)-1]) == block
+}
+
+// scanUses finds what each block does by itself. It also returns the position of each block's start, and of the end.
+func scanUses(p *Program) (lifetimes []lifetime, starts []int) {
+	lifetimes = make([]lifetime, len(p.Registers))
+	for slot := range lifetimes {
+		lifetimes[slot].slot = Slot(slot)
+	}
+	position := 0
+	for index, block := range p.Blocks {
+		starts = append(starts, position)
+		read := func(slots ...Slot) {
+			for _, slot := range slots {
+				if l := &lifetimes[slot]; p.Registers[slot].Role == Variable {
+					l.cover(position)
+					if !endsWith(l.written, index) && !endsWith(l.live, index) {
+						l.live = append(l.live, int32(index))
+					}
+				}
+			}
+			position++
+		}
+		for _, op := range block.Ops {
+			read(op.Src...)
+			for _, slot := range op.Dst {
+				l := &lifetimes[slot]
+				l.cover(position)
+				if !endsWith(l.written, index) {
+					l.written = append(l.written, int32(index))
+				}
+			}
+			position++
+		}
+		if block.hasOperand() {
+			read(block.Operand)
+		}
+		position++
+	}
+	return lifetimes, append(starts, position)
+}
+
+// spreadLiveness walks back from each read to the writes that can reach it. It reports false at maxLiveness steps.
+func spreadLiveness(p *Program, lifetimes []lifetime, starts []int) bool {
+	predecessors := make([][]int32, len(p.Blocks))
+	for _, block := range p.Blocks {
+		for _, s := range block.successors() {
+			predecessors[s.Index] = append(predecessors[s.Index], int32(block.Index))
+		}
+	}
+	// stops marks the blocks at which the walk for a lifetime ends.
+	stops := make([]*lifetime, len(p.Blocks))
+	steps := 0
+	for i := range lifetimes {
+		l := &lifetimes[i]
+		for _, block := range slices.Concat(l.written, l.live) {
+			stops[block] = l
+		}
+		for next := 0; next < len(l.live); next++ {
+			block := l.live[next]
+			l.cover(starts[block])
+			if steps += len(predecessors[block]); steps > maxLiveness {
+				return false
+			}
+			for _, before := range predecessors[block] {
+				l.cover(starts[before+1] - 1)
+				if stops[before] != l {
+					stops[before] = l
+					l.live = append(l.live, before)
+				}
+			}
+		}
+	}
+	return true
+}
+
+// shareSlots gives each lifetime the slot of its width that was freed last, which is the likeliest to be in cache.
+func shareSlots(p *Program, lifetimes []lifetime) (registers []Register, renamed []Slot) {
+	starting := slices.DeleteFunc(slices.Clone(lifetimes), func(l lifetime) bool { return !l.used })
+	ending := slices.Clone(starting)
+	slices.SortStableFunc(starting, func(a, b lifetime) int { return cmp.Compare(a.first, b.first) })
+	slices.SortStableFunc(ending, func(a, b lifetime) int { return cmp.Compare(a.last, b.last) })
+	renamed = make([]Slot, len(p.Registers))
+	free := map[Register][]Slot{}
+	for _, l := range starting {
+		for ; ending[0].last < l.first; ending = ending[1:] {
+			r := p.Registers[ending[0].slot]
+			free[r] = append(free[r], renamed[ending[0].slot])
+		}
+		r := p.Registers[l.slot]
+		if last := len(free[r]) - 1; last >= 0 {
+			renamed[l.slot], free[r] = free[r][last], free[r][:last]
+			continue
+		}
+		renamed[l.slot] = Slot(len(registers))
+		registers = append(registers, r)
+	}
+	return registers, renamed
+}

@@ -1,0 +1,210 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/warpcup/warpcup/internal/device/cpu/isa"
+	"github.com/warpcup/warpcup/internal/ptx"
+)
+
+// maxInstructions bounds a kernel with its calls inlined, which can be exponential in the text.
+const maxInstructions = 1 << 19
+
+// builder lowers to slots that are not shared yet. It keeps the first error, and stops after that instruction.
+type builder struct {
+	module  *ptx.Module
+	linker  Linker
+	program Program
+	// fixed finds the slot of a constant or a special register.
+	fixed   map[Register]Slot
+	frame   *frame
+	block   *Block
+	started int
+	lowered int
+	origin  Origin
+	in      *ptx.Instruction
+	err     *Error
+}
+
+// frame is the kernel, or one inlined call.
+type frame struct {
+	caller    *frame
+	function  *ptx.Function
+	registers map[registerName]Slot
+	arguments map[*ptx.Variable]*argument
+	// labelled has the blocks that branches go to, by the index of their first instruction.
+	labelled map[int]*Block
+	// after is where ret leads.
+	after *Block
+}
+
+// statements lowers the instructions that are no row of the isa table.
+var statements map[string]func(*builder, modifiers)
+
+func init() {
+	statements = map[string]func(*builder, modifiers){
+		"bra": (*builder).branch, "ret": (*builder).ret, "exit": (*builder).exit, "trap": (*builder).trap, "call": (*builder).call,
+		"ld": (*builder).load, "ldu": (*builder).load, "st": (*builder).store, "atom": (*builder).atom, "red": (*builder).red,
+		"cvta": (*builder).cvta, "membar": (*builder).fence, "fence": (*builder).fence,
+		"prefetch": (*builder).hint, "nanosleep": (*builder).hint,
+		"bar": (*builder).barrier, "barrier": (*builder).barrier, "shfl": (*builder).shuffle, "vote": (*builder).vote,
+	}
+}
+
+// Kernel lowers a kernel. Its error is an *Error.
+func Kernel(module *ptx.Module, kernel *ptx.Function, linker Linker) (*Program, error) {
+	b := &builder{module: module, linker: linker, fixed: map[Register]Slot{}}
+	entry := &Block{}
+	b.start(entry)
+	b.function(b.newFrame(kernel))
+	b.block.Exit = Return
+	if b.err == nil {
+		b.program.Blocks = order(entry)
+		b.allocate()
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	return &b.program, nil
+}
+
+func (b *builder) invalid(format string, args ...any) {
+	if b.err == nil {
+		b.err = &Error{Origin: b.origin, Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (b *builder) unsupported(format string, args ...any) {
+	if b.err == nil {
+		b.err = &Error{Origin: b.origin, Unsupported: true, Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+// unknown refuses the instruction as a whole.
+func (b *builder) unknown() {
+	if word := isa.Misspelt(b.in.Mnemonic()); word != "" {
+		b.invalid("%.80s is not a PTX instruction; check the spelling of %.80s", b.in.Opcode, word)
+	}
+	b.unsupported("the instruction %.80s", b.in.Opcode)
+}
+
+func (b *builder) newFrame(f *ptx.Function) *frame {
+	return &frame{
+		caller: b.frame, function: f, after: &Block{},
+		registers: map[registerName]Slot{}, arguments: map[*ptx.Variable]*argument{}, labelled: map[int]*Block{},
+	}
+}
+
+// function lowers a body into the current block and leaves the builder in the block after it.
+func (b *builder) function(f *frame) {
+	b.frame = f
+	body := f.function.Body
+	for i := range body {
+		if in := &body[i]; len(in.Operands) == 1 {
+			if target, ok := in.Label(in.Operands[0].Name); ok && f.labelled[target] == nil {
+				f.labelled[target] = &Block{}
+			}
+		}
+	}
+	for i := 0; i <= len(body) && b.err == nil; i++ {
+		if block := f.labelled[i]; block != nil {
+			b.finish(Jump, block, block)
+		}
+		if i < len(body) {
+			b.instruction(Origin{f.function, i})
+		}
+	}
+	b.finish(Jump, f.after, f.after)
+	b.frame = f.caller
+}
+
+func (b *builder) start(block *Block) {
+	block.position = b.started
+	b.started++
+	b.block = block
+}
+
+// finish ends the current block with an exit to next, and goes on lowering into rest.
+func (b *builder) finish(exit Exit, next, rest *Block) {
+	b.block.Exit, b.block.Next, b.block.Origin = exit, next, b.origin
+	b.start(rest)
+}
+
+// split ends the current block with a branch on the instruction's guard.
+func (b *builder) split(holds, fails, rest *Block) {
+	if b.in.GuardNot {
+		holds, fails = fails, holds
+	}
+	b.block.Operand = b.source(ptx.Operand{Name: b.in.Guard}, isa.Pred)
+	b.block.Taken = holds
+	b.finish(Branch, fails, rest)
+}
+
+func (b *builder) instruction(origin Origin) {
+	b.origin, b.in = origin, origin.Instruction()
+	if b.lowered++; b.lowered > maxInstructions {
+		b.unsupported("a kernel of more than %d instructions", maxInstructions)
+	}
+	name, words := b.in.Mnemonic()
+	if b.in.Guard != "" && name != "bra" {
+		guarded, after := &Block{}, &Block{}
+		b.split(guarded, after, guarded)
+		defer b.finish(Jump, after, after)
+	}
+	if lower := statements[name]; lower != nil {
+		lower(b, words)
+	} else if row := isa.Lookup(b.in.Opcode); row != nil {
+		b.compute(row)
+	} else {
+		b.unknown()
+	}
+}
+
+// operands reports whether the instruction has so many, and refuses it if not.
+func (b *builder) operands(count int) bool {
+	if len(b.in.Operands) != count {
+		b.invalid("%.80s takes %d operands, but has %d here", b.in.Opcode, count, len(b.in.Operands))
+	}
+	return b.err == nil
+}
+
+func (b *builder) emit(op Op, issue int64) {
+	op.Origin = b.origin
+	b.block.Ops = append(b.block.Ops, op)
+	b.block.Issue += issue
+}
+
+// modifiers is the words of an opcode that have not been understood yet.
+type modifiers []string
+
+// take removes the first word that is one of the choices and returns it, or "".
+func (m *modifiers) take(choices ...string) string {
+	for i, word := range *m {
+		if slices.Contains(choices, word) {
+			*m = slices.Delete(*m, i, i+1)
+			return word
+		}
+	}
+	return ""
+}
+
+// takeType removes the last word if it is a type.
+func (m *modifiers) takeType() (isa.Type, bool) {
+	if len(*m) == 0 {
+		return isa.Type{}, false
+	}
+	t, ok := isa.TypeNamed((*m)[len(*m)-1])
+	if ok {
+		*m = (*m)[:len(*m)-1]
+	}
+	return t, ok
+}
+
+// understood refuses the instruction unless ok holds and no modifier is left over.
+func (b *builder) understood(left modifiers, ok bool) bool {
+	if len(left) > 0 || !ok {
+		b.unknown()
+	}
+	return b.err == nil
+}

@@ -1,0 +1,177 @@
+// Package lower turns one kernel's syntax tree into the program that the CPU
+// device runs.
+//
+// Names become slots, guards become branches, and calls are inlined, so the
+// engine knows one kind of operand and one kind of divergence. Basic blocks are
+// ordered so that running the earliest first brings parted threads together
+// again, and registers that are never live at once share a slot.
+package lower
+
+import (
+	"github.com/warpcup/warpcup/internal/device/cpu/isa"
+	"github.com/warpcup/warpcup/internal/ptx"
+)
+
+// Program is a kernel that is ready to run. It starts at Blocks[0].
+type Program struct {
+	Blocks    []*Block
+	Registers []Register
+	// Variables counts the first of the Registers, which are those that ops write.
+	Variables int
+	// Barriers and WarpOps say that threads of a block or of a warp depend on one another.
+	Barriers, WarpOps bool
+	// Polls says that a thread may wait for another through memory.
+	Polls bool
+}
+
+// Slot is an index of Program.Registers.
+type Slot int32
+
+// Register describes a slot.
+type Register struct {
+	// Wide means 64 bits of storage and not 32.
+	Wide bool
+	Role Role
+	// Value is a Constant's bits, or the axis of an index or an extent.
+	Value uint64
+}
+
+// Role says where a slot's value comes from.
+type Role uint8
+
+// The roles. All but the first two are special registers.
+const (
+	Variable Role = iota
+	Constant
+	ThreadIndex
+	BlockExtent
+	BlockIndex
+	GridExtent
+	LaneIndex
+	WarpIndex
+	DynamicShared
+)
+
+// Origin is the instruction that an op or an exit comes from.
+type Origin struct {
+	Function *ptx.Function
+	Index    int
+}
+
+// Instruction returns the instruction itself.
+func (o Origin) Instruction() *ptx.Instruction { return &o.Function.Body[o.Index] }
+
+// Kind is the kind of an op.
+type Kind uint8
+
+// The kinds of op. The first source of Load, Store and Atomic is the address.
+const (
+	Compute Kind = iota
+	Load
+	Store
+	Atomic
+	Fence
+	// Shuffle gives a value and a predicate from a value, a lane and a clamp.
+	Shuffle
+	// Ballot gives the mask of the members whose predicate holds, from the predicate and the members.
+	Ballot
+	// Print is vprintf.
+	Print
+)
+
+// ShuffleMode says how a shuffle finds its source lane.
+type ShuffleMode uint8
+
+// The modes of shfl.
+const (
+	Up ShuffleMode = iota
+	Down
+	Butterfly
+	Indexed
+)
+
+// Generic is the space of an access that may reach any other.
+const Generic ptx.Space = ""
+
+// Op is a step that all active threads take. It reads all its sources before
+// it writes, so a destination may share a source's slot.
+type Op struct {
+	Kind     Kind
+	Dst, Src []Slot
+	// Row is what a Compute computes.
+	Row *isa.Row
+	// Space, Type, Count and Offset describe an access to Count consecutive elements.
+	Space  ptx.Space
+	Type   isa.Type
+	Count  int
+	Offset int64
+	// Update gives an Atomic's new value from the old one and the operands.
+	Update isa.Eval
+	Mode   ShuffleMode
+	Origin Origin
+}
+
+// Exit is how a basic block ends.
+type Exit uint8
+
+// The exits. Threads go on at Next unless said otherwise.
+const (
+	Jump Exit = iota
+	// Branch goes to Taken where the Operand holds.
+	Branch
+	Return
+	Trap
+	// Barrier waits for the whole block at the barrier that Operand numbers.
+	Barrier
+	// WarpBarrier waits for the lanes in the Operand to reach any WarpBarrier.
+	WarpBarrier
+	// Gather waits for the lanes in the Operand to reach this very exit.
+	Gather
+)
+
+// Block is a basic block.
+type Block struct {
+	// Index is its place in Program.Blocks. An edge to the same or an earlier place closes a loop.
+	Index       int
+	Ops         []Op
+	Exit        Exit
+	Operand     Slot
+	Next, Taken *Block
+	Origin      Origin
+	// Live has a bit for each slot whose value is needed from the block's start on.
+	Live []uint64
+	// Issue is the issue slots that one warp takes for the block on the modelled GPU.
+	Issue int64
+
+	// position is its place in the text.
+	position int
+}
+
+func (b *Block) successors() []*Block {
+	switch b.Exit {
+	case Return, Trap:
+		return nil
+	case Branch:
+		return []*Block{b.Next, b.Taken}
+	}
+	return []*Block{b.Next}
+}
+
+func (b *Block) hasOperand() bool { return b.Exit == Branch || b.Exit >= Barrier }
+
+// Error is a kernel that is not valid PTX or, with Unsupported, that the CPU device cannot run.
+type Error struct {
+	Origin      Origin
+	Unsupported bool
+	Message     string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Linker places variables in the device's address spaces.
+type Linker interface {
+	// Address returns a variable's address in its own space, or says why it can have none.
+	Address(*ptx.Variable) (uint64, error)
+	// Window returns what turns an address in the space into a generic one when added.
+	Window(ptx.Space) uint64
+}

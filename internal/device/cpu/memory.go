@@ -1,0 +1,142 @@
+package cpu
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/ptx"
+)
+
+// memoryBytes is the most global memory that a device allocates.
+const memoryBytes = 4 << 30
+
+// Every region lies in the middle of a window of addresses of its own, so an
+// address names its region by its high bits, and a stray one still does.
+//
+// Global memory has far windows, too wide for a 32-bit index to leave. The
+// other spaces have 32-bit addresses and share the near windows, which a generic
+// address finds at the start of far window 1. Window 0 of each kind is empty.
+const (
+	farBits        = 40
+	nearBits       = 21
+	nearWindows    = 1 << (31 - nearBits)
+	nearInGeneric  = 1 << farBits
+	firstFarWindow = 2
+)
+
+func windowMiddle(window int, bits uint) uint64 { return uint64(window)<<bits + 1<<(bits-1) }
+
+// region is an allocation or a variable.
+type region struct {
+	space ptx.Space
+	start uint64
+	size  uint64
+	// data has size bytes; in local memory, that many for each lane.
+	data []byte
+	// about describes an allocation, and variable anything else.
+	about    device.Region
+	variable *ptx.Variable
+}
+
+// alignedBytes returns zeros that can be read as any type of element.
+func alignedBytes(size uint64) []byte {
+	words := make([]uint64, size/8+1)
+	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
+}
+
+// fill repeats the pattern over the data.
+func fill(data, pattern []byte) {
+	for done := copy(data, pattern); done < len(data); done *= 2 {
+		copy(data[done:], data[:done])
+	}
+}
+
+// memory is a device's global memory. Windows are never reused, so a freed pointer stays invalid.
+type memory struct {
+	regions []*region
+	used    int64
+}
+
+// Alloc returns zeroed memory, or an error if the device's MemoryBytes would be passed.
+func (g *memory) Alloc(about device.Region) (plan.Address, error) {
+	bytes := float64(about.ElementBytes)
+	for _, extent := range about.Shape {
+		bytes *= float64(extent)
+	}
+	if about.ElementBytes <= 0 || slices.ContainsFunc(about.Shape, func(extent int64) bool { return extent < 0 }) {
+		return 0, fmt.Errorf("allocating %s: shape %v of %d-byte elements is not a size", about.Name, about.Shape, about.ElementBytes)
+	}
+	r := &region{about: about}
+	r.about.Shape = slices.Clone(about.Shape)
+	if !g.place(r, int64(min(bytes, memoryBytes+1))) {
+		return 0, fmt.Errorf("allocating %.0f bytes for %s: the CPU device has %d bytes of memory, of which %d are free",
+			bytes, about.Name, int64(memoryBytes), memoryBytes-g.used)
+	}
+	return plan.Address(r.start), nil
+}
+
+// place gives the region its window and its bytes, if there is room.
+func (g *memory) place(r *region, bytes int64) bool {
+	window := firstFarWindow + len(g.regions)
+	if bytes > memoryBytes-g.used || window >= 1<<(63-farBits) {
+		return false
+	}
+	r.space, r.start, r.size = ptx.Global, windowMiddle(window, farBits), uint64(bytes)
+	r.data = alignedBytes(r.size)
+	g.regions = append(g.regions, r)
+	g.used += bytes
+	return true
+}
+
+// around returns the region in whose window the address is, or nil.
+func (g *memory) around(address uint64) *region {
+	if index := address>>farBits - firstFarWindow; index < uint64(len(g.regions)) {
+		return g.regions[index]
+	}
+	return nil
+}
+
+// Free releases what Alloc returned.
+func (g *memory) Free(address plan.Address) error {
+	r := g.around(uint64(address))
+	if r == nil || r.start != uint64(address) {
+		return fmt.Errorf("freeing %#x: no allocation starts there", uint64(address))
+	}
+	g.regions[r.start>>farBits-firstFarWindow] = nil
+	g.used -= int64(r.size)
+	return nil
+}
+
+func (g *memory) slice(doing string, address plan.Address, bytes int64) ([]byte, error) {
+	if r := g.around(uint64(address)); r != nil {
+		if offset := uint64(address) - r.start; offset <= r.size && uint64(bytes) <= r.size-offset {
+			return r.data[offset:][:bytes], nil
+		}
+	}
+	return nil, fmt.Errorf("%s %d bytes at %#x: they are not inside one allocation", doing, bytes, uint64(address))
+}
+
+// Write copies to the device.
+func (g *memory) Write(dst plan.Address, src []byte) error {
+	data, err := g.slice("writing", dst, int64(len(src)))
+	copy(data, src)
+	return err
+}
+
+// Read copies from the device.
+func (g *memory) Read(dst []byte, src plan.Address) error {
+	data, err := g.slice("reading", src, int64(len(dst)))
+	copy(dst, data)
+	return err
+}
+
+// Fill sets words 32-bit words to value.
+func (g *memory) Fill(dst plan.Address, value uint32, words int64) error {
+	data, err := g.slice("filling", dst, 4*min(max(words, -1), memoryBytes))
+	fill(data, binary.LittleEndian.AppendUint32(nil, value))
+	return err
+}

@@ -1,0 +1,80 @@
+package simd
+
+import "math"
+
+// The bits of a result that is not a number.
+const (
+	NaN32 = 0x7fffffff
+	NaN64 = 0xfff8000000000000
+)
+
+// Bits32 returns the bits of a float32 result.
+func Bits32(x float32) uint32 {
+	if x != x {
+		return NaN32
+	}
+	return math.Float32bits(x)
+}
+
+// Bits64 returns the bits of a float64 result.
+func Bits64(x float64) uint64 {
+	if math.IsNaN(x) {
+		return NaN64
+	}
+	return math.Float64bits(x)
+}
+
+// Fused32 returns a·b + c, rounded once.
+//
+// The product is exact in float64, but the sum is not, and rounding it twice
+// can go the wrong way. Rounding it to odd first cannot.
+func Fused32(a, b, c float32) float32 {
+	product := float64(a) * float64(b)
+	sum := product + float64(c)
+	part := sum - product
+	lost := (product - (sum - part)) + (float64(c) - part)
+	bits := math.Float64bits(sum)
+	if bits&1 == 0 && (lost > 0 || lost < 0) {
+		if (lost > 0) == (sum > 0) {
+			bits++
+		} else {
+			bits--
+		}
+	}
+	return float32(math.Float64frombits(bits))
+}
+
+func fuseSingles(o *Operands) {
+	const (
+		// A float64 with these low bits lies halfway between two normal float32s.
+		lowBits, halfway = 1<<29 - 1, 1 << 28
+		smallestNormal   = 0x1p-126
+	)
+	for chunk := range o.Chunks {
+		a := ChunkOf[uint32](&o.A, chunk)
+		b := ChunkOf[uint32](&o.B, chunk)
+		c := ChunkOf[uint32](&o.C, chunk)
+		dst := chunkAt[uint32](o.Dst, chunk*Chunk)
+		for i := range dst {
+			x, y, z := math.Float32frombits(a[i]), math.Float32frombits(b[i]), math.Float32frombits(c[i])
+			sum := float64(x)*float64(y) + float64(z)
+			if math.Float64bits(sum)&lowBits != halfway && math.Abs(sum) >= smallestNormal {
+				dst[i] = math.Float32bits(float32(sum))
+			} else {
+				dst[i] = Bits32(Fused32(x, y, z))
+			}
+		}
+	}
+}
+
+func fuseDoubles(o *Operands) {
+	for chunk := range o.Chunks {
+		a := ChunkOf[uint64](&o.A, chunk)
+		b := ChunkOf[uint64](&o.B, chunk)
+		c := ChunkOf[uint64](&o.C, chunk)
+		dst := chunkAt[uint64](o.Dst, chunk*Chunk)
+		for i := range dst {
+			dst[i] = Bits64(math.FMA(math.Float64frombits(a[i]), math.Float64frombits(b[i]), math.Float64frombits(c[i])))
+		}
+	}
+}

@@ -1,0 +1,81 @@
+// Package contest holds the rules of a competition: who may submit what, what
+// becomes of a submission, and who stands where.
+//
+// The store is the only truth. Submit returns once a submission's row is
+// durable, Dispatch copies rows to the queue, and Record takes the outcomes
+// back. Only the progress of a running job lives in memory alone.
+//
+// A *report.Rejection or a Refusal from this package is worded for the
+// contestant. Any other error is a failure of ours.
+package contest
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Config is what an organiser decides.
+type Config struct {
+	Catalog challenge.Catalog
+	// Device is the model that judges new submissions; the zero value says that none does.
+	Device report.Device
+	Limits Limits
+	Retry  Retry
+	Log    *slog.Logger
+	// Now is the clock; nil is the system's.
+	Now func() time.Time
+}
+
+// Queue carries jobs to workers.
+type Queue interface {
+	Enqueue(context.Context, job.Job) error
+}
+
+// Contest is one competition. Its methods may be called at the same time.
+type Contest struct {
+	cfg     Config
+	store   Store
+	queue   Queue
+	backlog *backlog
+	live    *live
+}
+
+// Open takes up the competition in the store, given an empty queue. Every
+// submission with no verdict waits again, those set aside included.
+func Open(ctx context.Context, cfg Config, store Store, queue Queue) (*Contest, error) {
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	waiting, err := store.Reopen(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("finding the waiting submissions: %w", err)
+	}
+	c := &Contest{cfg: cfg, store: store, queue: queue, backlog: newBacklog(), live: newLive()}
+	c.backlog.add(waiting...)
+	if len(waiting) > 0 {
+		cfg.Log.Info("submissions from the last run wait again", "count", len(waiting))
+	}
+	return c, nil
+}
+
+// Challenges returns the open challenges whose name or title holds text, in either case.
+func (c *Contest) Challenges(text string) challenge.Catalog {
+	text = strings.ToLower(strings.TrimSpace(text))
+	var found challenge.Catalog
+	for _, ch := range c.cfg.Catalog {
+		if strings.Contains(strings.ToLower(ch.Name+"\n"+ch.Title), text) {
+			found = append(found, ch)
+		}
+	}
+	return found
+}
+
+// Check reports whether the store answers.
+func (c *Contest) Check(ctx context.Context) error { return c.store.Check(ctx) }

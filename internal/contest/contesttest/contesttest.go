@@ -1,0 +1,164 @@
+// Package contesttest gives tests a competition on a real database and a real
+// queue, in which the test itself plays the worker.
+package contesttest
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/warpcup/warpcup/challenges"
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/queue"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/store"
+)
+
+// Source passes intake. It is never compiled.
+const Source = "// warpcup: block=(16,16) grid=(64,64)\n__global__ void matmul(float* A, float* B, float* C) {}\n"
+
+// patience only keeps a broken test from hanging.
+const patience = 2 * time.Minute
+
+// The devices that reports name.
+var (
+	GPU = report.Device{Kind: report.GPU, Name: "Test GPU"}
+	CPU = report.Device{Kind: report.CPU, Name: "Test CPU"}
+)
+
+// Competition is a running contest. Its methods end the test when they fail.
+type Competition struct {
+	*contest.Contest
+	Config contest.Config
+	Queue  *queue.Queue
+
+	t    testing.TB
+	dir  string
+	stop func()
+}
+
+// Start opens an empty competition on GPU, with limits that a test does not meet unless it changes them.
+func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
+	t.Helper()
+	catalog, err := challenge.Load(challenges.Files)
+	c := &Competition{t: t, dir: t.TempDir(), stop: func() {}, Config: contest.Config{
+		Catalog: catalog,
+		Device:  GPU,
+		Limits:  contest.Limits{SourceBytes: entry.DefaultMaxBytes, Waiting: 1000, PerMinute: 1000},
+		Retry:   contest.Retry{FirstPause: time.Millisecond, Tries: 3},
+		Log:     slog.New(slog.DiscardHandler),
+	}}
+	c.check(err)
+	t.Cleanup(func() { c.stop() })
+	c.Restart(changes...)
+	return c
+}
+
+// Restart stops the competition, and opens it again from its database.
+func (c *Competition) Restart(changes ...func(*contest.Config)) {
+	c.t.Helper()
+	c.stop()
+	for _, change := range changes {
+		change(&c.Config)
+	}
+	db, err := store.Open(c.t.Context(), filepath.Join(c.dir, "warpcup.db"))
+	c.check(err)
+	c.Queue, err = queue.Open(c.t.Context(), queue.Config{Dir: c.dir})
+	c.check(err)
+	c.Contest, err = contest.Open(c.t.Context(), c.Config, db, c.Queue)
+	c.check(err)
+	c.check(c.Queue.DeliverTo(c.Contest, c.Config.Log))
+
+	ctx, cancel := context.WithCancel(context.Background())
+	var dispatch sync.WaitGroup
+	dispatch.Go(func() { c.Dispatch(ctx) })
+	c.stop = sync.OnceFunc(func() {
+		cancel()
+		dispatch.Wait()
+		c.Queue.Close()
+		c.check(db.Close())
+	})
+}
+
+// Stop closes the database and the queue under the contest, so that its methods fail.
+func (c *Competition) Stop() { c.stop() }
+
+// Identity is a user of a front end that only tests have.
+func Identity(name string) contest.Identity {
+	return contest.Identity{Provider: "test", Subject: name, Name: name}
+}
+
+// Request is a new request that passes intake.
+func Request(from contest.Identity) contest.Request {
+	return contest.Request{From: from, Key: rand.Text(), File: "matmul.cu", Data: []byte(Source)}
+}
+
+// Enter submits an entry.
+func (c *Competition) Enter(from contest.Identity) job.ID {
+	c.t.Helper()
+	receipt, err := c.Submit(c.t.Context(), Request(from))
+	c.check(err)
+	return receipt.ID
+}
+
+// Take waits for the next job.
+func (c *Competition) Take() job.Lease {
+	c.t.Helper()
+	ctx, cancel := context.WithTimeout(c.t.Context(), patience)
+	defer cancel()
+	lease, err := c.Queue.Take(ctx)
+	c.check(err)
+	return lease
+}
+
+// Finish ends a job with a report.
+func (c *Competition) Finish(lease job.Lease, r report.Report) {
+	c.t.Helper()
+	c.check(lease.Finish(c.t.Context(), job.Outcome{Report: &r}))
+}
+
+// Fail ends a job with a failure of ours.
+func (c *Competition) Fail(lease job.Lease, cause string) {
+	c.t.Helper()
+	c.check(lease.Finish(c.t.Context(), job.Outcome{Failure: cause}))
+}
+
+// Score submits an entry to an empty queue, and accepts it with a time.
+func (c *Competition) Score(from contest.Identity, us float64) job.ID {
+	c.t.Helper()
+	id := c.Enter(from)
+	c.Finish(c.Take(), c.Accepted(us))
+	return id
+}
+
+// Report returns a report with no time, for matmul on the competition's device.
+func (c *Competition) Report(verdict report.Verdict) report.Report {
+	matmul := c.Config.Catalog.Find(challenge.Default)
+	r := report.New("matmul.cu", c.Config.Device)
+	r.Verdict, r.Challenge, r.ChallengeVersion, r.Size = verdict, matmul.Name, matmul.Version, matmul.Ranked.String()
+	return r
+}
+
+// Accepted returns a report with a time. On a GPU its baseline takes 50 µs.
+func (c *Competition) Accepted(us float64) report.Report {
+	r := c.Report(report.Accepted)
+	r.TimeUS, r.TFLOPS = &us, 2000/us
+	if !r.Device.Modelled() {
+		r.Baseline = &report.Baseline{Name: "cuBLAS", TimeUS: 50, Share: 50 / us}
+	}
+	return r
+}
+
+func (c *Competition) check(err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}

@@ -1,0 +1,70 @@
+package contest
+
+import (
+	"sync"
+
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// live holds the progress of running jobs, and wakes those who follow a
+// submission. A channel signals by being closed.
+type live struct {
+	mu       sync.Mutex
+	progress map[job.ID]report.Progress
+	changed  chan struct{}
+	settled  map[job.ID]chan struct{}
+}
+
+func newLive() *live {
+	return &live{progress: map[job.ID]report.Progress{}, changed: make(chan struct{}), settled: map[job.ID]chan struct{}{}}
+}
+
+// watch returns the signals of the next change to any job, and of the next outcome of this one.
+func (l *live) watch(id job.ID) (changed, settled <-chan struct{}) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.settled[id] == nil {
+		l.settled[id] = make(chan struct{})
+	}
+	return l.changed, l.settled[id]
+}
+
+// unwatch frees what watch made. Other followers of the submission wake and watch again.
+func (l *live) unwatch(id job.ID) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if settled := l.settled[id]; settled != nil {
+		close(settled)
+		delete(l.settled, id)
+	}
+}
+
+func (l *live) running(id job.ID) *report.Progress {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if p, ok := l.progress[id]; ok {
+		return &p
+	}
+	return nil
+}
+
+func (l *live) advance(id job.ID, p report.Progress) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.progress[id] = p
+	l.broadcast()
+}
+
+func (l *live) settle(id job.ID) {
+	l.mu.Lock()
+	delete(l.progress, id)
+	l.broadcast()
+	l.mu.Unlock()
+	l.unwatch(id)
+}
+
+func (l *live) broadcast() {
+	close(l.changed)
+	l.changed = make(chan struct{})
+}

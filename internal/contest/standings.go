@@ -1,0 +1,124 @@
+package contest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/entry"
+)
+
+// Standing is a user's best submission and its rank, from 1.
+type Standing struct {
+	Rank int
+	Submission
+}
+
+// StandingsQuery chooses a page of a board.
+type StandingsQuery struct {
+	// Challenge is a name as a person typed it.
+	Challenge string
+	Board     BoardID
+	Page      Page
+	// Caller is the zero value for an anonymous reader.
+	Caller Identity
+}
+
+// Standings is a page of a board.
+type Standings struct {
+	Challenge *challenge.Challenge
+	Board     Board
+	// Boards are all of the challenge's, the main one first.
+	Boards []Board
+	Page   Page
+	Rows   []Standing
+	// BestUS is the leader's time; 0 on an empty board.
+	BestUS float64
+	// Own is the caller's standing, on whichever page; nil if they have none.
+	Own *Standing
+}
+
+// Standings returns each user's best on a board, in the order of their ranks.
+func (c *Contest) Standings(ctx context.Context, q StandingsQuery) (Standings, error) {
+	ch, err := entry.FindChallenge(c.cfg.Catalog, q.Challenge)
+	if err != nil {
+		return Standings{}, err
+	}
+	boards, err := c.boards(ctx, ch)
+	if err != nil {
+		return Standings{}, err
+	}
+	chosen := slices.IndexFunc(boards, func(b Board) bool { return q.Board == MainBoard || b.ID == q.Board })
+	if chosen < 0 {
+		return Standings{}, Refusal(fmt.Sprintf("%s has no board %d; ask for the challenge by its name alone", ch.Name, q.Board))
+	}
+	s := Standings{Challenge: ch, Board: boards[chosen], Boards: boards}
+	if err := c.fill(ctx, &s, q); err != nil {
+		return Standings{}, fmt.Errorf("reading the standings of %s: %w", ch.Name, err)
+	}
+	return s, nil
+}
+
+func (c *Contest) fill(ctx context.Context, s *Standings, q StandingsQuery) error {
+	order, err := c.ranking(ctx, s.Board.BoardKey)
+	if err != nil {
+		return err
+	}
+	if len(order) > 0 {
+		s.BestUS = order[0].TimeUS
+	}
+	s.Page = q.Page.within(len(order))
+	for _, r := range order[s.Page.start():s.Page.end()] {
+		submission, err := c.store.Submission(ctx, r.Submission)
+		if err != nil {
+			return err
+		}
+		s.Rows = append(s.Rows, Standing{r.rank, submission})
+	}
+	caller, err := c.store.User(ctx, q.Caller)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	if err == nil {
+		s.Own, err = c.standingOf(ctx, order, caller)
+	}
+	return err
+}
+
+func (c *Contest) ranking(ctx context.Context, board BoardKey) ([]ranked, error) {
+	bests, err := c.store.Bests(ctx, board)
+	return rank(bests), err
+}
+
+func (c *Contest) standingOf(ctx context.Context, order []ranked, user UserID) (*Standing, error) {
+	i := slices.IndexFunc(order, func(r ranked) bool { return r.User == user })
+	if i < 0 {
+		return nil, nil
+	}
+	submission, err := c.store.Submission(ctx, order[i].Submission)
+	if err != nil {
+		return nil, err
+	}
+	return &Standing{order[i].rank, submission}, nil
+}
+
+// Overview is a page of the challenges, each with the top of its main board.
+type Overview struct {
+	Page       Page
+	Challenges []Standings
+}
+
+// Overview returns a page of the challenges, with so many rows of each.
+func (c *Contest) Overview(ctx context.Context, caller Identity, page Page, rows int) (Overview, error) {
+	o := Overview{Page: page.within(len(c.cfg.Catalog))}
+	for _, ch := range c.cfg.Catalog[o.Page.start():o.Page.end()] {
+		s, err := c.Standings(ctx, StandingsQuery{Challenge: ch.Name, Page: Page{Size: rows}, Caller: caller})
+		if err != nil {
+			return Overview{}, err
+		}
+		o.Challenges = append(o.Challenges, s)
+	}
+	return o, nil
+}

@@ -1,0 +1,62 @@
+package contest
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// ErrNotFound is what a Store returns for a user or submission that it does not have.
+var ErrNotFound = errors.New("not found")
+
+// Store keeps a competition. Each method that writes is one durable transaction.
+type Store interface {
+	Check(context.Context) error
+	User(context.Context, Identity) (UserID, error)
+
+	// Add stores a waiting submission, and its user if new, unless admit returns
+	// an error. No other submission of that user comes between admit and the
+	// write. A key that is already stored is a duplicate, and admit is not asked.
+	Add(ctx context.Context, s NewSubmission, admit func(Usage) error) (Receipt, error)
+	Submission(context.Context, job.ID) (Submission, error)
+	Entry(context.Context, job.ID) (entry.Entry, error)
+	// Submissions returns a user's own, newest first, for one challenge or, with "", all.
+	Submissions(ctx context.Context, user UserID, challenge string, offset, limit int) ([]Submission, error)
+	CountSubmissions(ctx context.Context, user UserID, challenge string) (int, error)
+
+	// Ahead counts the earlier submissions that wait for their first try.
+	Ahead(context.Context, job.ID) (int, error)
+	// Fail counts a failure of ours, and returns the count; 0 if the submission does not wait.
+	Fail(ctx context.Context, id job.ID, setAsideAt int) (int, error)
+	// Reopen forgets all failures, and returns the submissions with no verdict, oldest first.
+	Reopen(context.Context) ([]job.ID, error)
+
+	// Record appends an attempt and keeps its user's best. For a submission that
+	// has its verdict it does nothing, and returns false.
+	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error)
+	// Report returns that of the submission's latest attempt.
+	Report(context.Context, job.ID) (report.Report, error)
+	// Boards returns a challenge's boards that hold a time, the last used first.
+	Boards(ctx context.Context, challenge string) ([]Board, error)
+	// Bests returns each user's best on a board, in any order.
+	Bests(context.Context, BoardKey) ([]Best, error)
+
+	// Replies returns those that a front end still owes, oldest first.
+	Replies(context.Context, Provider) ([]Reply, error)
+	DeleteReply(context.Context, job.ID) error
+}
+
+// NewSubmission is a request that has passed intake.
+type NewSubmission struct {
+	From     Identity
+	Key      string
+	ReplyTo  string
+	Entry    entry.Entry
+	Received time.Time
+	// Since is the start of the window that Usage.Recent covers.
+	Since time.Time
+}

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Record implements contest.Store.
+func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error) {
+	reportJSON, err := json.Marshal(r)
+	if err != nil {
+		return false, err
+	}
+	var baselineName *string
+	var baselineUS, baselineShare *float64
+	if b := r.Baseline; b != nil {
+		baselineName, baselineUS, baselineShare = &b.Name, &b.TimeUS, &b.Share
+	}
+	var owed bool
+	err = s.write(ctx, func(tx *sqlx.Tx) (err error) {
+		if owed, err = change(ctx, tx, "deletePending", id); err != nil || !owed {
+			return err
+		}
+		best, err := improveBest(ctx, tx, id, r, at)
+		if err != nil {
+			return err
+		}
+		return exec(ctx, tx, "addAttempt", id, at.UnixMicro(), r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol, r.Verdict,
+			r.TimeUS, r.TFLOPS, baselineName, baselineUS, baselineShare, r.Flagged, best, string(reportJSON))
+	})
+	return owed && err == nil, err
+}
+
+func improveBest(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, at time.Time) (bool, error) {
+	if r.Verdict != report.Accepted {
+		return false, nil
+	}
+	board, err := get[contest.BoardID](ctx, tx, "useBoard", id, r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol, at.UnixMicro())
+	if err != nil {
+		return false, err
+	}
+	return change(ctx, tx, "improveBest", id, board, r.TimeUS)
+}
+
+// Report implements contest.Store.
+func (s *Store) Report(ctx context.Context, id job.ID) (report.Report, error) {
+	var r report.Report
+	text, err := get[[]byte](ctx, s.reader, "report", id)
+	if err == nil {
+		err = json.Unmarshal(text, &r)
+	}
+	return r, err
+}
+
+// Boards implements contest.Store.
+func (s *Store) Boards(ctx context.Context, challenge string) ([]contest.Board, error) {
+	rows, err := list[struct {
+		ID contest.BoardID `db:"id"`
+		boardColumns
+	}](ctx, s.reader, "boards", challenge)
+	boards := make([]contest.Board, len(rows))
+	for i, row := range rows {
+		boards[i] = contest.Board{ID: row.ID, BoardKey: row.key(challenge)}
+	}
+	return boards, err
+}
+
+// Bests implements contest.Store.
+func (s *Store) Bests(ctx context.Context, k contest.BoardKey) ([]contest.Best, error) {
+	return list[contest.Best](ctx, s.reader, "bests", k.Challenge, k.ChallengeVersion, k.Device.Kind, k.Device.Name, k.Protocol)
+}

@@ -1,0 +1,14 @@
+-- name: changeAttempts
+UPDATE attempts SET verdict = 'accepted';
+
+-- name: deleteAttempts
+DELETE FROM attempts;
+
+-- name: synchronous
+PRAGMA synchronous;
+
+-- name: migrateAhead
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, TRUE);
+
+-- name: explain
+EXPLAIN QUERY PLAN

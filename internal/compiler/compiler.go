@@ -48,6 +48,10 @@ type build struct {
 func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Result, error) {
 	flags := append([]string{"--generate-line-info"}, e.Options.Flags...)
 	source := e.WithoutMain()
+	if source != e.Source {
+		// What only main used is now "declared but never referenced".
+		flags = append(flags, "--diag-suppress=177")
+	}
 	b, err := c.eitherRoute(ctx, source, arch, flags)
 	if err != nil {
 		return Result{}, err

@@ -54,7 +54,9 @@ func (c *constants) value(name string) (int64, error) {
 	}
 	if c.definitions[name] == nil {
 		value, err := c.size.Value(name)
-		if err != nil {
+		if err != nil && strings.HasPrefix(name, "block") && strings.Contains(name, ".") {
+			return 0, fmt.Errorf("%s has no value; block.x, block.y and block.z need the block (local_size)", name)
+		} else if err != nil {
 			return 0, fmt.Errorf("%s is neither a size (%s) nor an integer #define of the file", name, strings.Join(c.size.Names(), ", "))
 		}
 		return value, nil

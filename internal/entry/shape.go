@@ -37,12 +37,11 @@ func (e Entry) shape(size challenge.Size) (plan.Shape, error) {
 			names.known["blockDim."+axis] = s.Block[i]
 		}
 	}
-	if e.Options.Block == "" || e.Options.Grid == "" {
-		return s, nil
-	}
-	if s.Grid, err = parseDim3(e.Options.Grid, names.value); err != nil {
-		return s, invalid(report.KindLaunch, 0, "the grid (global_size) %s cannot be used: %v; "+
-			"give the number of blocks, such as (64, 64, 1)", quote(e.Options.Grid), err)
+	if e.Options.Grid != "" {
+		if s.Grid, err = parseDim3(e.Options.Grid, names.value); err != nil {
+			return s, invalid(report.KindLaunch, 0, "the grid (global_size) %s cannot be used: %v; "+
+				"give the number of blocks, such as (64, 64, 1)", quote(e.Options.Grid), err)
+		}
 	}
 	s.Shared, err = formula.Formula(sizeOfFloat.ReplaceAllString(cmp.Or(e.Options.Shared, "0"), "4")).Int(names.value)
 	if err == nil && s.Shared < 0 {
@@ -76,6 +75,7 @@ func (e Entry) missingShape(c *challenge.Challenge) error {
 var (
 	sizeOfFloat = regexp.MustCompile(`sizeof\s*\(\s*float\s*\)`)
 	dim3Prefix  = regexp.MustCompile(`^dim3\b\s*\w*\s*=?\s*`)
+	leadingZero = regexp.MustCompile(`^0\d+$`)
 	// times is the x of "16x16" and "TILE x TILE", but not of "0x10" or "block.x".
 	times = regexp.MustCompile(`(\b[1-9]\d*|\))[xX]\s*|\s+[xX]\s*([\d(])|\s+[xX]\s+|×`)
 	// gap is the space of "16 16".
@@ -107,8 +107,12 @@ func parseDim3(text string, names formula.Names) (plan.Dim3, error) {
 	}
 	dim := plan.Dim3{1, 1, 1}
 	for i, item := range items {
+		item = strings.TrimSpace(item)
+		if leadingZero.MatchString(item) {
+			return plan.Dim3{}, fmt.Errorf("%s starts with a zero; write numbers with no thousands separator", item)
+		}
 		var err error
-		if dim[i], err = formula.Formula(strings.TrimSpace(item)).Int(names); err != nil {
+		if dim[i], err = formula.Formula(item).Int(names); err != nil {
 			return plan.Dim3{}, err
 		}
 		if dim[i] < 1 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -22,14 +23,15 @@ type Array struct {
 	Shape []int64
 }
 
-// position returns the indices of the element at offset i.
+// position returns the indices of the element at offset i, which may be past the end.
 func (a Array) position(i int) []int64 {
 	indices := make([]int64, len(a.Shape))
 	rest := int64(i)
-	for axis := len(a.Shape) - 1; axis >= 0; axis-- {
+	for axis := len(a.Shape) - 1; axis > 0; axis-- {
 		indices[axis] = rest % a.Shape[axis]
 		rest /= a.Shape[axis]
 	}
+	indices[0] = rest
 	return indices
 }
 
@@ -132,12 +134,8 @@ func (o Output) unwritten(t tally) string {
 			}
 		}
 	}
-	corner := int64(1)
-	for _, extent := range reach {
-		corner *= extent
-	}
 	text := fmt.Sprintf("the kernel never writes %s, first %s", t.of(o.Array, len(o.Got)), o.element(t.first))
-	if corner == int64(len(o.Got)-t.count) {
+	if challenge.Elements(reach) == int64(len(o.Got)-t.count) {
 		return fmt.Sprintf("%s; the launch covers %s of %s, so enlarge the grid (global_size), or the sizes in the kernel",
 			text, extents(reach), extents(o.Shape))
 	}
@@ -170,7 +168,8 @@ func BrokenGuards(a Array, before, after []float32) []report.Finding {
 	for i, value := range after {
 		if math.Float32bits(value) != Poison {
 			return []report.Finding{report.Errorf(report.KindOutOfBounds, 0,
-				"the kernel writes past the end of %s (%s), first %d bytes beyond it; %s", a.Name, extents(a.Shape), 4*i, cure)}
+				"the kernel writes to %s, past the end of %s (%s); %s",
+				a.element(int(challenge.Elements(a.Shape))+i), a.Name, extents(a.Shape), cure)}
 		}
 	}
 	for i, value := range before {

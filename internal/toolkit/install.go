@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,16 +35,15 @@ func (s Sources) Ensure(ctx context.Context, need Need, progress func(report.Pro
 }
 
 func (s Sources) install(ctx context.Context, need Need, progress func(report.Progress)) error {
-	i := slices.IndexFunc(s.Releases, func(r Release) bool { return need.suitedBy(r.Major, r.Minor) })
+	release, suits := s.releaseFor(need)
 	switch {
 	case runtime.GOOS != "linux":
 		return fmt.Errorf("this is %s", runtime.GOOS)
-	case i < 0:
+	case !suits:
 		return fmt.Errorf("no release suits sm_%d under a driver for CUDA %d; update the driver", need.Capability, need.DriverMajor)
 	case s.Cache == "":
 		return errors.New("there is no cache folder; name one in WARPCUP_CACHE")
 	}
-	release := s.Releases[i]
 	home, err := filepath.Abs(s.home(release))
 	if err != nil {
 		return err
@@ -69,6 +67,15 @@ func (s Sources) install(ctx context.Context, need Need, progress func(report.Pr
 		}
 		return installArchives(ctx, s.ArchiveURL, release, folder, progress)
 	})
+}
+
+func (s Sources) releaseFor(need Need) (Release, bool) {
+	for _, release := range s.Releases {
+		if need.suitedBy(release.Major, release.Minor) {
+			return release, true
+		}
+	}
+	return Release{}, false
 }
 
 // replaceFolder fills a folder beside home and renames it, so that home is

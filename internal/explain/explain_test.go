@@ -1,0 +1,87 @@
+package explain_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/warpcup/warpcup/internal/explain"
+	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+var (
+	poison = math.Float32frombits(explain.Poison)
+	nan    = float32(math.NaN())
+	c      = explain.Array{Name: "C", Shape: []int64{2, 3}}
+)
+
+func texts(findings []report.Finding) string {
+	var lines []string
+	for _, f := range findings {
+		lines = append(lines, string(f.Kind)+" "+f.Text(""))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func check(t *testing.T, name string, findings []report.Finding, want string) {
+	t.Helper()
+	if got := texts(findings); !strings.Contains(got, want) || (want == "") != (got == "") {
+		t.Errorf("%s: got %q, want %q", name, got, want)
+	}
+}
+
+func TestOutputsAreHeldToToleranceTimesScale(t *testing.T) {
+	// A unit is 2^-24 · 4, so 128 units are 2^-15.
+	const edge, ulp = 1 + 1.0/(1<<15), 1.0 / (1 << 23)
+	for name, test := range map[string]struct {
+		got  []float32
+		want string
+	}{
+		"on the edge":   {[]float32{1, edge, 1, 1, 1, 1}, ""},
+		"over the edge": {[]float32{1, edge + ulp, 1, 1, 1, 1}, "gets 1 of the 6 elements of C wrong; the first is C[0][1]"},
+		"worst":         {[]float32{1, 2, 1, 1, 1, 5}, "the worst is C[1][2] = 5 (expected 1), off by 16,777,216 units where 128 are allowed"},
+		"infinite":      {[]float32{1, 1, 1, float32(math.Inf(1)), 1, 1}, "the worst is C[1][0] = +Inf"},
+		"NaN":           {[]float32{1, 1, nan, 1, 1, 1}, "mismatch error: the kernel leaves NaN in 1 of the 6 elements of C, first C[0][2]"},
+		"corner":        {[]float32{1, 1, poison, 1, 1, poison}, "the launch covers 2×2 of 2×3"},
+		"holes":         {[]float32{1, poison, 1, 1, 1, 1}, "first C[0][1]; check that the block"},
+		"nothing":       {slices.Repeat([]float32{poison}, 6), "unwritten error: the kernel never writes C;"},
+	} {
+		output := explain.Output{
+			Array: c, Got: test.got, Want: slices.Repeat([]float64{1}, 6), Scale: slices.Repeat([]float64{4}, 6),
+			Tolerance: 128, Epsilon: 1.0 / (1 << 24),
+		}
+		check(t, name, output.Findings(), test.want)
+	}
+}
+
+func TestInputsAndGuardsAreComparedBitForBit(t *testing.T) {
+	negativeZero := float32(math.Copysign(0, -1))
+	zeros, intact := make([]float32, 6), []float32{poison, poison}
+	check(t, "same", explain.ChangedInput(c, zeros, zeros), "")
+	check(t, "sign", explain.ChangedInput(c, []float32{0, 0, 0, 0, negativeZero, 0}, zeros), "1 of the 6 elements of C, first C[1][1]")
+	check(t, "intact", explain.BrokenGuards(c, intact, intact), "")
+	check(t, "after", explain.BrokenGuards(c, intact, []float32{poison, nan}), "writes to C[2][1], past the end of C (2×3)")
+	check(t, "before", explain.BrokenGuards(c, []float32{poison, 0}, intact), "writes to C[-1], before the start of C")
+}
+
+func TestGridsInThreadsAreToldFromHonestOnes(t *testing.T) {
+	square, warp := plan.Dim3{16, 16, 1}, plan.Dim3{32, 1, 1}
+	for name, test := range map[string]struct {
+		grid, block plan.Dim3
+		accepted    bool
+		want        string
+	}{
+		"in blocks":                  {plan.Dim3{64, 64, 1}, square, false, ""},
+		"split four ways":            {plan.Dim3{64, 64, 4}, square, false, ""},
+		"in threads":                 {plan.Dim3{1024, 1024, 1}, square, false, "launch error: the grid (global_size) (1024, 1024, 1) looks"},
+		"in threads, guarded":        {plan.Dim3{1024, 1024, 1}, square, true, "launch warning"},
+		"in threads, flat":           {plan.Dim3{1 << 20, 1, 1}, plan.Dim3{256, 1, 1}, false, "use (4096, 1, 1)"},
+		"in threads, register tiles": {plan.Dim3{256, 256, 1}, square, false, "use (16, 16, 1)"},
+		"a warp for each element":    {plan.Dim3{1024, 1024, 1}, warp, true, ""},
+		"blocks of one thread":       {plan.Dim3{1024, 1024, 1}, plan.Dim3{1, 1, 1}, false, ""},
+	} {
+		check(t, name, explain.GridOfThreads(plan.Shape{Grid: test.grid, Block: test.block}, 1<<20, test.accepted), test.want)
+	}
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// printable keeps a contestant's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+func printReport(w io.Writer, r *report.Report) {
+	const boldGreen, boldRed, plain = "\x1b[1;32m", "\x1b[1;31m", "\x1b[0m"
+	title := r.Verdict.Title()
+	if isTerminal(w) && os.Getenv("NO_COLOR") == "" {
+		colour := boldRed
+		if r.Verdict == report.Accepted {
+			colour = boldGreen
+		}
+		title = colour + title + plain
+	}
+	fmt.Fprintf(w, "%s: %s\n", title, printable(r.File))
+	printFacts(w, r.Facts())
+
+	if len(r.Findings) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, finding := range r.Findings {
+		fmt.Fprintln(w, printable(finding.Text(r.File)))
+	}
+	if r.Verdict == report.CompileError {
+		printSection(w, "The compiler's log", r.Log)
+	}
+	printSection(w, "The kernel's output", r.Output)
+}
+
+func printFacts(w io.Writer, facts []report.Fact) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, fact := range facts {
+		fmt.Fprintf(table, "  %s\t%s\n", fact.Label, printable(fact.Value))
+	}
+	_ = table.Flush()
+}
+
+func printSection(w io.Writer, heading, text string) {
+	if text != "" {
+		fmt.Fprintf(w, "\n%s:\n%s\n", heading, printable(strings.TrimRight(text, "\n")))
+	}
+}

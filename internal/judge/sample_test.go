@@ -1,0 +1,50 @@
+package judge
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+)
+
+func TestInputsAreFreshEvenAndZeroMean(t *testing.T) {
+	a := &buffer{rows: 256, columns: 256}
+	values := sample{}.values(a)
+	var sum, squares float64
+	for _, v := range values {
+		sum, squares = sum+float64(v), squares+float64(v*v)
+	}
+	n := float64(len(values))
+	if slices.Min(values) < -1 || slices.Max(values) >= 1 || math.Abs(sum/n) > 0.01 || math.Abs(squares/n-1.0/3) > 0.01 {
+		t.Errorf("from %g to %g, mean %g, variance %g", slices.Min(values), slices.Max(values), sum/n, squares/n)
+	}
+	if slices.Equal(values, sample{}.values(&buffer{rows: 256, columns: 256, stream: 1})) {
+		t.Error("two buffers of a sample are alike")
+	}
+	if slices.Equal(newSample(false).values(a), newSample(false).values(a)) {
+		t.Error("two samples are alike")
+	}
+}
+
+func TestASpreadSampleScalesWholeLinesByPowersOfTwo(t *testing.T) {
+	const side = 256
+	for spread, step := range map[challenge.Spread][2]int{challenge.Rows: {side, 1}, challenge.Columns: {1, side}} {
+		b := &buffer{spec: challenge.Buffer{Spread: spread}, rows: side, columns: side}
+		plain, scaled := sample{}.values(b), sample{spread: true}.values(b)
+		var factors []float32
+		for line := range side {
+			first := line * step[0]
+			factor := scaled[first] / plain[first]
+			factors = append(factors, factor)
+			for along := range side {
+				if i := first + along*step[1]; scaled[i] != plain[i]*factor {
+					t.Fatalf("%s: element %d is %g, want %g · %g", spread, i, scaled[i], plain[i], factor)
+				}
+			}
+		}
+		if slices.Min(factors) != 0x1p-16 || slices.Max(factors) != 0x1p15 {
+			t.Errorf("%s: factors from %g to %g", spread, slices.Min(factors), slices.Max(factors))
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/device/cuda"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// ErrNoGPU says that a GPU was asked for and the machine has none that works.
+var ErrNoGPU = cuda.ErrNoGPU
+
+// Devices describes the machine's GPUs and then its CPU device. noGPU says why
+// there is no GPU, when there is none.
+func Devices() (all []device.Info, noGPU error) {
+	gpus, noGPU := cuda.List()
+	return append(gpus, cpu.Describe()), noGPU
+}
+
+// choice is a --device value. An empty Kind takes the first GPU if there is one.
+type choice struct {
+	Kind  report.DeviceKind
+	Index int
+}
+
+func parseChoice(text string) (choice, error) {
+	switch name := strings.ToLower(strings.TrimSpace(text)); name {
+	case "", "auto":
+		return choice{}, nil
+	case "cpu", "gpu":
+		return choice{Kind: report.DeviceKind(name)}, nil
+	default:
+		number, isGPU := strings.CutPrefix(name, "gpu:")
+		index, err := strconv.ParseUint(number, 10, 16)
+		if !isGPU || err != nil {
+			return choice{}, fmt.Errorf("there is no device %q; choose auto, cpu, gpu or gpu:N", text)
+		}
+		return choice{Kind: report.GPU, Index: int(index)}, nil
+	}
+}
+
+func (c choice) describe() (device.Info, error) {
+	if c.Kind == report.CPU {
+		return cpu.Describe(), nil
+	}
+	gpus, err := cuda.List()
+	switch {
+	case errors.Is(err, ErrNoGPU) && c.Kind == "":
+		return cpu.Describe(), nil
+	case errors.Is(err, ErrNoGPU):
+		return device.Info{}, fmt.Errorf("%w; --device cpu needs none", err)
+	case err != nil:
+		return device.Info{}, err
+	case c.Index >= len(gpus):
+		return device.Info{}, fmt.Errorf("there is no gpu:%d; the last is gpu:%d", c.Index, len(gpus)-1)
+	}
+	return gpus[c.Index], nil
+}
+
+func openDevice(info device.Info, request deviceRequest, progress func(report.Progress)) (device.Device, error) {
+	if info.Kind == report.GPU {
+		return cuda.Open(cuda.Config{Index: info.Index, LibraryDirs: request.LibraryDirs})
+	}
+	return cpu.New(cpu.Config{
+		Budget: request.WarpInstructions,
+		Output: os.Stderr,
+		Progress: func(done, total int64) {
+			progress(report.Progress{Stage: report.Running, Done: done, Total: total})
+		},
+	}), nil
+}

@@ -1,0 +1,84 @@
+package runner
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Limits bound what one entry may cost. Each tag names the limit's setting.
+type Limits struct {
+	CompileTime  time.Duration `env:"WARPCUP_MAX_COMPILE_TIME"`
+	CompileBytes int64         `env:"WARPCUP_MAX_COMPILE_BYTES"`
+	// LaunchTime bounds one launch on a GPU.
+	LaunchTime time.Duration `env:"WARPCUP_MAX_LAUNCH_TIME"`
+	// WarpInstructions bounds one launch on the CPU device, alike on every
+	// machine; 0 lifts it. CPULaunchTime stands behind it.
+	WarpInstructions int64         `env:"WARPCUP_MAX_WARP_INSTRUCTIONS"`
+	CPULaunchTime    time.Duration `env:"WARPCUP_MAX_CPU_LAUNCH_TIME"`
+	OutputBytes      int           `env:"WARPCUP_MAX_OUTPUT_BYTES"`
+}
+
+// DefaultLimits returns the limits that apply where no setting says otherwise.
+func DefaultLimits() Limits {
+	return Limits{
+		CompileTime:      60 * time.Second,
+		CompileBytes:     4 << 30,
+		LaunchTime:       5 * time.Second,
+		WarpInstructions: cpu.DefaultBudget,
+		CPULaunchTime:    2 * time.Minute,
+		OutputBytes:      64 << 10,
+	}
+}
+
+// WithTimeLimit returns the limits with one launch bounded by the clock alone, on either device.
+func (l Limits) WithTimeLimit(limit time.Duration) Limits {
+	l.LaunchTime, l.CPULaunchTime, l.WarpInstructions = limit, limit, 0
+	return l
+}
+
+// Validate names a limit under which nothing could be judged.
+func (l Limits) Validate() error {
+	for _, limit := range []struct {
+		setting string
+		usable  bool
+	}{
+		{"WARPCUP_MAX_COMPILE_TIME", l.CompileTime > 0},
+		{"WARPCUP_MAX_COMPILE_BYTES", l.CompileBytes > 0},
+		{"WARPCUP_MAX_LAUNCH_TIME", l.LaunchTime > 0},
+		{"WARPCUP_MAX_WARP_INSTRUCTIONS", l.WarpInstructions >= 0},
+		{"WARPCUP_MAX_CPU_LAUNCH_TIME", l.CPULaunchTime > 0},
+		{"WARPCUP_MAX_OUTPUT_BYTES", l.OutputBytes > 0},
+	} {
+		if !limit.usable {
+			return fmt.Errorf("%s must be greater than zero", limit.setting)
+		}
+	}
+	return nil
+}
+
+// deadline is how long a child may stay on one clock, and what it means when it stays longer.
+type deadline struct {
+	after time.Duration
+	err   error
+}
+
+func (l Limits) deadlines(kind report.DeviceKind) map[clock]deadline {
+	launch, setting := l.LaunchTime, "WARPCUP_MAX_LAUNCH_TIME"
+	if kind == report.CPU {
+		launch, setting = l.CPULaunchTime, "WARPCUP_MAX_CPU_LAUNCH_TIME"
+	}
+	// The judge's own work on a large problem takes about as long as the entry's.
+	ours := max(10*time.Minute, launch)
+	return map[clock]deadline{
+		clockOurs: {ours, fmt.Errorf("the judge was stuck for %s", ours)},
+		clockCompile: {l.CompileTime, report.Rejectf(report.TimeLimit, report.KindCompile, 0,
+			"compiling took longer than the limit of %s (WARPCUP_MAX_COMPILE_TIME); look for templates, macros or unrolling that grow too far",
+			l.CompileTime)},
+		clockLaunch: {launch, report.Rejectf(report.TimeLimit, report.KindTimeLimit, 0,
+			"one launch ran longer than the limit of %s (%s, or --time-limit); look for a loop that never ends, "+
+				"or a barrier that some threads never reach", launch, setting)},
+	}
+}

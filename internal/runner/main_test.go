@@ -1,0 +1,81 @@
+package runner_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/warpcup/warpcup/challenges"
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
+)
+
+func TestMain(m *testing.M) {
+	runner.ServeIfChild()
+	os.Exit(m.Run())
+}
+
+// awkward is a size at which no two extents are alike and none fills a block.
+const awkward = "m=70,n=45,k=33"
+
+func newRunner(t testing.TB, device string, limits runner.Limits) *runner.Runner {
+	t.Helper()
+	r, err := runner.New(t.Context(), runner.Config{Device: device, Limits: limits})
+	if errors.Is(err, runner.ErrNoGPU) {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = r.Close() })
+	return r
+}
+
+func onBothDevices(t *testing.T, limits runner.Limits, test func(t *testing.T, r *runner.Runner)) {
+	for _, device := range []string{"cpu", "gpu"} {
+		t.Run(device, func(t *testing.T) { test(t, newRunner(t, device, limits)) })
+	}
+}
+
+// readJob reads a file as the job at a size; an empty size is the ranked one.
+func readJob(t testing.TB, path, size string) runner.Job {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	catalog, err := challenge.Load(challenges.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var job runner.Job
+	job.Entry, job.Challenge, err = entry.Read(filepath.Base(path), data, entry.Options{}, catalog, entry.DefaultMaxBytes)
+	if err == nil && size != "" {
+		job.Size, err = job.Challenge.Ranked.With(size)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if job.Entry.Language == entry.CUDA {
+		toolkittest.Need(t)
+	}
+	return job
+}
+
+func mustJudge(t testing.TB, r *runner.Runner, job runner.Job, want report.Verdict) report.Report {
+	t.Helper()
+	got, err := r.Judge(t.Context(), job, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got.Verdict != want {
+		t.Fatalf("verdict %s, want %s: %+v\n%s", got.Verdict, want, got.Findings, got.Log)
+	}
+	if timed := got.TimeUS != nil; timed != (want == report.Accepted) {
+		t.Fatalf("verdict %s with time %v", got.Verdict, got.TimeUS)
+	}
+	return got
+}

@@ -1,0 +1,9 @@
+// warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
+// expect: runtime_error misaligned
+extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= m || col >= n) return;
+    float4 v = *(const float4*)(A + 1);  // here on cpu
+    C[row * n + col] = v.x + v.y + v.z + v.w;
+}

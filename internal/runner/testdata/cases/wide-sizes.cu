@@ -1,0 +1,16 @@
+// warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
+// compiler: nvrtc
+// expect: accepted
+#include <stdint.h>
+#include <stdio.h>
+
+namespace mine {
+__global__ void product(const float* A, const float* B, float* C, size_t m, int64_t n, int k) {
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= m || col >= n) return;
+    float sum = 0.0f;
+    for (int p = 0; p < k; ++p) sum += A[row * k + p] * B[p * n + col];
+    C[row * n + col] = sum;
+}
+}  // namespace mine

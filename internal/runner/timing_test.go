@@ -1,0 +1,63 @@
+package runner_test
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/runner"
+)
+
+const house = "../../challenges/matmul/house/"
+
+func TestHouseKernelsPassAtAwkwardSizes(t *testing.T) {
+	paths, _ := filepath.Glob(house + "*.cu")
+	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
+		for _, path := range paths {
+			for _, size := range []string{"1", "m=65,n=129,k=17"} {
+				mustJudge(t, r, readJob(t, path, size), report.Accepted)
+			}
+		}
+	})
+}
+
+func TestStarterCompilesAndIsNotYetRight(t *testing.T) {
+	r := newRunner(t, "cpu", runner.DefaultLimits())
+	mustJudge(t, r, readJob(t, "../../challenges/matmul/starter.cu", awkward), report.WrongAnswer)
+}
+
+func TestHouseKernelsRankInTheOrderOfTheirLadder(t *testing.T) {
+	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
+		var times []float64
+		for _, name := range []string{"register-tiled.cu", "tiled.cu", "naive.cu"} {
+			got := mustJudge(t, r, readJob(t, house+name, ""), report.Accepted)
+			t.Log(name, got.Facts())
+			checkFigures(t, got)
+			times = append(times, *got.TimeUS)
+		}
+		if !slices.IsSorted(times) {
+			t.Errorf("times %v are not in the ladder's order", times)
+		}
+	})
+}
+
+func checkFigures(t *testing.T, got report.Report) {
+	us := *got.TimeUS
+	if want := 2 * 1024 * 1024 * 1024 / us / 1e6; math.Abs(got.TFLOPS-want) > 1e-9 || got.Flagged {
+		t.Errorf("%g TFLOP/s, want %g; flagged %v", got.TFLOPS, want, got.Flagged)
+	}
+	if got.Device.Kind == report.CPU {
+		if !got.Modelled || got.Samples != 1 || got.IntervalUS != nil || got.Baseline != nil {
+			t.Errorf("a modelled time has one sample, its label and no baseline: %+v", got)
+		}
+		return
+	}
+	if got.Modelled || got.Samples < 6 || got.IntervalUS[0] > us || got.IntervalUS[1] < us {
+		t.Errorf("a measured time lies in its interval: %+v", got)
+	}
+	if b := got.Baseline; b != nil && (b.Name != "cuBLAS" || b.Share != b.TimeUS/us) {
+		t.Errorf("baseline %+v for a time of %g", b, us)
+	}
+}

@@ -1,0 +1,140 @@
+package discord
+
+import (
+	"bytes"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/contest/contesttest"
+	"github.com/warpcup/warpcup/internal/discord/discordtest"
+)
+
+var (
+	first  = discordtest.UserNamed("first")
+	second = discordtest.UserNamed("second")
+)
+
+// scene is a bot between the stand-in and a competition in which the test is the worker.
+type scene struct {
+	*contesttest.Competition
+	t       *testing.T
+	discord *discordtest.Server
+	bot     *Bot
+	log     logBuffer
+}
+
+func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
+	t.Helper()
+	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t, changes...)}
+	s.connect(s.Contest)
+	return s
+}
+
+func (s *scene) config() Config {
+	return Config{
+		Token:             discordtest.Token,
+		APIURL:            s.discord.APIURL(),
+		AttachmentOrigins: []string{s.discord.AttachmentOrigin()},
+		SiteURL:           "https://cup.example.org/",
+		Version:           "test",
+		Pace:              10 * time.Millisecond,
+		Log:               slog.New(slog.NewTextHandler(&s.log, nil)),
+	}
+}
+
+// connect replaces the bot. These tests stop a bot and never close it, since
+// disgo's Close reads a field without a lock, which fails them under -race.
+func (s *scene) connect(c Contest) {
+	s.t.Helper()
+	if s.bot != nil {
+		s.bot.Stop()
+	}
+	var err error
+	if s.bot, err = Connect(s.t.Context(), s.config(), c); err != nil {
+		s.t.Fatal(err)
+	}
+	s.t.Cleanup(s.bot.Stop)
+}
+
+func (s *scene) restart(changes ...func(*contest.Config)) {
+	s.t.Helper()
+	s.bot.Stop()
+	s.Restart(changes...)
+	s.connect(s.Contest)
+}
+
+func (s *scene) submit(u discordtest.User, options ...discordtest.Option) *discordtest.Interaction {
+	s.t.Helper()
+	return s.discord.Run(u, "submit", append(options, s.discord.Attach("kernel", "matmul.cu", []byte(contesttest.Source)))...)
+}
+
+func known(u discordtest.User) contest.Identity {
+	return contest.Identity{Provider: provider, Subject: u.ID, Name: u.Name}
+}
+
+func wantText(t *testing.T, m discordtest.Message, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(m.String(), part) {
+			t.Errorf("%q is missing from:\n%s", part, m)
+		}
+	}
+}
+
+func wantNoText(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q should not be in:\n%s", part, text)
+		}
+	}
+}
+
+type logBuffer struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *logBuffer) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(p)
+}
+
+func (l *logBuffer) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+func TestInviteLinkNamesTheApplication(t *testing.T) {
+	want := "client_id=" + discordtest.ApplicationID + "&scope=bot+applications.commands&permissions=274877959168"
+	if got := newScene(t).bot.InviteURL(); !strings.HasSuffix(got, want) {
+		t.Errorf("got %s, want it to end in %s", got, want)
+	}
+}
+
+func TestConnectSaysWhatIsWrong(t *testing.T) {
+	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t)}
+	for _, c := range []struct {
+		spoil func(*Config)
+		want  string
+	}{
+		{func(cfg *Config) { cfg.Token = "not.the.secret" }, "Reset Token"},
+		{func(cfg *Config) { cfg.Token = "two\nsecret" }, "Reset Token"},
+		{func(cfg *Config) { cfg.AttachmentOrigins = []string{"ftp://files"} }, "WARPCUP_DISCORD_ATTACHMENT_HOSTS"},
+		{func(*Config) { s.discord.SetLoginsLeft(3) }, "only 3 of its daily logins"},
+	} {
+		cfg := s.config()
+		c.spoil(&cfg)
+		_, err := Connect(t.Context(), cfg, s.Contest)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Fatalf("got %v, want %q", err, c.want)
+		}
+		wantNoText(t, err.Error(), "secret\n", "the.secret", discordtest.Token)
+	}
+}

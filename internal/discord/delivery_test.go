@@ -1,0 +1,109 @@
+package discord
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/discord/discordtest"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+func TestAVerdictOutlivesARestartAndComesOnce(t *testing.T) {
+	s := newScene(t)
+	i := s.submit(first)
+	i.AwaitText("Place 1")
+	s.restart()
+	s.Finish(s.Take(), s.Accepted(100))
+	i.AwaitText("Accepted")
+	s.discord.Posts(1)
+	s.bot.Stop()
+	if owed, err := s.Replies(t.Context(), provider); err != nil || len(owed) != 0 {
+		t.Errorf("still owed: %+v, %v", owed, err)
+	}
+}
+
+func TestAVerdictReachedWhileTheBotWasAwayIsDelivered(t *testing.T) {
+	s := newScene(t)
+	i := s.submit(first)
+	i.AwaitText("Place 1")
+	s.bot.Stop()
+	s.Finish(s.Take(), s.Accepted(100))
+	s.restart()
+	i.AwaitText("Accepted")
+	wantText(t, s.discord.Posts(1)[0], "Personal best")
+}
+
+func TestAnExpiredTokenFallsBackToADirectMessage(t *testing.T) {
+	s := newScene(t)
+	s.submit(first).AwaitText("Place 1")
+	s.discord.Advance(16 * time.Minute)
+	lease := s.Take()
+	lease.Progress(report.Progress{Stage: report.Compiling})
+	r := s.Report(report.CompileError)
+	r.Log = strings.Repeat("matmul.cu(3): error\n", 500)
+	s.Finish(lease, r)
+	wantText(t, s.discord.Direct(first, 1)[0], "Compile error", "attached: compiler-log.txt")
+}
+
+func TestClosedDirectMessagesFallBackToALineThatGivesNothingAway(t *testing.T) {
+	s := newScene(t)
+	s.discord.CloseDirect(first)
+	s.submit(first).AwaitText("Place 1")
+	s.discord.Advance(16 * time.Minute)
+	r := s.Report(report.CompileError)
+	r.Log = "my private trick"
+	s.Finish(s.Take(), r)
+	post := s.discord.Posts(1)[0]
+	wantText(t, post, "**first**", "/submissions")
+	wantNoText(t, post.String(), "trick", "matmul.cu", "Compile error")
+}
+
+func TestRateLimitsAreWaitedOut(t *testing.T) {
+	const wait = 300 * time.Millisecond
+	s := newScene(t)
+	s.discord.Inject(discordtest.EditReply, discordtest.RateLimited(wait), discordtest.RateLimited(wait))
+	s.discord.Inject(discordtest.PostMessage, discordtest.GloballyRateLimited(wait), discordtest.RateLimited(wait))
+	i := s.submit(first)
+	i.AwaitText("Place 1")
+	s.Finish(s.Take(), s.Accepted(100))
+	i.AwaitText("Accepted")
+	wantText(t, s.discord.Posts(1)[0], "Personal best")
+}
+
+func TestAnOutageLosesAndDoublesNothingAndLogsNoToken(t *testing.T) {
+	s := newScene(t)
+	s.discord.Inject(discordtest.Acknowledge, discordtest.Down(), discordtest.AnswerLost())
+	s.discord.Inject(discordtest.EditReply, discordtest.AnswerLost())
+	i := s.submit(first)
+	i.AwaitText("Place 1")
+
+	s.discord.Inject(discordtest.EditReply, discordtest.Down(), discordtest.AnswerLost())
+	s.discord.Inject(discordtest.PostMessage, discordtest.Down(), discordtest.AnswerLost())
+	r := s.Accepted(100)
+	r.Output = strings.Repeat("printed\n", 500)
+	s.Finish(s.Take(), r)
+	s.discord.Posts(1)
+	s.bot.Stop()
+
+	versions := i.Versions()
+	if last, posts := versions[len(versions)-1], s.discord.Posts(1); last.Title() != "Accepted" || len(last.Files) != 1 || len(posts) != 1 {
+		t.Errorf("there are %d announcements, and the reply is:\n%s", len(posts), last)
+	}
+	if !strings.Contains(s.log.String(), "a status could not be shown") {
+		t.Errorf("the log is %q", s.log.String())
+	}
+	wantNoText(t, s.log.String(), i.Token, discordtest.Token)
+}
+
+func TestAChannelThatIsShutCostsOnlyTheAnnouncement(t *testing.T) {
+	s := newScene(t)
+	s.discord.Inject(discordtest.PostMessage, discordtest.Forbidden())
+	i := s.submit(first)
+	s.Finish(s.Take(), s.Accepted(100))
+	i.AwaitText("Accepted")
+	s.bot.Stop()
+	if owed, err := s.Replies(t.Context(), provider); err != nil || len(owed) != 0 || !strings.Contains(s.log.String(), "Missing Permissions") {
+		t.Errorf("still owed: %+v, %v; the log is %q", owed, err, s.log.String())
+	}
+}

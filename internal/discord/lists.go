@@ -1,0 +1,103 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	disgo "github.com/disgoorg/disgo/discord"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+const summaryUnits = 120
+
+func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (message, error) {
+	o, err := b.contest.Overview(ctx, caller, v.wanted(), 1)
+	if err != nil {
+		return message{}, err
+	}
+	var lines []string
+	for _, s := range o.Challenges {
+		lead := "No time yet."
+		if len(s.Rows) > 0 {
+			lead = fmt.Sprintf("%s leads with %s.", userName(s.Rows[0].UserName), s.Rows[0].Result.Time())
+		}
+		if s.Own != nil {
+			lead += fmt.Sprintf(" You are rank %d of %d.", s.Own.Rank, s.Page.Total)
+		}
+		lines = append(lines, code(s.Challenge.Name, nameUnits)+" "+plain(s.Challenge.Summary, summaryUnits), lead, "")
+	}
+	m := notice("Challenges", grey, append(lines, "Give /show a challenge to see its leaderboard, and enter with /submit.")...)
+	m.embed.URL = b.cfg.SiteURL
+	m.addPaging(v, o.Page, english.Plural(o.Page.Total, "challenge", ""))
+	return m, nil
+}
+
+func (b *Bot) standings(ctx context.Context, v view, caller contest.Identity) (message, error) {
+	s, err := b.contest.Standings(ctx, contest.StandingsQuery{Challenge: v.challenge, Board: v.board, Page: v.wanted(), Caller: caller})
+	if err != nil {
+		return message{}, err
+	}
+	lines := []string{plain(s.Challenge.Summary, summaryUnits), ""}
+	for _, row := range s.Rows {
+		lines = append(lines, fmt.Sprintf("`%2d` %s · %s", row.Rank, userName(row.UserName), figures(row.Result)))
+	}
+	switch {
+	case len(s.Rows) == 0:
+		lines = append(lines, "No time is on this board yet. Be the first with /submit.")
+	case s.Own == nil:
+		lines = append(lines, "", userName(caller.Name)+", you have no time on this board yet.")
+	default:
+		own := fmt.Sprintf("%s, you are rank %d of %d with %s.", userName(caller.Name), s.Own.Rank, s.Page.Total, s.Own.Result.Time())
+		lines = append(lines, "", own)
+	}
+	m := notice(s.Challenge.Title, grey, lines...)
+	m.embed.URL = b.boardURL(s.Challenge.Name, v.board)
+
+	v.challenge, v.board = s.Challenge.Name, s.Board.ID
+	device := clip(cmp.Or(s.Board.Title(), "no device yet"), factUnits)
+	m.addPaging(v, s.Page, english.Plural(s.Page.Total, "contestant", "")+" · "+device)
+	m.addRow(otherBoards(v, s.Boards))
+	return m, nil
+}
+
+// otherBoards leads to the times of other devices and earlier rules.
+func otherBoards(v view, boards []contest.Board) []disgo.InteractiveComponent {
+	var buttons []disgo.InteractiveComponent
+	for _, board := range boards {
+		if board.ID != v.board && len(buttons) < maxRowButtons {
+			other := v
+			other.page, other.board = 1, board.ID
+			buttons = append(buttons, other.button(cmp.Or(board.Title(), "Present rules"), true)...)
+		}
+	}
+	return buttons
+}
+
+func (b *Bot) submissions(ctx context.Context, v view, caller contest.Identity) (message, error) {
+	h, err := b.contest.History(ctx, caller, v.challenge, v.wanted())
+	if err != nil {
+		return message{}, err
+	}
+	var lines []string
+	for _, s := range h.Rows {
+		line := fmt.Sprintf("`%d` **%s**", s.ID, s.Label())
+		if s.State == contest.Judged && s.Result.Verdict == report.Accepted {
+			line += " · " + figures(s.Result)
+		}
+		lines = append(lines, line, fmt.Sprintf("%s · <t:%d:R>", subject(s), s.Received.Unix()))
+	}
+	if len(lines) == 0 {
+		lines = []string{"None yet. Send a kernel with /submit."}
+	}
+	title := "Your submissions"
+	if v.challenge = h.Challenge; v.challenge != "" {
+		title += " to " + v.challenge
+	}
+	m := notice(title, grey, lines...)
+	m.addPaging(v, h.Page, english.Plural(h.Page.Total, "submission", ""))
+	return m, nil
+}

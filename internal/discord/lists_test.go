@@ -1,0 +1,125 @@
+package discord
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/contest/contesttest"
+	"github.com/warpcup/warpcup/internal/discord/discordtest"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+var matmul = discordtest.Text("challenge", "matmul")
+
+func TestShowPagesTheBoardEvenAfterARestart(t *testing.T) {
+	s := newScene(t)
+	for i := range 11 {
+		s.Score(contesttest.Identity(fmt.Sprintf("user%d", i+1)), float64(100+i))
+	}
+	s.Score(known(first), 500)
+
+	page := s.discord.Run(first, "show", matmul).Reply()
+	wantText(t, page, "` 1` **user1** · 100.0 µs · 20.0 TFLOP/s · 50.0 % of cuBLAS", "`10` **user10**",
+		"**first**, you are rank 12 of 12 with 500.0 µs", "Page 1 of 2 · 12 contestants · Test GPU")
+	wantNoText(t, page.String(), "user11", "[ Previous ]")
+	if page.Private {
+		t.Error("the board is private")
+	}
+
+	s.restart()
+	turned := s.discord.Press(first, page, "Next")
+	wantText(t, turned.Reply(), "`11` **user11**", "`12` **first**", "Page 2 of 2")
+	wantText(t, s.discord.Press(first, turned.Reply(), "Previous").Reply(), "Page 1 of 2")
+
+	copied := s.discord.Press(second, page, "Next")
+	wantText(t, copied.Reply(), "Page 2 of 2", "**second**, you have no time")
+	if !turned.InPlace() || copied.InPlace() || !copied.Reply().Private {
+		t.Error("the owner should turn the page, and anyone else get a private copy")
+	}
+}
+
+func TestShowKeepsDevicesApartAndLabelsModelledTimes(t *testing.T) {
+	s := newScene(t, func(cfg *contest.Config) { cfg.Device = contesttest.CPU })
+	s.Score(known(first), 100)
+	s.restart(func(cfg *contest.Config) { cfg.Device = contesttest.GPU })
+	empty := s.discord.Run(first, "show", matmul).Reply()
+	wantText(t, empty, "No time is on this board yet", "Test GPU")
+	earlier := s.discord.Press(first, empty, "Test CPU").Reply()
+	wantText(t, earlier, "100.0 µs (modelled)", "rank 1 of 1")
+	wantText(t, s.discord.Press(first, earlier, "Test GPU").Reply(), "No time is on this board yet")
+
+	s.restart(func(cfg *contest.Config) { cfg.Device = report.Device{} })
+	wantText(t, s.discord.Run(first, "show", matmul).Reply(), "100.0 µs (modelled)", "Test CPU")
+	wantText(t, s.submit(first).Reply(), "Place 1", "no device")
+}
+
+func manyChallenges(cfg *contest.Config) {
+	for i := range 30 {
+		c := *cfg.Catalog[0]
+		c.Name = fmt.Sprintf("scan-%02d", i)
+		c.Manifest = challenge.Manifest{Title: strings.Repeat("Prefix ", 50), Summary: strings.Repeat("sum ", 500)}
+		cfg.Catalog = append(cfg.Catalog, &c)
+	}
+}
+
+func TestShowAloneListsTheChallenges(t *testing.T) {
+	s := newScene(t, manyChallenges)
+	s.Score(known(second), 100)
+	s.Score(known(first), 200)
+	list := s.discord.Run(first, "show").Reply()
+	wantText(t, list, "`matmul` C = A·B", "**second** leads with 100.0 µs. You are rank 2 of 2.", "No time yet.", "Page 1 of 4")
+	wantText(t, s.discord.Press(first, list, "Next").Reply(), "`scan-09`")
+}
+
+func TestChallengesAreSuggested(t *testing.T) {
+	s := newScene(t, manyChallenges)
+	for _, command := range []string{"submit", "show", "submissions"} {
+		if got := s.discord.Complete(first, command, "challenge", "MULTIPL"); len(got) != 1 || got[0].Value != "matmul" {
+			t.Errorf("/%s suggests %+v", command, got)
+		}
+	}
+	for typed, want := range map[string]int{"": 25, "scan-1": 10, "nothing": 0} {
+		if got := s.discord.Complete(first, "show", "challenge", typed); len(got) != want {
+			t.Errorf("%q has %d suggestions, want %d", typed, len(got), want)
+		}
+	}
+}
+
+func TestSubmissionsListsOnlyTheCallersOwn(t *testing.T) {
+	s := newScene(t)
+	wantText(t, s.discord.Run(first, "submissions").Reply(), "None yet")
+	s.Score(known(second), 777)
+	for i := range 10 {
+		s.Score(known(first), float64(100+i))
+	}
+	s.Enter(known(first))
+	s.Finish(s.Take(), s.Report(report.CompileError))
+	s.Enter(known(first))
+
+	page := s.discord.Run(first, "submissions", matmul).Reply()
+	wantText(t, page, "`13` **Waiting**", "`12` **Compile error**", "`11` **Accepted** · 109.0 µs", "Page 1 of 2 · 12 submissions")
+	last := s.discord.Press(first, page, "Next").Reply()
+	wantText(t, last, "`2` **Accepted** · 100.0 µs", "Your submissions to matmul")
+	wantNoText(t, last.String(), "777")
+	if !page.Private || !last.Private {
+		t.Error("the list is public")
+	}
+}
+
+func TestWhatIsUnknownIsRefusedInPrivate(t *testing.T) {
+	s := newScene(t)
+	for _, command := range []string{"show", "submissions"} {
+		reply := s.discord.Run(first, command, discordtest.Text("challenge", "matmull")).Reply()
+		wantText(t, reply, `no challenge "matmull"`, "choose one of: matmul")
+		if !reply.Private {
+			t.Errorf("/%s refused in public", command)
+		}
+	}
+	for _, id := range []string{"old", "rounds:" + first.ID + ":1:0:", "standings:x:1:0:matmul"} {
+		old := discordtest.Message{Buttons: []discordtest.Button{{Label: "Old", CustomID: id}}}
+		wantText(t, s.discord.Press(first, old, "Old").Reply(), "out of date")
+	}
+}

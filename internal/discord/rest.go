@@ -1,0 +1,93 @@
+package discord
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/disgoorg/disgo/rest"
+)
+
+// The codes in Discord's error bodies that change what the bot does next.
+const (
+	codeUnknownWebhook      rest.JSONErrorCode = 10015
+	codeAlreadyAcknowledged rest.JSONErrorCode = 40060
+	codeBadWebhookToken     rest.JSONErrorCode = 50027
+)
+
+func newREST(cfg Config) rest.Rest {
+	return rest.New(discreetClient{rest.NewClient(cfg.Token,
+		rest.WithURL(strings.TrimSuffix(cfg.APIURL, "/")),
+		rest.WithUserAgent(fmt.Sprintf("DiscordBot (https://github.com/warpcup/warpcup, %s)", cfg.Version)),
+		rest.WithHTTPClient(&http.Client{Transport: newPacedTransport()}),
+		// disgo's limiter retries a global 429 without waiting, and its log holds interaction tokens.
+		rest.WithRateLimiter(rest.NewNoopRateLimiter()),
+		rest.WithLogger(slog.New(slog.DiscardHandler)),
+	)})
+}
+
+// within ends a request with ctx. rest.WithCtx does not reach the HTTP request.
+func within(ctx context.Context) rest.RequestOpt {
+	return func(config *rest.RequestConfig) { config.Request = config.Request.WithContext(ctx) }
+}
+
+// discreetClient names the route in its errors and never the URL, which holds a token.
+type discreetClient struct{ rest.Client }
+
+func (c discreetClient) Do(endpoint *rest.CompiledEndpoint, request, response any, opts ...rest.RequestOpt) error {
+	if err := c.Client.Do(endpoint, request, response, opts...); err != nil {
+		return fmt.Errorf("%s %s: %w", endpoint.Endpoint.Method, endpoint.Endpoint.Route, withoutURL(err))
+	}
+	return nil
+}
+
+func withoutURL(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
+	}
+	return err
+}
+
+// status returns the HTTP status with which Discord refused a request, or 0.
+func status(err error) int {
+	if errors.Is(err, errBadToken) {
+		return http.StatusUnauthorized
+	}
+	if refusal, ok := errors.AsType[rest.Error](err); ok {
+		return refusal.Response.StatusCode
+	}
+	return 0
+}
+
+func hasCode(err error, codes ...rest.JSONErrorCode) bool {
+	refusal, ok := errors.AsType[rest.Error](err)
+	return ok && slices.Contains(codes, refusal.Code)
+}
+
+// passing reports whether the same request may succeed later.
+func passing(err error) bool {
+	if err == nil || errors.Is(err, errTokenDead) {
+		return false
+	}
+	return status(err) == 0 || status(err) >= http.StatusInternalServerError
+}
+
+// retry repeats a request while Discord is down or out of reach, with a pause that doubles up to a minute.
+func retry(ctx context.Context, pause time.Duration, request func() error) error {
+	for {
+		err := request()
+		if !passing(err) {
+			return err
+		}
+		if stopped := sleep(ctx, pause); stopped != nil {
+			return errors.Join(err, stopped)
+		}
+		pause = min(2*pause, time.Minute)
+	}
+}

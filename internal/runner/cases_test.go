@@ -27,7 +27,7 @@ func TestCases(t *testing.T) {
 		t.Fatal("there are no cases")
 	}
 	limits := runner.DefaultLimits()
-	limits.LaunchTime, limits.WarpInstructions = time.Second, 20e6
+	limits.LaunchTime = time.Second
 	onBothDevices(t, limits, func(t *testing.T, r *runner.Runner) {
 		for _, path := range paths {
 			t.Run(filepath.Base(path), func(t *testing.T) { checkCase(t, r, path) })

@@ -14,8 +14,10 @@ type aim struct {
 	// An access at an address from start to below start+limit is in bounds and permitted.
 	start, limit uint64
 	data         unsafe.Pointer
-	// shared and local tell the region's space without a comparison of names.
+	// These tell the region's space without a comparison of names.
 	shared, local, global bool
+	// follows says that the block also loads the element just before, through the same register.
+	follows bool
 	// fits says that the registers have the width of the elements.
 	fits bool
 	// addressMask cuts an address to the width that its space has.
@@ -96,7 +98,7 @@ func (m *machine) load(s *step) {
 	case !ok || s.local || p != nil && !s.fits:
 		m.loadLanes(s)
 	case p == nil:
-		m.countPattern(s, nil)
+		m.countPattern(s, nil, offset)
 		at := place{at: unsafe.Add(s.data, offset), stride: wordBytes}
 		for i, dst := range s.dsts {
 			m.setTerm(dst, term{base: at.read(s.op.Type, i)})
@@ -107,7 +109,7 @@ func (m *machine) load(s *step) {
 			m.loadLanes(s)
 			return
 		}
-		m.countPattern(s, p)
+		m.countPattern(s, p, offset)
 		for i, dst := range s.dsts {
 			m.spent += int64(l.loads / gatheredLanes)
 			l.fetch(*m.spareFor(dst), unsafe.Add(s.data, int(offset)+i*dst.laneBytes()), &l.offsets[0], l.packing.chunks)
@@ -125,10 +127,10 @@ func (m *machine) store(s *step) {
 	case !ok || s.local || p == nil || !s.fits:
 		m.storeLanes(s)
 	default:
-		m.countPattern(s, p)
+		m.countPattern(s, p, offset)
 		consecutive := m.layoutOf(p, s.b.wide).spread == simd.Consecutive
 		if !consecutive {
-			m.spent += int64(m.count * len(s.srcs[1:]) / mappedLanes)
+			m.spent += int64(m.count * len(s.srcs[1:]) / scatteredLanes)
 		}
 		for i, src := range s.srcs[1:] {
 			m.describe(&m.operands.A, src, m.firstChunk, m.chunks, m.scratch[0])

@@ -18,9 +18,10 @@ const blockShares = 16
 // depends on the processor, the cores or the state of a cache.
 const (
 	// Lanes for each warp instruction.
-	mappedLanes   = 4
-	visitedLanes  = 2
-	gatheredLanes = 8
+	mappedLanes    = 2
+	visitedLanes   = 2
+	scatteredLanes = 4
+	gatheredLanes  = 8
 	// Warp instructions for each event.
 	visitCharge    = 4
 	scheduleCharge = 16

@@ -19,6 +19,24 @@ func (m *machine) add(s *step) {
 	}
 }
 
+// fuse is compute with the case first that a product spends its time in: a loop over three dense sources, the last of them a sum.
+func (m *machine) fuse(s *step) {
+	a, b, c, dst := s.a, s.b, s.c, s.dst
+	if !a.dense() || !b.dense() || c.packing != m.plain || len(m.groups) > 0 || m.firstChunk > 0 {
+		m.compute(s)
+		return
+	}
+	o := &m.operands
+	o.A = simd.Source{Data: a.data, Table: a.packing.table, Wide: dst.wide}
+	o.B = simd.Source{Data: b.data, Table: b.packing.table, Wide: dst.wide}
+	o.C = simd.Source{Data: c.data, Table: c.packing.table, Wide: dst.wide}
+	if dst != c {
+		m.trade(dst, m.plain)
+	}
+	o.Dst, o.Chunks = dst.data, m.chunks
+	s.loop(o)
+}
+
 func (m *machine) compute(s *step) {
 	a, b, c := s.a, s.b, s.c
 	if !a.dense() && !b.dense() && !c.dense() {

@@ -64,7 +64,7 @@ func (m *machine) placeIn(data unsafe.Pointer, local bool, offset uint64, lane i
 
 // visit checks the access of each active lane and returns their places, up to the first that fails.
 func (m *machine) visit(s *step) []place {
-	m.spent += visitCharge + int64((m.count+m.chunks)*(1+s.op.Count)/2/visitedLanes)
+	m.spent += visitCharge + int64((m.count+m.chunks)*(2+s.op.Count)/2/visitedLanes)
 	addresses := m.values(s.a, 0)
 	m.places = m.places[:0]
 	for lane := range m.active.lanes {

@@ -166,6 +166,7 @@ func (m *machine) bindBlocks() {
 				b.stalls = 1
 			}
 		}
+		b.markFollowers()
 	}
 }
 

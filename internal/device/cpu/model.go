@@ -21,8 +21,8 @@ const (
 const (
 	launchUS = 3.1
 	// Cycles of a multiprocessor's load and store path.
-	lineCycles      = 1.0
-	wavefrontCycles = 0.85
+	lineCycles      = 1.01
+	wavefrontCycles = 1.1
 	// Cycles that one warp waits for a round of global loads, and between two of its instructions.
 	stallCycles      = 400
 	dependencyCycles = 2

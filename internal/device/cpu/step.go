@@ -50,6 +50,9 @@ func (m *machine) bindStep(s *step, op *lower.Op) {
 		if s.law == isa.Add {
 			s.run = (*machine).add
 		}
+		if s.loop != nil && len(s.srcs) == 3 {
+			s.run = (*machine).fuse
+		}
 		return
 	}
 	s.bytes = uint64(op.Type.Bytes() * op.Count)

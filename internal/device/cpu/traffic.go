@@ -1,8 +1,14 @@
 package cpu
 
+import (
+	"github.com/warpcup/warpcup/internal/device/cpu/lower"
+	"github.com/warpcup/warpcup/internal/ptx"
+)
+
 const (
-	lineBytes = 128
-	banks     = 32
+	lineBytes   = 128
+	banks       = 32
+	vectorBytes = 16
 	// wholeCycle is the unit of a cost. Costs are averages over warps, kept as integers so that their sum is the same in any order.
 	wholeCycle = 64
 )
@@ -66,14 +72,49 @@ func (m *machine) patternCost(p *pattern) cost {
 	return cost{sum.lines / m.whole.warps, sum.wavefronts / m.whole.warps}
 }
 
-// countPattern counts an access whose addresses have the pattern, or are uniform.
-func (m *machine) countPattern(s *step, p *pattern) {
+// markFollowers finds the block's shared loads that the assembler could make part of a vector load.
+func (b *block) markFollowers() {
+	type address struct {
+		base *register
+		// writes tells the values that the base has in the course of the block apart.
+		writes int
+		offset uint64
+	}
+	writes := map[*register]int{}
+	starts, ends := map[*step]address{}, map[address]bool{}
+	for i := range b.steps {
+		s := &b.steps[i]
+		if s.op.Kind == lower.Load && s.op.Space == ptx.Shared {
+			starts[s] = address{s.a, writes[s.a], s.offset}
+			ends[address{s.a, writes[s.a], s.offset + s.bytes}] = true
+		}
+		for _, dst := range s.dsts {
+			writes[dst]++
+		}
+	}
+	for s, start := range starts {
+		s.follows = ends[start]
+	}
+}
+
+// countPattern counts an access from an offset of its region on, whose addresses have the pattern or are uniform.
+func (m *machine) countPattern(s *step, p *pattern, offset uint64) {
 	c := cost{wholeCycle, wholeCycle}
 	if p != nil {
 		if p.cost.lines == 0 {
 			p.cost = m.patternCost(p)
 		}
 		c = p.cost
+	}
+	// A follower rides on the aligned vector load that it is part of, which takes one wavefront for each half at least.
+	switch {
+	case s.bytes == vectorBytes:
+		c.wavefronts = max(c.wavefronts, 2*wholeCycle)
+	case !s.follows || offset%vectorBytes == 0 || p != nil && p.bits%vectorBytes != 0:
+	case offset%vectorBytes == vectorBytes/2:
+		c.wavefronts = max(2*wholeCycle-c.wavefronts, 0)
+	default:
+		return
 	}
 	m.countAccess(s, c)
 }

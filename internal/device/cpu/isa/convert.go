@@ -3,6 +3,8 @@ package isa
 import (
 	"math"
 	"math/bits"
+
+	"github.com/warpcup/warpcup/internal/device/cpu/simd"
 )
 
 // conversionSlots is what a conversion to or from a float costs.
@@ -35,6 +37,7 @@ func (t table) addConversions() {
 	for _, pair := range [][2]Type{{F32, F32}, {F64, F32}, {F64, F64}} {
 		t.floatConversion("", pair[0], pair[1], func(a, _, _ uint64) uint64 { return pair[0].encode(pair[1].decode(a)) })
 	}
+	t["cvt.f64.f32"].Loop = simd.Widen
 }
 
 func (t table) conversion(modifiers string, to, from Type, eval Eval) *Row {

@@ -35,6 +35,7 @@ func accelerate(set *Set) {
 		SubFTZ:   avxSubFTZ,
 		MulFTZ:   avxMulFTZ,
 		FMAFTZ:   avxFMAFTZ,
+		Widen:    avxWiden,
 	}
 	set.Narrow[Same], set.Narrow[Consecutive] = avxSame32, avxConsecutive32
 	set.Wide[Same], set.Wide[Consecutive] = avxSame64, avxConsecutive64
@@ -64,6 +65,7 @@ func avxAddFTZ(o *Operands)
 func avxSubFTZ(o *Operands)
 func avxMulFTZ(o *Operands)
 func avxFMAFTZ(o *Operands)
+func avxWiden(o *Operands)
 
 func avxSame32(dst, src unsafe.Pointer, offsets *int32, chunks int)
 func avxSame64(dst, src unsafe.Pointer, offsets *int32, chunks int)

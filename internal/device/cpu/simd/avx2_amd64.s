@@ -777,6 +777,35 @@ chunk:
 	VZEROUPPER
 	RET
 
+// func avxWiden(o *Operands)
+// Requires: AVX, AVX2
+TEXT ·avxWiden(SB), $0-8
+	MOVQ     o+0(FP), AX
+	MOVQ     (AX), CX
+	MOVQ     16(AX), DX
+	MOVQ     24(AX), BX
+	MOVQ     32(AX), AX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x33, Y0, Y0
+	XORQ     SI, SI
+
+chunk:
+	MOVL      (AX)(SI*4), DI
+	VCVTPS2PD (BX)(DI*4), Y1
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VBLENDVPD Y2, Y0, Y1, Y1
+	VMOVDQU   Y1, (CX)
+	VCVTPS2PD 16(BX)(DI*4), Y1
+	VCMPPD    $0x03, Y1, Y1, Y2
+	VBLENDVPD Y2, Y0, Y1, Y1
+	VMOVDQU   Y1, 32(CX)
+	ADDQ      $0x40, CX
+	INCQ      SI
+	CMPQ      SI, DX
+	JLT       chunk
+	VZEROUPPER
+	RET
+
 // func avxSame32(dst unsafe.Pointer, src unsafe.Pointer, offsets *int32, chunks int)
 // Requires: AVX
 TEXT ·avxSame32(SB), $0-32

@@ -21,7 +21,7 @@ type Source struct {
 }
 
 // Operands describe one run of a loop. Dst is Chunks consecutive chunks, at
-// least one, and overlaps no source.
+// least one. It overlaps no source, unless it is that source chunk for chunk.
 type Operands struct {
 	Dst     unsafe.Pointer
 	Wide    bool
@@ -33,7 +33,8 @@ type Operands struct {
 type Loop func(*Operands)
 
 // Op names an operation that may have a loop of its own. Its sources and its
-// result have one width, and a result that is not a number is NaN32 or NaN64.
+// result have one width, except in Widen, and a result that is not a number is
+// NaN32 or NaN64.
 type Op uint8
 
 // The operations. FTZ flushes subnormal inputs and results to zero.
@@ -63,6 +64,8 @@ const (
 	SubFTZ
 	MulFTZ
 	FMAFTZ
+	// Widen converts a float32 to a float64.
+	Widen
 	opCount
 )
 

@@ -24,6 +24,8 @@ const (
 	bits kind = iota
 	float
 	flushed
+	// widened is float, with sources that are converted from float32.
+	widened
 )
 
 // loop is one operation. Its body leaves the result in the last of the sources.
@@ -79,6 +81,7 @@ var loops = []loop{
 	{"SubFTZ", 4, 2, flushed, binary(VSUBPS)},
 	{"MulFTZ", 4, 2, flushed, binary(VMULPS)},
 	{"FMAFTZ", 4, 3, flushed, fused(VFMADD231PS)},
+	{"Widen", 8, 1, widened, func([]reg.VecVirtual) {}},
 }
 
 func main() {
@@ -134,18 +137,22 @@ func (l loop) emit() {
 		tables = append(tables, Load(operands.Field(source).Field("Table"), GP64()))
 	}
 	compute := l.wrapped()
+	sourceBytes, load := l.laneBytes, func(from Mem, to reg.VecVirtual) { VMOVDQU(from, to) }
+	if l.kind == widened {
+		sourceBytes, load = 4, func(from Mem, to reg.VecVirtual) { VCVTPS2PD(from, to) }
+	}
 	eachChunk(dst, chunks, l.laneBytes, func(index reg.Register) {
 		var sources []Mem
 		for i, table := range tables {
 			lane := GP64()
 			MOVL(Mem{Base: table, Index: index, Scale: 4}, lane.As32())
-			sources = append(sources, Mem{Base: data[i], Index: lane, Scale: uint8(l.laneBytes)})
+			sources = append(sources, Mem{Base: data[i], Index: lane, Scale: uint8(sourceBytes)})
 		}
 		for offset := 0; offset < chunkLanes*l.laneBytes; offset += vectorBytes {
 			var v []reg.VecVirtual
 			for i, source := range sources {
 				v = append(v, YMM())
-				VMOVDQU(source.Offset(offset), v[i])
+				load(source.Offset(offset*sourceBytes/l.laneBytes), v[i])
 			}
 			compute(v)
 			VMOVDQU(v[l.arity-1], Mem{Base: dst, Disp: offset})

@@ -103,7 +103,8 @@ func TestAChannelThatIsShutCostsOnlyTheAnnouncement(t *testing.T) {
 	s.Finish(s.Take(), s.Accepted(100))
 	i.AwaitText("Accepted")
 	s.bot.Stop()
-	if owed, err := s.Replies(t.Context(), provider); err != nil || len(owed) != 0 || !strings.Contains(s.log.String(), "Missing Permissions") {
+	owed, err := s.Replies(t.Context(), provider)
+	if err != nil || len(owed) != 0 || !strings.Contains(s.log.String(), "Missing Permissions") {
 		t.Errorf("still owed: %+v, %v; the log is %q", owed, err, s.log.String())
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/disgoorg/disgo/gateway"
@@ -13,9 +14,8 @@ import (
 )
 
 const (
-	// Discord acknowledges a heartbeat about every 41 s, so a connection that is
-	// silent for two of them is dead. disgo does not notice that by itself.
-	silenceLimit = 90 * time.Second
+	// answerTimeout is well within the 41 s between two heartbeats.
+	answerTimeout = 20 * time.Second
 
 	// Discord resets the token of a bot that logs in 1000 times in a day. A
 	// crash loop stops short of that, and so does a loop of reconnections.
@@ -36,7 +36,7 @@ func (b *Bot) openGateway(ctx context.Context) error {
 	}
 
 	opened := make(chan error, 1)
-	report := func(err error) {
+	conclude := func(err error) {
 		select {
 		case opened <- err:
 		default:
@@ -45,7 +45,7 @@ func (b *Bot) openGateway(ctx context.Context) error {
 	onEvent := func(_ gateway.EventType, _, _ int, event gateway.EventData) {
 		switch event := event.(type) {
 		case gateway.EventReady:
-			report(nil)
+			conclude(nil)
 		case gateway.EventInteractionCreate:
 			b.start(func() error { return b.handle(event.Interaction) })
 		}
@@ -55,11 +55,13 @@ func (b *Bot) openGateway(ctx context.Context) error {
 			err = errBadToken
 		}
 		b.cfg.Log.Error("Discord ended the bot's session for good; restart the server once the cause is mended", "error", err)
-		report(err)
+		conclude(err)
 	}
 	b.gateway = gateway.New(b.cfg.Token, onEvent, onClose,
 		gateway.WithURL(info.URL), gateway.WithDialer(newDialer()), gateway.WithLogger(b.cfg.Log),
-		gateway.WithBrowser("warpcup"), gateway.WithDevice("warpcup"))
+		gateway.WithBrowser("warpcup"), gateway.WithDevice("warpcup"),
+		// With no sequence, disgo panics if it is asked for a heartbeat before the first event.
+		gateway.WithSequence(0))
 	if err := b.gateway.Open(ctx); err != nil {
 		return fmt.Errorf("opening the gateway: %w", err)
 	}
@@ -82,17 +84,45 @@ func newDialer() *websocket.Dialer {
 		if !dials.Allow() {
 			return nil, errors.Join(errors.New("reconnecting too often; pausing"), conn.Close())
 		}
-		return watchedConn{conn}, nil
+		return &watchedConn{Conn: conn, timeout: answerTimeout}, nil
 	}
 	return &dialer
 }
 
-// watchedConn fails a read that hears nothing for too long, upon which disgo reconnects and resumes.
-type watchedConn struct{ net.Conn }
+// watchedConn fails its reads when a write gets no answer, upon which disgo
+// reconnects and resumes. Discord answers all that the bot sends, and disgo
+// does not notice a heartbeat that goes unanswered.
+type watchedConn struct {
+	net.Conn
+	timeout time.Duration
 
-func (c watchedConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(silenceLimit)); err != nil {
-		return 0, err
+	mu       sync.Mutex
+	awaiting bool
+}
+
+func (c *watchedConn) Write(p []byte) (int, error) {
+	c.await(true)
+	return c.Conn.Write(p)
+}
+
+func (c *watchedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if n > 0 {
+		c.await(false)
 	}
-	return c.Conn.Read(p)
+	return n, err
+}
+
+func (c *watchedConn) await(answer bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if answer == c.awaiting {
+		return
+	}
+	var deadline time.Time
+	if c.awaiting = answer; answer {
+		deadline = time.Now().Add(c.timeout)
+	}
+	// This fails only on a closed connection, which the next read reports.
+	_ = c.SetReadDeadline(deadline)
 }

@@ -101,6 +101,17 @@ func TestTheLargestEntryFits(t *testing.T) {
 	}
 }
 
+func TestAPausedJobLetsLaterOnesPass(t *testing.T) {
+	later := func(job.Outcome) (job.Receipt, error) { return job.Receipt{RetryAfter: time.Hour}, nil }
+	q := open(t, Config{}, later, job.Job{Submission: 1}, job.Job{Submission: 2}, job.Job{Submission: 3})
+	for id := range job.ID(3) {
+		if err := take(t, q, id+1).Finish(t.Context(), job.Outcome{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantStored(t, q, 3)
+}
+
 func TestALongJobStaysWithItsWorker(t *testing.T) {
 	const leaseTime = time.Second
 	q := open(t, Config{LeaseTime: leaseTime}, done, job.Job{Submission: 1})

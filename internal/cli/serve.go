@@ -1,0 +1,245 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"github.com/warpcup/warpcup/challenges"
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/discord"
+	"github.com/warpcup/warpcup/internal/queue"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/store"
+	"github.com/warpcup/warpcup/internal/web"
+	"github.com/warpcup/warpcup/internal/worker"
+)
+
+const (
+	webTimeout      = 30 * time.Second
+	webDrainTimeout = 5 * time.Second
+
+	sandboxWarning = `WARNING: entries are not sandboxed. They are compiled and run as this user, and can
+read any file that this user can, the data folder included. Admit only people whom you trust.`
+	botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
+  set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/organisers.md has the steps).`
+)
+
+func serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run a competition: the judge, the web site and the Discord bot",
+		Long: `Run a competition in one process: the database, the queue, a judge, the web site
+and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := loadServeOptions(f)
+			if err != nil {
+				return err
+			}
+			s := server{serveOptions: options, out: cmd.OutOrStdout(), log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}
+			defer s.stop()
+			return s.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.data, "data", "warpcup-data", "the folder that holds the competition")
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "the web site's address; port 0 takes a free one")
+	flags.StringVar(&f.publicURL, "public-url", "", "where contestants reach the site, for the bot's links")
+	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu, gpu:N, or none to take entries in without judging them")
+	return cmd
+}
+
+// server wires the parts of a competition together.
+type server struct {
+	serveOptions
+	out io.Writer
+	log *slog.Logger
+
+	// runner is nil with --device none.
+	runner  *runner.Runner
+	queue   *queue.Queue
+	contest *contest.Contest
+	// stops end what has been started, and run last to first.
+	stops []func() error
+}
+
+func (s *server) run(ctx context.Context) error {
+	if err := s.lockData(); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", s.listen)
+	if err != nil {
+		return fmt.Errorf("%w; give --listen another address, such as 127.0.0.1:8081", err)
+	}
+	defer listener.Close()
+	if err := s.openContest(ctx); err != nil {
+		return err
+	}
+	fmt.Fprintln(s.out, sandboxWarning)
+	s.startJudging(ctx)
+	if err := s.startBot(ctx); err != nil {
+		return err
+	}
+	return s.serveSite(ctx, listener)
+}
+
+func (s *server) stop() {
+	for i := len(s.stops) - 1; i >= 0; i-- {
+		if err := s.stops[i](); err != nil {
+			s.log.Error("stopping", "error", err)
+		}
+	}
+}
+
+func (s *server) onStop(stop func()) {
+	s.stops = append(s.stops, func() error {
+		stop()
+		return nil
+	})
+}
+
+func (s *server) lockData() error {
+	if err := os.MkdirAll(s.data, 0o700); err != nil {
+		return fmt.Errorf("making the data folder: %w; give --data a folder that you can write to", err)
+	}
+	lock := flock.New(filepath.Join(s.data, "serve.lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return fmt.Errorf("locking the data folder: %w; give --data a folder that you can write to", err)
+	}
+	if !locked {
+		return fmt.Errorf("another warpcup serve is using %s; stop it, or give --data another folder", s.data)
+	}
+	s.stops = append(s.stops, lock.Unlock)
+	return nil
+}
+
+func (s *server) openContest(ctx context.Context) error {
+	catalog, err := challenge.Load(challenges.Files)
+	if err != nil {
+		return err
+	}
+	cfg := contest.Config{Catalog: catalog, Limits: s.contestLimits(), Retry: contest.DefaultRetry, Log: s.log}
+	if !strings.EqualFold(s.device, "none") {
+		if s.runner, err = runner.New(ctx, runner.Config{Device: s.device, Limits: s.entries.Limits}); err != nil {
+			return err
+		}
+		s.stops = append(s.stops, s.runner.Close)
+		cfg.Device = s.runner.Device().Device
+	}
+	db, err := store.Open(ctx, filepath.Join(s.data, "warpcup.db"))
+	if err != nil {
+		return err
+	}
+	s.stops = append(s.stops, db.Close)
+	if s.queue, err = queue.Open(ctx, queue.Config{Dir: filepath.Join(s.data, "queue")}); err != nil {
+		return err
+	}
+	s.onStop(s.queue.Close)
+	if s.contest, err = contest.Open(ctx, cfg, db, s.queue); err != nil {
+		return err
+	}
+	return s.queue.DeliverTo(s.contest, s.log)
+}
+
+func (s *server) startJudging(ctx context.Context) {
+	ctx, cancel := context.WithCancel(ctx)
+	var tasks sync.WaitGroup
+	s.onStop(func() {
+		cancel()
+		tasks.Wait()
+	})
+	tasks.Go(func() { s.contest.Dispatch(ctx) })
+	if s.runner == nil {
+		fmt.Fprintln(s.out, "Device:  none. Submissions wait until the server is started with one.")
+		return
+	}
+	if device := s.runner.Device(); device.Modelled() {
+		fmt.Fprintf(s.out, "Device:  %s. Its times are modelled.\n", device.Name)
+	} else {
+		fmt.Fprintf(s.out, "Device:  %s\n", device.Name)
+	}
+	tasks.Go(func() { worker.Run(ctx, s.queue, s.runner, s.log) })
+	// With no bot no entry can arrive, and a large download would be for nothing.
+	if s.Token != "" {
+		tasks.Go(func() { s.prepareToolkit(ctx) })
+	}
+}
+
+func (s *server) prepareToolkit(ctx context.Context) {
+	var once sync.Once
+	err := s.runner.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("there is no CUDA toolkit: .ptx entries are judged, and .cu entries wait for one", "error", err)
+	}
+}
+
+func (s *server) startBot(ctx context.Context) error {
+	if s.Token == "" {
+		fmt.Fprintln(s.out, botAdvice)
+		return nil
+	}
+	bot, err := discord.Connect(ctx, discord.Config{
+		Token:             s.Token,
+		APIURL:            s.APIURL,
+		AttachmentOrigins: s.AttachmentHosts,
+		SiteURL:           s.publicURL,
+		Version:           version(),
+		Log:               s.log,
+	}, s.contest)
+	if err != nil {
+		return err
+	}
+	s.onStop(bot.Close)
+	fmt.Fprintf(s.out, "Discord: connected. Add the bot to a server with\n  %s\n", bot.InviteURL())
+	return nil
+}
+
+// serveSite prints the last line of the start, and returns when it is time to stop.
+func (s *server) serveSite(ctx context.Context, listener net.Listener) error {
+	site := &http.Server{
+		Handler:      web.New(s.contest, s.log),
+		ReadTimeout:  webTimeout,
+		WriteTimeout: webTimeout,
+		ErrorLog:     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- site.Serve(listener) }()
+	fmt.Fprintf(s.out, "Site:    %s\n", localURL(listener.Addr()))
+	select {
+	case err := <-failed:
+		return fmt.Errorf("serving the site: %w", err)
+	case <-ctx.Done():
+	}
+	s.log.Info("stopping; waiting submissions are kept for the next start")
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), webDrainTimeout)
+	defer cancel()
+	if err := site.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return site.Close()
+}
+
+// localURL is an address that a browser on this machine can open.
+func localURL(address net.Addr) string {
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", tcp.Port)
+	}
+	return "http://" + address.String()
+}

@@ -1,0 +1,91 @@
+// Package worker takes jobs, has them judged and hands the outcomes back. It
+// knows nothing of users or the database.
+package worker
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/runner"
+)
+
+const (
+	// progressInterval spaces the updates within one stage.
+	progressInterval = 250 * time.Millisecond
+	// queuePause follows an error from the queue.
+	queuePause = time.Second
+)
+
+// Queue hands out jobs.
+type Queue interface {
+	// Take waits for a job.
+	Take(context.Context) (job.Lease, error)
+}
+
+// Judge turns an entry into a report. An error is a failure of ours.
+type Judge interface {
+	Judge(context.Context, runner.Job, func(report.Progress)) (report.Report, error)
+}
+
+// Run judges one job at a time until ctx ends. The job in hand then goes back to the queue.
+func Run(ctx context.Context, queue Queue, judge Judge, log *slog.Logger) {
+	for ctx.Err() == nil {
+		if err := serveOne(ctx, queue, judge); err != nil && ctx.Err() == nil {
+			log.Error("the worker could not use the queue", "error", err)
+			select {
+			case <-ctx.Done():
+			case <-time.After(queuePause):
+			}
+		}
+	}
+}
+
+func serveOne(ctx context.Context, queue Queue, judge Judge) error {
+	lease, err := queue.Take(ctx)
+	if err != nil {
+		return err
+	}
+	outcome := try(ctx, lease, judge)
+	// A run that was cut short says nothing about the entry, whatever it returned.
+	if err := ctx.Err(); err != nil {
+		lease.Release()
+		return err
+	}
+	return lease.Finish(context.WithoutCancel(ctx), outcome)
+}
+
+func try(ctx context.Context, lease job.Lease, judge Judge) (outcome job.Outcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcome = job.Outcome{Failure: fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
+		}
+	}()
+	lease.Progress(report.Progress{})
+	j := lease.Job()
+	r, err := judge.Judge(ctx, runner.Job{Entry: j.Entry, Challenge: j.Challenge}, thinned(lease.Progress))
+	if err != nil {
+		return job.Outcome{Failure: err.Error()}
+	}
+	return job.Outcome{Report: &r}
+}
+
+// thinned passes on the start of every stage, and some of the steps within it.
+func thinned(send func(report.Progress)) func(report.Progress) {
+	var mu sync.Mutex
+	var stage report.Stage
+	var sent time.Time
+	return func(p report.Progress) {
+		mu.Lock()
+		defer mu.Unlock()
+		if p.Stage != stage || time.Since(sent) >= progressInterval {
+			stage, sent = p.Stage, time.Now()
+			send(p)
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package worker_test
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/contest/contesttest"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/worker"
+)
+
+func TestMain(m *testing.M) {
+	runner.ServeIfChild()
+	os.Exit(m.Run())
+}
+
+var first = contesttest.Identity("first")
+
+// judgeWith stands in for the runner where a test needs it to fail on cue.
+type judgeWith func(context.Context) (report.Report, error)
+
+func (j judgeWith) Judge(ctx context.Context, _ runner.Job, _ func(report.Progress)) (report.Report, error) {
+	return j(ctx)
+}
+
+func work(t *testing.T, c *contesttest.Competition, judge worker.Judge) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() { worker.Run(ctx, c.Queue, judge, slog.New(slog.DiscardHandler)) })
+	stop = func() {
+		cancel()
+		running.Wait()
+	}
+	t.Cleanup(stop)
+	return stop
+}
+
+func settled(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	s, err := c.Follow(ctx, id, 0, func(contest.Status) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestTheRunnersReportReachesTheContest(t *testing.T) {
+	r, err := runner.New(t.Context(), runner.Config{Device: "cpu", Limits: runner.DefaultLimits()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = r.Close() })
+	c := contesttest.Start(t, func(cfg *contest.Config) {
+		cfg.Device = r.Device().Device
+		if cfg.Catalog[0].Ranked, err = cfg.Catalog[0].Ranked.With("m=16"); err != nil {
+			t.Fatal(err)
+		}
+	})
+	work(t, c, r)
+
+	request := contesttest.Request(first)
+	request.File, request.Options = "matmul.ptx", entry.Options{Grid: "(64, 1)"}
+	if request.Data, err = os.ReadFile("../../examples/matmul.ptx"); err != nil {
+		t.Fatal(err)
+	}
+	receipt, err := c.Submit(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := settled(t, c, receipt.ID); s.Report == nil || s.Best == nil || s.Result.Board.Device != r.Device().Device {
+		t.Errorf("the status is %+v with the report %+v", s, s.Report)
+	}
+}
+
+func TestAnErrorOrAPanicIsTriedAgain(t *testing.T) {
+	c := contesttest.Start(t)
+	tries := 0
+	stop := work(t, c, judgeWith(func(context.Context) (report.Report, error) {
+		switch tries++; tries {
+		case 1:
+			return c.Report(report.RuntimeError), errors.New("the driver is gone")
+		case 2:
+			panic("a bug")
+		}
+		return c.Accepted(100), nil
+	}))
+	s := settled(t, c, c.Enter(first))
+	stop()
+	if s.Label() != "Accepted" || tries != 3 {
+		t.Errorf("it is %q after %d tries", s.Label(), tries)
+	}
+}
+
+func TestAStopGivesTheJobBackWithNoVerdict(t *testing.T) {
+	c := contesttest.Start(t)
+	started := make(chan struct{})
+	stop := work(t, c, judgeWith(func(ctx context.Context) (report.Report, error) {
+		close(started)
+		<-ctx.Done()
+		return c.Report(report.TimeLimit), nil
+	}))
+	id := c.Enter(first)
+	<-started
+	stop()
+	if got := c.Take().Job().Submission; got != id {
+		t.Fatalf("took %d, want %d", got, id)
+	}
+	if s, err := c.Status(t.Context(), id); err != nil || s.State != contest.Waiting || s.Failures != 0 {
+		t.Errorf("the status is %+v, %v", s, err)
+	}
+}

@@ -170,11 +170,7 @@ func (s *server) startJudging(ctx context.Context) {
 		fmt.Fprintln(s.out, "Device:  none. Submissions wait until the server is started with one.")
 		return
 	}
-	if device := s.runner.Device(); device.Modelled() {
-		fmt.Fprintf(s.out, "Device:  %s. Its times are modelled.\n", device.Name)
-	} else {
-		fmt.Fprintf(s.out, "Device:  %s\n", device.Name)
-	}
+	fmt.Fprintf(s.out, "Device:  %s\n", s.runner.Device().Name)
 	tasks.Go(func() { worker.Run(ctx, s.queue, s.runner, s.log) })
 	// With no bot no entry can arrive, and a large download would be for nothing.
 	if s.Token != "" {

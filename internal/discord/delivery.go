@@ -73,7 +73,8 @@ func (b *Bot) follow(id job.ID, to address) error {
 	if err != nil {
 		err = fmt.Errorf("delivering the verdict of submission %d: %w", id, err)
 	}
-	if final.State != contest.Judged || b.serving.Err() != nil || errors.Is(err, errBadToken) {
+	// The next start takes up a verdict that is yet to come, was cut short, or needs a new bot token.
+	if final.State != contest.Judged || b.serving.Err() != nil || status(err) == http.StatusUnauthorized {
 		return err
 	}
 	return errors.Join(err, b.contest.Replied(b.serving, id))

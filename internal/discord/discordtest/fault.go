@@ -1,7 +1,6 @@
 package discordtest
 
 import (
-	"fmt"
 	"net/http"
 	"time"
 )
@@ -15,12 +14,6 @@ type Fault func(*Server, http.Header, *request) response
 // Inject makes the next requests on a route meet the faults, one each.
 func (s *Server) Inject(route Route, faults ...Fault) {
 	s.update(func() { s.faults[route] = append(s.faults[route], faults...) })
-}
-
-// AwaitFaults returns once every fault injected on the route has been met.
-func (s *Server) AwaitFaults(route Route) {
-	s.t.Helper()
-	s.await(func() string { return fmt.Sprintf("requests to %s", route) }, func() bool { return len(s.faults[route]) == 0 })
 }
 
 // RateLimited is a 429 for the request's bucket.

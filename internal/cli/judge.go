@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -106,7 +108,7 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 	if err != nil {
 		return report.Report{}, err
 	}
-	name, data, err := readSource(cmd.InOrStdin(), path, s.MaxSourceBytes)
+	name, data, err := readSource(cmd.Context(), cmd.InOrStdin(), path, s.MaxSourceBytes)
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -145,7 +147,7 @@ func parseTimeLimit(text string) (time.Duration, error) {
 }
 
 // readSource reads one byte past the limit at most, which is enough to refuse the file.
-func readSource(stdin io.Reader, path string, maxBytes int64) (name string, data []byte, err error) {
+func readSource(ctx context.Context, stdin io.Reader, path string, maxBytes int64) (string, []byte, error) {
 	name, source := "stdin", stdin
 	if path != "-" {
 		file, err := os.Open(path)
@@ -155,6 +157,17 @@ func readSource(stdin io.Reader, path string, maxBytes int64) (name string, data
 		defer file.Close()
 		name, source = path, file
 	}
-	data, err = io.ReadAll(io.LimitReader(source, maxBytes+1))
-	return name, data, err
+	// Nothing interrupts a read from a terminal, so Ctrl-C leaves it behind.
+	var data bytes.Buffer
+	done := make(chan error, 1)
+	go func() {
+		_, err := data.ReadFrom(io.LimitReader(source, maxBytes+1))
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return name, data.Bytes(), err
+	case <-ctx.Done():
+		return "", nil, ctx.Err()
+	}
 }

@@ -15,8 +15,8 @@ const maxDiagnostics = 5
 
 var (
 	// diagnostic matches "f.cu(3): error: x", "f.cu:3:9: fatal error: x" and "ptxas error   : x".
-	diagnostic = regexp.MustCompile(
-		`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus)\b.*?)(?:catastrophic |fatal )?(error|fatal|warning)[^:\n]*: *(.+)$`)
+	diagnostic = regexp.MustCompile(`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus)\b.*?)` +
+		`(?:catastrophic |fatal )?(error|fatal|warning)[^:\n]*: *(.+)$`)
 	missingHeader = regexp.MustCompile(`No such file or directory$`)
 )
 

@@ -14,7 +14,7 @@ import (
 const (
 	// One launch in spreadEvery is a spread sample, and at least one is.
 	spreadEvery = 8
-	// maxUnsteady is how many times may be thrown away before the device is blamed.
+	// maxUnsteady is how many times in a row may be thrown away before the device is blamed.
 	maxUnsteady = 30
 )
 
@@ -34,10 +34,10 @@ func (b *bench) sampleOnGPU(module device.Module, p plan.Plan, audited *snapshot
 		case warmUp || s.spread:
 		case timing.Unsteady:
 			if unsteady++; unsteady > maxUnsteady {
-				return stats.Summary{}, fmt.Errorf("%d times were not borne out by the host's clock; the machine or its GPU is too busy", unsteady)
+				return stats.Summary{}, fmt.Errorf("the host's clock did not bear out %d times in a row; the machine is too busy", unsteady)
 			}
 		default:
-			times = append(times, timing.US)
+			times, unsteady = append(times, timing.US), 0
 			if audited != nil && rand.IntN(len(times)) == 0 {
 				if err := b.capture(audited, s); err != nil {
 					return stats.Summary{}, err

@@ -48,6 +48,7 @@ type driver struct {
 	CreateStream  func(s *stream, flags uint32) status                               `c:"cuStreamCreate"`
 	CreateEvent   func(e *event, flags uint32) status                                `c:"cuEventCreate"`
 	RecordEvent   func(e event, s stream) status                                     `c:"cuEventRecord"`
+	QueryEvent    func(e event) status                                               `c:"cuEventQuery"`
 	BetweenEvents func(milliseconds *float32, start, stop event) status              `c:"cuEventElapsedTime"`
 
 	CreateLinker func(options uint32, keys []int32, values []uintptr, l *linker) status `c:"cuLinkCreate_v2"`

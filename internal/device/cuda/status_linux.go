@@ -18,6 +18,7 @@ const (
 	statusInvalidPTX     status = 218
 	statusPTXVersion     status = 222
 	statusNotFound       status = 500
+	statusNotReady       status = 600
 )
 
 func (s status) String() string {

@@ -100,10 +100,14 @@ func (t *timer) time(enqueue func() error, first bool) (device.Timing, error) {
 
 	opened := time.Now()
 	t.gate.open.Store(1)
+	// Waiting would also print what the kernel printed, on the host's clock alone.
+	for running := true; running; {
+		running = cu.QueryEvent(t.stop) == statusNotReady
+	}
+	onHost := time.Since(opened)
 	if err := cu.Synchronize().fault("running a sample"); err != nil {
 		return device.Timing{}, err
 	}
-	onHost := time.Since(opened)
 	var milliseconds float32
 	if err := cu.BetweenEvents(&milliseconds, t.start, t.stop).err("reading the clock"); err != nil {
 		return device.Timing{}, err

@@ -26,7 +26,7 @@ type Module struct {
 	// Version is the language version, "8.0", and Target the architecture, "sm_90a".
 	Version string
 	Target  string
-	// AddressBits is the width of a pointer: 32 unless .address_size says 64.
+	// AddressBits is the width of a pointer: 64 unless .address_size says 32.
 	AddressBits int
 	// Functions are the kernels and device functions that have a body, in file order.
 	Functions []*Function

@@ -21,7 +21,7 @@ type parser struct {
 func Parse(text string) (*Module, error) {
 	p := &parser{
 		lexer:     lexer{text: text, line: 1, token: token{line: 1}},
-		module:    &Module{AddressBits: 32, functions: map[string]*Function{}, files: map[int]string{}},
+		module:    &Module{AddressBits: 64, functions: map[string]*Function{}, files: map[int]string{}},
 		scope:     &scope{},
 		locations: map[[3]int]*location{},
 	}

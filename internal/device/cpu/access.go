@@ -52,7 +52,7 @@ func (m *machine) permits(op *lower.Op, r *region) bool {
 	case r.space == ptx.Local:
 		return op.Kind == lower.Store
 	}
-	return r.space == ptx.Shared || r.space == ptx.Global && !(m.timed && r.about.Input)
+	return r.space == ptx.Shared || r.space == ptx.Global && (!m.timed || !r.about.Input)
 }
 
 // retarget aims the step at the region around the address, and reports whether the access is inside it and permitted.

@@ -10,7 +10,7 @@ const budgetSetting = "WARPCUP_MAX_WARP_INSTRUCTIONS"
 
 // blockShares is how many blocks that each run as long as they may use up a
 // budget. An endless loop is in one block, so it is stopped that much sooner.
-const blockShares = 16
+const blockShares = 32
 
 // An op is charged one warp instruction for every 32 lanes from the first
 // active one to the last. Work that the engine does lane by lane is charged on
@@ -28,6 +28,8 @@ const (
 	gangCharge     = 16
 	atomicCharge   = 1
 	printCharge    = 16
+	// slowSlots of an instruction on the GPU double what its lanes are charged: what is slow there is slow here.
+	slowSlots = 4
 	// clearedBytes of shared or local memory cost one when a gang starts.
 	clearedBytes = 256
 )

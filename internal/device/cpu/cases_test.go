@@ -36,7 +36,7 @@ type kernelCase struct {
 	finding report.Finding
 }
 
-const caseBudget = 1_600_000
+const caseBudget = 3_200_000
 
 var (
 	launchComment  = regexp.MustCompile(`^// launch grid=(\S+) block=(\S+)(?: shared=(\d+))?$`)
@@ -142,9 +142,10 @@ func FuzzKernel(f *testing.F) {
 			f.Add(parts[0] + "//" + part)
 		}
 	}
+	large := func(v *ptx.Variable) bool { return v.Bytes() > 1<<20 }
 	f.Fuzz(func(t *testing.T, text string) {
 		syntax, err := ptx.Parse(text)
-		if err != nil || len(syntax.Kernels()) == 0 || slices.ContainsFunc(syntax.Globals, func(v *ptx.Variable) bool { return v.Bytes() > 1<<20 }) {
+		if err != nil || len(syntax.Kernels()) == 0 || slices.ContainsFunc(syntax.Globals, large) {
 			return
 		}
 		r := rig{t, cpu.New(cpu.Config{Cores: 1, Budget: caseBudget / 10})}

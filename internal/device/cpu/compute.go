@@ -73,7 +73,7 @@ func (m *machine) computeLanes(s *step) {
 		simd.Map(o, len(s.srcs), s.eval)
 	}
 	if s.op.Row.Loop == simd.None {
-		m.spent += int64(o.Chunks * simd.Chunk / mappedLanes)
+		m.spent += int64(o.Chunks*simd.Chunk/mappedLanes) * (1 + s.op.Row.Issue/slowSlots)
 	}
 	m.setDense(s.dst, packing)
 }

@@ -28,7 +28,7 @@ import (
 )
 
 // DefaultBudget is the warp instructions that a timed launch may run.
-const DefaultBudget = 6_400_000_000
+const DefaultBudget = 12_800_000_000
 
 // progressInterval is the least time between two calls of Config.Progress.
 const progressInterval = 50 * time.Millisecond
@@ -38,7 +38,7 @@ type Config struct {
 	// Cores is how many cores to use; 0 means all.
 	Cores int
 	// Budget is the warp instructions that a timed launch may run, of which one
-	// block may take a sixteenth; 0 means no limit.
+	// block may take 1/32; 0 means no limit.
 	Budget int64
 	// Progress, unless nil, hears how many blocks of a timed launch are done. It
 	// is called at most 20 times a second, and never concurrently.

@@ -134,7 +134,7 @@ func TestModulesAreRefused(t *testing.T) {
 		message string
 	}{
 		{header + ".entry k() { ret }", report.CompileError, 4, "expected"},
-		{".version 8.0\n.target sm_90\n", report.CompileError, 0, ".address_size 64"},
+		{".version 8.0\n.target sm_90\n.address_size 32", report.CompileError, 0, ".address_size 64"},
 		{header + ".const .b8 table[65537];", report.CompileError, 4, "constant memory"},
 		{header + ".global .u64 p = nothing;", report.CompileError, 4, "not defined"},
 		{header + ".global .b8 heap[100000000000];", report.RuntimeError, 4, "make it smaller"},

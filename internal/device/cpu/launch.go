@@ -15,6 +15,9 @@ const (
 	maxBatchGangs = 256
 )
 
+// wantedGangs does not depend on the cores, since the gangs decide what a launch is charged.
+const wantedGangs = 64
+
 // maxParameterBytes is the room for a kernel's arguments.
 const maxParameterBytes = 32764
 
@@ -44,13 +47,11 @@ func (mod *module) prepare(call plan.Launch, timed bool) (*launch, error) {
 	if err := k.checkArguments(call.Args); err != nil {
 		return nil, err
 	}
-	l := &launch{kernel: k, Shape: call.Shape, args: call.Args, timed: timed, threads: int(call.Block.Count()), gangBlocks: 1}
+	l := &launch{kernel: k, Shape: call.Shape, args: call.Args, timed: timed, threads: int(call.Block.Count())}
 	if timed {
 		l.budget = mod.device.config.Budget
 	}
-	if !k.usesShared && !k.program.Barriers && (!k.program.WarpOps || l.threads%warpLanes == 0) {
-		l.gangBlocks = int(min(int64(maxLanes/l.threads), l.Grid[0]))
-	}
+	l.gangBlocks = l.gangSize()
 	l.rowGangs = divideUp(l.Grid[0], int64(l.gangBlocks))
 	l.gangs = l.rowGangs * l.Grid[1] * l.Grid[2]
 	l.batchLength = min(max(l.gangs/wantedBatches, 1), maxBatchGangs)
@@ -59,6 +60,16 @@ func (mod *module) prepare(call plan.Launch, timed bool) (*launch, error) {
 		l.warpEnd = append(l.warpEnd, int16(lane+min(warpLanes-thread%warpLanes, l.threads-thread)))
 	}
 	return l, nil
+}
+
+// gangSize returns how many blocks run as one: as many as fit, if they share
+// nothing and enough gangs are left for the cores and for the shares of a budget.
+func (l *launch) gangSize() int {
+	if l.usesShared || l.program.Barriers || l.program.WarpOps && l.threads%warpLanes != 0 {
+		return 1
+	}
+	threads := int64(l.threads)
+	return int(min(max(l.Grid.Count()/wantedGangs, warpLanes/threads, 1), maxLanes/threads, l.Grid[0]))
 }
 
 func divideUp[T int | int64](a, b T) T { return (a + b - 1) / b }

@@ -141,7 +141,7 @@ func TestFindingsCarrySourceLinesAndNames(t *testing.T) {
 			spoil         func(*plan.Launch)
 			line, message string
 		}{
-			{perElement("naive", 8, 16, 16), func(l *plan.Launch) { l.Args[3] = plan.Int(9, 4) }, "sum += A[row * n + p]", "past the end of A (8×8)"},
+			{perElement("naive", 8, 16, 16), func(l *plan.Launch) { l.Args[3] = plan.Int(9, 4) }, "sum += A[row", "past the end of A (8×8)"},
 			{product{"split", 8, [2]int64{32, 1}, [2]int64{1, 1}}, func(l *plan.Launch) { l.Args[1] = plan.Pointer(0) }, "__ldg", "in no buffer"},
 			{perElement("tiled", 8, 1, 33), func(*plan.Launch) {}, "left[y][x] =", "past the end of left (4096 bytes of shared memory)"},
 		} {
@@ -186,7 +186,8 @@ func TestPrintedOutputIsBounded(t *testing.T) {
 
 func BenchmarkProduct(b *testing.B) {
 	const n = 1024
-	for _, p := range []product{perElement("naive", n, 16, 16), perElement("coalesced", n, 16, 16), perElement("tiled", n, 32, 32), registerTiled(n)} {
+	products := []product{perElement("naive", n, 16, 16), perElement("coalesced", n, 16, 16), perElement("tiled", n, 32, 32), registerTiled(n)}
+	for _, p := range products {
 		for name, engine := range map[string]func(cpu.Config) *cpu.Device{"best": cpu.New, "portable": cpu.NewPortable} {
 			b.Run(p.String()+"/"+name, func(b *testing.B) {
 				r := rig{b, engine(cpu.Config{Budget: cpu.DefaultBudget})}

@@ -38,7 +38,7 @@ func (d *Device) Load(image device.Image) (device.Module, error) {
 	}
 	if mod.syntax.AddressBits != 64 {
 		return nil, report.Rejectf(report.CompileError, report.KindCompile, 0,
-			"the PTX has 32-bit addresses; add the line .address_size 64 after .target")
+			"the PTX has 32-bit addresses; write .address_size 64 and use 64-bit pointers")
 	}
 	if err = mod.placeVariables(); err == nil {
 		err = mod.Reset()

@@ -191,7 +191,14 @@ func TestThreadsComputeTogetherWhatEachWouldAlone(t *testing.T) {
 		g := &generator{T: t}
 		g.wait = pick(g, "", "bar.sync 0;\n", "bar.warp.sync -1;\n")
 		program := g.sequence(0)
-		shape := plan.Shape{Grid: plan.Dim3{pick[int64](g, 3, 1, 6), 1, 1}, Block: plan.Dim3{pick[int64](g, 16, 1, 5, 32, 50), pick[int64](g, 4, 1, 7), 1}}
+		shape := plan.Shape{
+			Grid:  plan.Dim3{pick[int64](g, 3, 1, 6), 1, 1},
+			Block: plan.Dim3{pick[int64](g, 16, 1, 5, 32, 50), pick[int64](g, 4, 1, 7), 1},
+		}
+		if shape.Block.Count() <= 32 && pick(g, false, false, true) {
+			// Only a long grid has gangs of more than a warp.
+			shape.Grid[0] = 131
+		}
 		threads := shape.Grid.Count() * shape.Block.Count()
 		var want []uint32
 		for index := range uint64(threads) {
@@ -207,7 +214,8 @@ func TestThreadsComputeTogetherWhatEachWouldAlone(t *testing.T) {
 			times = append(times, timing)
 			for i, got := range r.words(c, len(want)) {
 				if got != want[i] {
-					t.Fatalf("%s: word %d of thread %d is %#x, want %#x, in blocks of %s after\n%s", name, i%8, i/8, got, want[i], shape.Block, program.text)
+					t.Fatalf("%s: word %d of thread %d is %#x, want %#x, in blocks of %s after\n%s",
+						name, i%8, i/8, got, want[i], shape.Block, program.text)
 				}
 			}
 		}

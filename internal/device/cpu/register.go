@@ -26,12 +26,13 @@ type packing struct {
 }
 
 // everyChunk is the table that stores all chunks in order, and oneChunk the one that repeats the first.
-var everyChunk, oneChunk = func() (every, one [maxLanes / simd.Chunk]uint32) {
-	for i := range every {
-		every[i] = uint32(i * simd.Chunk)
+var everyChunk, oneChunk [maxLanes / simd.Chunk]uint32
+
+func init() {
+	for i := range everyChunk {
+		everyChunk[i] = uint32(i * simd.Chunk)
 	}
-	return every, one
-}()
+}
 
 func (r *register) dense() bool { return r.packing != nil }
 

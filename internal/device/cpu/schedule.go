@@ -113,7 +113,8 @@ func (m *machine) holding(p *register) (holds mask) {
 	case p.dense():
 		from, to := m.span()
 		for i, v := range m.values(p, 0)[from:to] {
-			holds[(from+i)/64] |= v << (uint(from+i) % 64)
+			// A lane that is not active may hold anything.
+			holds[(from+i)/64] |= (v & 1) << (uint(from+i) % 64)
 		}
 		m.spent += m.charge * 2
 	case p.pattern != nil:

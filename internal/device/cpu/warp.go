@@ -99,14 +99,17 @@ func (m *machine) deadlock(g *group) {
 func (m *machine) shuffle(s *step) {
 	values, lanes, clamps := m.values(s.a, 0), m.values(s.b, 1), m.values(s.c, 2)
 	inRange := m.scratch[3]
-	for lane := range m.active.lanes {
-		own := lane % warpLanes
-		source, ok := shuffleSource(s.op.Mode, own, int(lanes[lane]%warpLanes), int(uint16(clamps[lane])))
-		inRange[lane], m.result[lane] = 1, 0
-		if !ok {
-			source, inRange[lane] = own, 0
+	from, to := m.span()
+	var routes [warpLanes]route
+	for lane := from; lane < to; lane++ {
+		own := uint(lane) % warpLanes
+		// Warps nearly always shuffle alike, so a lane's route is that of the warp before.
+		r := &routes[own]
+		if !r.known || r.operand != lanes[lane] || r.clamp != clamps[lane] {
+			*r = newRoute(s.op.Mode, int(own), lanes[lane], clamps[lane])
 		}
-		if source += lane - own; m.active.has(source) {
+		inRange[lane], m.result[lane] = r.inRange, 0
+		if source := lane + r.distance; m.active.has(source) {
 			m.result[lane] = values[source]
 		}
 	}
@@ -114,6 +117,22 @@ func (m *machine) shuffle(s *step) {
 	m.counted.wavefronts += wholeCycle * m.warps
 	m.setValues(s.dsts[0], m.result)
 	m.setValues(s.dsts[1], inRange)
+}
+
+// route is where a lane of a warp takes its value from, given a shuffle's operands.
+type route struct {
+	operand, clamp uint64
+	known          bool
+	distance       int
+	inRange        uint64
+}
+
+func newRoute(mode lower.ShuffleMode, own int, operand, clamp uint64) route {
+	r := route{operand: operand, clamp: clamp, known: true}
+	if source, ok := shuffleSource(mode, own, int(operand%warpLanes), int(uint16(clamp))); ok {
+		r.distance, r.inRange = source-own, 1
+	}
+	return r
 }
 
 func shuffleSource(mode lower.ShuffleMode, own, operand, clamp int) (source int, inRange bool) {

@@ -28,6 +28,10 @@ func (t table) addIntegers() {
 			t.unary("abs", ty, func(a, _, _ uint64) uint64 { return ty.maximum(a, -a, 0) })
 		}
 	}
+	s64 := Type{'s', 64}
+	t.binary("add.sat", S32, func(a, b, _ uint64) uint64 { return S32.clamp(s64, S32.Extend(a)+S32.Extend(b)) })
+	t.binary("sub.sat", S32, func(a, b, _ uint64) uint64 { return S32.clamp(s64, S32.Extend(a)-S32.Extend(b)) })
+	t.chain("mad.hi.sat.s32", "mul.hi.s32", "add.sat.s32")
 	for _, ty := range typesOf("us", 16, 32) {
 		double := Type{ty.Kind, 2 * ty.Bits}
 		suffix := "." + ty.String()

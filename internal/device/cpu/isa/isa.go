@@ -6,6 +6,8 @@
 package isa
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/simd"
@@ -70,8 +72,35 @@ var rows = sync.OnceValue(func() table {
 	return t
 })
 
+// reordered has the rows by their opcodes in canonical order.
+var reordered = sync.OnceValue(func() table {
+	t := table{}
+	for opcode, row := range rows() {
+		t[canonical(opcode)] = row
+	}
+	return t
+})
+
 // Lookup returns the row of an opcode such as "mad.lo.s32", or nil.
-func Lookup(opcode string) *Row { return rows()[opcode] }
+func Lookup(opcode string) *Row {
+	if row := rows()[opcode]; row != nil {
+		return row
+	}
+	return reordered()[canonical(opcode)]
+}
+
+// canonical sorts an opcode's modifiers, which may come in any order, before its types, which may not.
+func canonical(opcode string) string {
+	words := strings.Split(opcode, ".")
+	rank := func(word string) string {
+		if _, isType := TypeNamed(word); isType {
+			return "~"
+		}
+		return word
+	}
+	slices.SortStableFunc(words[1:], func(a, b string) int { return strings.Compare(rank(a), rank(b)) })
+	return strings.Join(words, ".")
+}
 
 // add enters a row that takes one issue slot for each word of its result.
 func (t table) add(opcode string, result Type, sources []Type, eval Eval) *Row {

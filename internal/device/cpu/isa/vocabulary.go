@@ -1,6 +1,8 @@
 package isa
 
 import (
+	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -44,6 +46,57 @@ func Misspelt(name string, words []string) string {
 		}
 	}
 	return ""
+}
+
+// complete is the instructions for which the table has every valid way of combining the words that its rows use.
+var complete = strings.Fields("abs add and cvt div fma mad max min mul neg not or rem selp setp shl shr sub xor")
+
+// Malformed returns the nearest valid opcode if the words are each valid but
+// not together, as in "mul.s32", and otherwise "". It is for opcodes with no row.
+func Malformed(name string, words []string) string {
+	if !slices.Contains(complete, name) {
+		return ""
+	}
+	unused := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return typesByName[word] != Type{} })
+	nearest, bestScore := "", math.MinInt
+	for _, opcode := range slices.Sorted(maps.Keys(rows())) {
+		own := strings.Split(opcode, ".")
+		if own[0] != name {
+			continue
+		}
+		unused = slices.DeleteFunc(unused, func(word string) bool { return slices.Contains(own, word) })
+		if score := likeness(words, own[1:]); score > bestScore {
+			nearest, bestScore = opcode, score
+		}
+	}
+	if len(unused) > 0 {
+		return ""
+	}
+	return nearest
+}
+
+// likeness scores a valid opcode's words as a stand-in for the wanted ones. It
+// compares from the end, where the types are, and prefers the usual modifiers.
+func likeness(wanted, words []string) (score int) {
+	for i, word := range slices.Backward(words) {
+		other := ""
+		if at := len(wanted) - len(words) + i; at >= 0 {
+			other = wanted[at]
+		}
+		t := typesByName[word]
+		switch {
+		case word == other:
+			score += 4
+		case t.Bits > 0 && t.Bits == typesByName[other].Bits:
+			score += 2
+			if t.Float() == typesByName[other].Float() {
+				score++
+			}
+		case word != "lo" && word != "rn" && word != "rzi":
+			score--
+		}
+	}
+	return score
 }
 
 // IsOtherSpecial reports whether the name is one of PTX's special registers that the CPU device lacks.

@@ -86,6 +86,9 @@ func (b *builder) unknown() {
 	if word := isa.Misspelt(b.in.Mnemonic()); word != "" {
 		b.invalid("%.80s is not a PTX instruction; check the spelling of %.80s", b.in.Opcode, word)
 	}
+	if example := isa.Malformed(b.in.Mnemonic()); example != "" {
+		b.invalid("%.80s is not a PTX instruction, as its modifiers and types do not go together; a near form is %s", b.in.Opcode, example)
+	}
 	b.unsupported("the instruction %.80s", b.in.Opcode)
 }
 
@@ -189,16 +192,15 @@ func (m *modifiers) take(choices ...string) string {
 	return ""
 }
 
-// takeType removes the last word if it is a type.
+// takeType removes the first word that is a type.
 func (m *modifiers) takeType() (isa.Type, bool) {
-	if len(*m) == 0 {
-		return isa.Type{}, false
+	for _, word := range *m {
+		if t, ok := isa.TypeNamed(word); ok {
+			m.take(word)
+			return t, true
+		}
 	}
-	t, ok := isa.TypeNamed((*m)[len(*m)-1])
-	if ok {
-		*m = (*m)[:len(*m)-1]
-	}
-	return t, ok
+	return isa.Type{}, false
 }
 
 // understood refuses the instruction unless ok holds and no modifier is left over.

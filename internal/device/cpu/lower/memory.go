@@ -58,7 +58,7 @@ func (b *builder) address(op *Op, o ptx.Operand) {
 	var base Slot
 	switch v := b.variable(o.Name); {
 	case o.Kind == ptx.Element:
-		b.unsupported("an address of the form %.80s[index]", o.Name)
+		base = b.element(o, op.Space == Generic)
 	case o.Kind != ptx.Memory || len(o.Elements) > 0:
 		b.invalid("%.80s needs an address in brackets, such as [%%rd1+4]; check the order of its operands", b.in.Opcode)
 	case o.Name == "":
@@ -88,7 +88,7 @@ func (b *builder) load(m modifiers) {
 		op.Dst = append(op.Dst, b.destination(o, op.Type, orWider))
 	}
 	from := b.in.Operands[1]
-	if v := b.variable(from.Name); op.Space == ptx.Parameter && b.isArgument(v) {
+	if v := b.variable(from.Name); op.Space == ptx.Parameter && b.isArgument(v) && from.Kind == ptx.Memory {
 		b.loadArgument(v, from.Value, op.Type, op.Dst)
 		return
 	}
@@ -114,7 +114,7 @@ func (b *builder) store(m modifiers) {
 		values = append(values, b.fittedSource(o, op.Type, orWider))
 	}
 	to := b.in.Operands[0]
-	if v := b.variable(to.Name); op.Space == ptx.Parameter && b.isArgument(v) {
+	if v := b.variable(to.Name); op.Space == ptx.Parameter && b.isArgument(v) && to.Kind == ptx.Memory {
 		b.storeArgument(v, to.Value, op.Type, values)
 		return
 	}

@@ -23,6 +23,7 @@ var specials = func() map[string]Register {
 		for axis, suffix := range []string{".x", ".y", ".z"} {
 			names[name+suffix] = Register{Role: role, Value: uint64(axis)}
 		}
+		names[name+".w"] = Register{Role: Constant}
 	}
 	return names
 }()
@@ -112,7 +113,7 @@ func suits(register, operand isa.Type, fit fit) bool {
 	if register.Kind != 'b' && operand.Kind != 'b' && register.Float() != operand.Float() {
 		return false
 	}
-	return register.Bits == operand.Bits || fit == orWider && register.Bits > operand.Bits && !(register.Float() && operand.Float())
+	return register.Bits == operand.Bits || fit == orWider && register.Bits > operand.Bits && (!register.Float() || !operand.Float())
 }
 
 func (b *builder) source(o ptx.Operand, t isa.Type) Slot { return b.fittedSource(o, t, exactly) }
@@ -121,7 +122,13 @@ func (b *builder) fittedSource(o ptx.Operand, t isa.Type, fit fit) Slot {
 	switch {
 	case o.IsLiteral():
 		return b.literal(o, t)
-	case o.Kind == ptx.Element || o.Minus:
+	case o.Kind == ptx.Element && !t.Float() && t.Bits >= 32:
+		element := b.element(o, false)
+		if t.Wide() {
+			return element
+		}
+		return b.apply("cvt.u32.u64", element)
+	case o.Minus:
 		b.unsupported("this form of operand of %.80s", b.in.Opcode)
 		return 0
 	case o.Kind != ptx.Symbol || o.Not && t != isa.Pred:
@@ -137,6 +144,9 @@ func (b *builder) fittedSource(o ptx.Operand, t isa.Type, fit fit) Slot {
 		b.unsupported("a register plus a constant as an operand of %.80s", b.in.Opcode)
 	}
 	if special, ok := specials[o.Name]; ok {
+		if name, _ := b.in.Mnemonic(); name != "mov" && name != "cvt" {
+			b.invalid("%.80s cannot read the special register %s; copy it to a register with mov.u32 first", b.in.Opcode, o.Name)
+		}
 		if t.Float() || t.Wide() || t == isa.Pred {
 			b.invalid("%s is a .u32, but %.80s needs .%s there; convert it with cvt", o.Name, b.in.Opcode, t)
 		}
@@ -168,6 +178,33 @@ func (b *builder) addressOf(v *ptx.Variable) uint64 {
 		b.unsupported("%v", err)
 	}
 	return address
+}
+
+// element returns the address of name[index], in the array's own space or as a generic one.
+func (b *builder) element(o ptx.Operand, generic bool) Slot {
+	v, index := b.variable(o.Name), o.Elements[0]
+	if v == nil {
+		b.undeclared(o.Name)
+		return 0
+	}
+	if v.Space == ptx.Register || index.Kind != ptx.Integer && index.Kind != ptx.Symbol {
+		b.unsupported("this way of indexing %.80s", o.Name)
+		return 0
+	}
+	stride := uint64(v.Type.Bytes() * v.Vector)
+	address := b.addressOf(v) + uint64(index.Value)*stride
+	if generic {
+		address += b.linker.Window(v.Space)
+	}
+	if index.Kind == ptx.Integer {
+		return b.constant(address, isa.U64)
+	}
+	opcode, t := "mul.wide.s32", isa.S32
+	if r := b.variable(index.Name); r != nil && r.Type.Bytes() == 8 {
+		opcode, t = "mul.lo.u64", isa.U64
+	}
+	offset := b.apply(opcode, b.register(index.Name, t, exactly), b.constant(stride, t))
+	return b.apply("add.u64", offset, b.constant(address, isa.U64))
 }
 
 func (b *builder) destination(o ptx.Operand, t isa.Type, fit fit) Slot {

@@ -60,10 +60,14 @@ const (
 	orWider fit = true
 )
 
-// variable returns the declaration of a name that may have a component's suffix.
+// variable returns the declaration of a name, which for a register may have a component's suffix.
 func (b *builder) variable(name string) *ptx.Variable {
-	base, _, _ := strings.Cut(name, ".")
-	return b.in.Variable(base)
+	base, _, dotted := strings.Cut(name, ".")
+	v := b.in.Variable(base)
+	if v != nil && dotted && v.Space != ptx.Register {
+		b.unsupported("the component %.80s of a variable in memory", name)
+	}
+	return v
 }
 
 func (b *builder) undeclared(name string) {

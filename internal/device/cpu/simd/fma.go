@@ -48,7 +48,8 @@ func fuseSingles(o *Operands) {
 	const (
 		// A float64 with these low bits lies halfway between two normal float32s.
 		lowBits, halfway = 1<<29 - 1, 1 << 28
-		smallestNormal   = 0x1p-126
+		// These are the exponents of normal float32s and beyond, short of infinity and NaN, as a float64 has them.
+		leastExponent, exponents = 1023 - 126, 1023 + 127
 	)
 	for chunk := range o.Chunks {
 		a := ChunkOf[uint32](&o.A, chunk)
@@ -58,11 +59,11 @@ func fuseSingles(o *Operands) {
 		for i := range dst {
 			x, y, z := math.Float32frombits(a[i]), math.Float32frombits(b[i]), math.Float32frombits(c[i])
 			sum := float64(x)*float64(y) + float64(z)
-			if math.Float64bits(sum)&lowBits != halfway && math.Abs(sum) >= smallestNormal {
-				dst[i] = math.Float32bits(float32(sum))
-			} else {
-				dst[i] = Bits32(Fused32(x, y, z))
+			bits, rounded := math.Float64bits(sum), math.Float32bits(float32(sum))
+			if bits&lowBits == halfway || bits<<1>>53-leastExponent >= exponents {
+				rounded = Bits32(Fused32(x, y, z))
 			}
+			dst[i] = rounded
 		}
 	}
 }

@@ -29,13 +29,13 @@ type aim struct {
 // locate returns the region around an address in a space, or nil, and where the region starts in that space.
 func (m *machine) locate(space ptx.Space, address uint64) (r *region, start uint64) {
 	switch {
-	case space == ptx.Global, space == lower.Generic && address>>farBits != nearInGeneric>>farBits:
+	case space == ptx.Global, space == lower.Generic && address-nearInGeneric > math.MaxUint32:
 		r = m.module.device.around(address)
 	case space == lower.Generic:
 		start = nearInGeneric
 		fallthrough
 	default:
-		if window := (address - start) >> nearBits; window < uint64(len(m.regions)) {
+		if window := nearWindows.of(address - start); window < len(m.regions) {
 			r = m.regions[window]
 		}
 	}

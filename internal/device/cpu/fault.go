@@ -31,20 +31,20 @@ func (m *machine) badAccess(s *step, lane int, address uint64) *report.Rejection
 	reject := func(verdict report.Verdict, kind report.Kind, format string, args ...any) *report.Rejection {
 		return report.Rejectf(verdict, kind, m.module.line(s.op.Origin), "%s %s %s", m.who(lane), verbs[s.op.Kind], fmt.Sprintf(format, args...))
 	}
-	r, start := m.locate(s.op.Space, address)
+	blamed := m.blame(s.op.Space, address)
+	r, offset, bytes := blamed.region, blamed.offset, int64(s.bytes)
 	if r == nil {
 		return reject(report.RuntimeError, report.KindOutOfBounds, "%d bytes at address %#x, %s", s.bytes, address, nowhere(s.op.Space))
 	}
-	offset, bytes := int64(address-start), int64(s.bytes)
 	switch {
 	case offset < 0:
 		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, before the start of %s; check the index for a negative term",
 			r.part(offset, bytes), r.whole())
-	case offset+bytes > int64(r.size):
+	case offset > int64(r.size)-bytes:
 		if r.variable == nil {
 			offset = max(offset, int64(r.size))
 		}
-		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, past the end of %s; %s", r.part(offset, bytes), r.whole(), r.advice())
+		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, past the end of %s; %s", r.part(offset, bytes), r.whole(), r.advice(offset))
 	case offset%bytes != 0:
 		what := r.part(offset, bytes)
 		if r.variable == nil {
@@ -92,7 +92,7 @@ func (r *region) part(offset, bytes int64) string {
 
 func floorDivide(a, b int64) int64 {
 	if a < 0 {
-		return (a - b + 1) / b
+		return (a+1)/b - 1
 	}
 	return a / b
 }
@@ -117,8 +117,16 @@ func (r *region) whole() string {
 	return fmt.Sprintf("%s (%s)", r.about.Name, strings.Join(extents, "×"))
 }
 
-func (r *region) advice() string {
+// wrapped reports whether an allocation's element at the offset has a 32-bit index that is a little below zero when read as signed.
+func (r *region) wrapped(offset int64) bool {
+	short := r.about.ElementBytes<<32 - offset
+	return short > 0 && short <= int64(r.size)
+}
+
+func (r *region) advice(offset int64) string {
 	switch {
+	case r.variable == nil && r.wrapped(offset):
+		return fmt.Sprintf("as a signed number the index is %d, so check for an unsigned one that goes below zero", int32(offset/r.about.ElementBytes))
 	case r.variable == nil:
 		return "check the index and that the grid is no larger than the data"
 	case r.space == ptx.Shared && r.variable.Extern:

@@ -86,8 +86,8 @@ func (k *kernel) Address(v *ptx.Variable) (uint64, error) {
 	default:
 		return 0, fmt.Errorf("the external or texture variable %s", sourceName(v))
 	}
-	if len(k.near) > nearWindows {
-		return 0, fmt.Errorf("more than %d parameters and shared, local and constant variables", nearWindows-1)
+	if uint64(len(k.near)) > nearWindows.count {
+		return 0, fmt.Errorf("more than %d parameters and shared, local and constant variables", nearWindows.count-1)
 	}
 	if k.localBytes > maxLocalBytes {
 		return 0, fmt.Errorf("more than %d bytes of local memory in a thread", maxLocalBytes)
@@ -96,7 +96,7 @@ func (k *kernel) Address(v *ptx.Variable) (uint64, error) {
 }
 
 func (k *kernel) place(v *ptx.Variable) *region {
-	r := &region{space: v.Space, variable: v, start: windowMiddle(len(k.near), nearBits), size: uint64(v.Bytes())}
+	r := &region{space: v.Space, variable: v, start: nearWindows.start(len(k.near)), size: uint64(v.Bytes())}
 	k.near = append(k.near, r)
 	k.placed[v] = r
 	k.usesShared = k.usesShared || v.Space == ptx.Shared

@@ -103,7 +103,7 @@ func (m *machine) bindRegions() {
 	}
 	for i := range m.function.Params {
 		if r := m.placed[&m.function.Params[i]]; r != nil {
-			copy(m.regions[r.start>>nearBits].data, m.args[i])
+			copy(m.regions[nearWindows.of(r.start)].data, m.args[i])
 		}
 	}
 }

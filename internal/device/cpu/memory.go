@@ -14,22 +14,6 @@ import (
 // memoryBytes is the most global memory that a device allocates.
 const memoryBytes = 4 << 30
 
-// Every region lies in the middle of a window of addresses of its own, so an
-// address names its region by its high bits, and a stray one still does.
-//
-// Global memory has far windows, too wide for a 32-bit index to leave. The
-// other spaces have 32-bit addresses and share the near windows, which a generic
-// address finds at the start of far window 1. Window 0 of each kind is empty.
-const (
-	farBits        = 40
-	nearBits       = 21
-	nearWindows    = 1 << (31 - nearBits)
-	nearInGeneric  = 1 << farBits
-	firstFarWindow = 2
-)
-
-func windowMiddle(window int, bits uint) uint64 { return uint64(window)<<bits + 1<<(bits-1) }
-
 // region is an allocation or a variable.
 type region struct {
 	space ptx.Space
@@ -82,10 +66,10 @@ func (g *memory) Alloc(about device.Region) (plan.Address, error) {
 // place gives the region its window and its bytes, if there is room.
 func (g *memory) place(r *region, bytes int64) bool {
 	window := firstFarWindow + len(g.regions)
-	if bytes > memoryBytes-g.used || window >= 1<<(63-farBits) {
+	if bytes > memoryBytes-g.used || uint64(window) >= farWindows.count {
 		return false
 	}
-	r.space, r.start, r.size = ptx.Global, windowMiddle(window, farBits), uint64(bytes)
+	r.space, r.start, r.size = ptx.Global, farWindows.start(window), uint64(bytes)
 	r.data = alignedBytes(r.size)
 	g.regions = append(g.regions, r)
 	g.used += bytes
@@ -94,7 +78,7 @@ func (g *memory) place(r *region, bytes int64) bool {
 
 // around returns the region in whose window the address is, or nil.
 func (g *memory) around(address uint64) *region {
-	if index := address>>farBits - firstFarWindow; index < uint64(len(g.regions)) {
+	if index := farWindows.of(address) - firstFarWindow; index >= 0 && index < len(g.regions) {
 		return g.regions[index]
 	}
 	return nil
@@ -106,7 +90,7 @@ func (g *memory) Free(address plan.Address) error {
 	if r == nil || r.start != uint64(address) {
 		return fmt.Errorf("freeing %#x: no allocation starts there", uint64(address))
 	}
-	g.regions[r.start>>farBits-firstFarWindow] = nil
+	g.regions[farWindows.of(r.start)-firstFarWindow] = nil
 	g.used -= int64(r.size)
 	return nil
 }

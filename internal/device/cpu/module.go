@@ -67,7 +67,7 @@ func (mod *module) placeVariables() error {
 				return report.Rejectf(report.CompileError, report.KindCompile, mod.ownLine(v.Line),
 					"%s takes constant memory past its limit of %d bytes; move it to global memory", sourceName(v), constantBytes)
 			}
-			r.start, r.size = windowMiddle(1+len(mod.constants), nearBits), uint64(v.Bytes())
+			r.start, r.size = nearWindows.start(1+len(mod.constants)), uint64(v.Bytes())
 			r.data = alignedBytes(r.size)
 			mod.constants = append(mod.constants, r)
 		}

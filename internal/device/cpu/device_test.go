@@ -105,6 +105,15 @@ func TestEmptyLaunchesTakeTheLaunchTimeEach(t *testing.T) {
 	}
 }
 
+func TestAFaultInALibraryHasTheLineOfItsCall(t *testing.T) {
+	r := rig{t, cpu.New(cpu.Config{})}
+	p, _ := r.casePlan("caller", oneThread)
+	_, err := r.load(device.Image{PTX: r.file("testdata/library.ptx"), Source: "entry.cu"}).Time(p)
+	if got := r.rejection(err).Findings[0]; got.Line != 7 {
+		t.Errorf("got %+v, want line 7", got)
+	}
+}
+
 func TestLaunchesAreRefused(t *testing.T) {
 	for message, spoil := range map[string]func(*plan.Launch){
 		"no kernel named":     func(l *plan.Launch) { l.Kernel = "missing" },

@@ -175,7 +175,7 @@ func (mod *module) ownLine(line int) int {
 	return line
 }
 
-// line returns the line of the contestant's file that an op comes from, or 0.
+// line returns the line of the contestant's file that an op comes from, or 0. A library's function counts as its call.
 func (mod *module) line(at lower.Origin) int {
 	switch {
 	case at.Function == nil:
@@ -183,5 +183,9 @@ func (mod *module) line(at lower.Origin) int {
 	case mod.source == "":
 		return at.Instruction().Line
 	}
-	return mod.syntax.SourceLine(at.Function, at.Index, mod.source)
+	line := mod.syntax.SourceLine(at.Function, at.Index, mod.source)
+	if line == 0 && at.Call != nil {
+		return mod.line(*at.Call)
+	}
+	return line
 }

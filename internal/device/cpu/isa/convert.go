@@ -106,22 +106,10 @@ func (t Type) fromInteger(from Type, a uint64, mode string) uint64 {
 	return t.encode(sign * float64(kept) * float64(unit))
 }
 
-func awayFromZero(mode string, negative bool) bool {
-	return mode == "rm" && negative || mode == "rp" && !negative
-}
-
 func narrowed(x float64, mode string) uint64 {
 	nearest := F32.encode(x)
 	if mode == "rn" {
 		return nearest
 	}
-	// The neighbours of a float's magnitude are those of its bits.
-	magnitude, away := math.Abs(F32.decode(nearest)), awayFromZero(mode, x < 0)
-	switch {
-	case away && magnitude < math.Abs(x):
-		return nearest + 1
-	case !away && magnitude > math.Abs(x):
-		return nearest - 1
-	}
-	return nearest
+	return F32.directed(nearest, x-F32.decode(nearest), mode)
 }

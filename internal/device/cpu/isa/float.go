@@ -90,8 +90,10 @@ func quotient(x, y float64) float64 { return x / y }
 
 func reciprocal(x float64) float64 { return 1 / x }
 
+func reciprocalRoot(x float64) float64 { return 1 / math.Sqrt(x) }
+
 // addApproximations enters the instructions that PTX defines by an error
-// bound. They give the nearest f32, which is within it.
+// bound. They give nearly the nearest float, which is within it.
 func (t table) addApproximations() {
 	for _, name := range []string{"div.approx", "div.full"} {
 		t.flushing(name, t.binary(name, F32, F32.lift2(quotient)).issues(specialSlots))
@@ -99,7 +101,7 @@ func (t table) addApproximations() {
 	for name, f := range map[string]func(float64) float64{
 		"rcp.approx":   reciprocal,
 		"sqrt.approx":  math.Sqrt,
-		"rsqrt.approx": func(x float64) float64 { return 1 / math.Sqrt(x) },
+		"rsqrt.approx": reciprocalRoot,
 		"ex2.approx":   math.Exp2,
 		"lg2.approx":   math.Log2,
 		"sin.approx":   math.Sin,
@@ -107,6 +109,21 @@ func (t table) addApproximations() {
 	} {
 		t.flushing(name, t.unary(name, F32, F32.lift1(f)).issues(specialSlots))
 	}
+	t.unary("rsqrt.approx", F64, F64.lift1(reciprocalRoot)).issues(divisionSlots)
+	t.unary("rsqrt.approx.ftz", F64, coarse(reciprocalRoot)).issues(specialSlots)
+	t.unary("rcp.approx.ftz", F64, coarse(reciprocal)).issues(specialSlots)
+}
+
+// coarse returns an f64 approximation, which reads and writes only the upper word and takes subnormals as zeros.
+func coarse(f func(x float64) float64) Eval {
+	const exponent, sign, upper = 0x7ff << 52, 1 << 63, math.MaxUint32 << 32
+	cut := func(v uint64) uint64 {
+		if v&exponent == 0 {
+			return v & sign
+		}
+		return v & upper
+	}
+	return func(a, _, _ uint64) uint64 { return cut(F64.encode(f(F64.decode(cut(a))))) }
 }
 
 // variants enters the .ftz and .sat forms of an f32 row.

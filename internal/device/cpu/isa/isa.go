@@ -67,6 +67,7 @@ var rows = sync.OnceValue(func() table {
 	t.addIntegers()
 	t.addBits()
 	t.addFloats()
+	t.addDirectedSums()
 	t.addComparisons()
 	t.addConversions()
 	return t

@@ -155,12 +155,34 @@ func TestFMARoundsOnce(t *testing.T) {
 	})
 }
 
+var (
+	modes      = map[string]big.RoundingMode{"rn": big.ToNearestEven, "rz": big.ToZero, "rm": big.ToNegativeInf, "rp": big.ToPositiveInf}
+	precisions = map[Type]uint{F32: 24, F64: 53}
+)
+
+func TestSumsRoundInEveryMode(t *testing.T) {
+	term := rapid.Custom(func(t *rapid.T) float64 {
+		return math.Ldexp(float64(rapid.Int64().Draw(t, "digits")), rapid.IntRange(-100, 40).Draw(t, "exponent"))
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		x, y := term.Draw(t, "x"), term.Draw(t, "y")
+		for name, mode := range modes {
+			for ty, digits := range precisions {
+				a, b := ty.encode(x), ty.encode(y)
+				want, _ := new(big.Float).SetMode(mode).SetPrec(digits).Add(big.NewFloat(ty.decode(a)), big.NewFloat(ty.decode(b))).Float64()
+				if got := ty.decode(Lookup("add."+name+"."+ty.String()).Eval(a, b, 0)); got != want {
+					t.Fatalf("add.%s.%s of %#x and %#x = %g, want %g", name, ty, a, b, got, want)
+				}
+			}
+		}
+	})
+}
+
 func TestIntegersConvertInEveryRoundingMode(t *testing.T) {
-	modes := map[string]big.RoundingMode{"rn": big.ToNearestEven, "rz": big.ToZero, "rm": big.ToNegativeInf, "rp": big.ToPositiveInf}
 	rapid.Check(t, func(t *rapid.T) {
 		v := rapid.Int64().Draw(t, "value")
 		for name, mode := range modes {
-			for ty, digits := range map[Type]uint{F32: 24, F64: 53} {
+			for ty, digits := range precisions {
 				want, _ := new(big.Float).SetMode(mode).SetPrec(digits).SetInt64(v).Float64()
 				if got := ty.decode(Lookup("cvt."+name+"."+ty.String()+".s64").Eval(uint64(v), 0, 0)); got != want {
 					t.Fatalf("cvt.%s.%s of %d = %g, want %g", name, ty, v, got, want)

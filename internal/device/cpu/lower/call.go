@@ -132,6 +132,7 @@ func (b *builder) inline(callee *ptx.Function, results, arguments []ptx.Operand)
 		}
 	}
 	origin, in := b.origin, b.in
+	f.call = &origin
 	b.function(f)
 	b.origin, b.in = origin, in
 	for _, op := range returns {

@@ -35,7 +35,8 @@ type frame struct {
 	arguments map[*ptx.Variable]*argument
 	// labelled has the blocks that branches go to, by the index of their first instruction.
 	labelled map[int]*Block
-	// after is where ret leads.
+	// call is where the caller calls it, and after where ret leads.
+	call  *Origin
 	after *Block
 }
 
@@ -115,7 +116,7 @@ func (b *builder) function(f *frame) {
 			b.finish(Jump, block, block)
 		}
 		if i < len(body) {
-			b.instruction(Origin{f.function, i})
+			b.instruction(Origin{f.function, i, f.call})
 		}
 	}
 	b.finish(Jump, f.after, f.after)

@@ -56,6 +56,8 @@ const (
 type Origin struct {
 	Function *ptx.Function
 	Index    int
+	// Call is the call that the function was inlined for; nil in the kernel itself.
+	Call *Origin
 }
 
 // Instruction returns the instruction itself.

@@ -13,6 +13,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 // MaxLength is the longest formula, in bytes.
@@ -63,14 +64,19 @@ func (f Formula) evaluate(names Names) (constant.Value, error) {
 	return names.value(expr)
 }
 
-// value evaluates expr and keeps every step within 64 bits.
+// value evaluates expr and keeps every step within 64 bits. Exact fractions
+// would not do: adding 1e-600000000 to one takes gigabytes.
 func (names Names) value(expr ast.Expr) (constant.Value, error) {
 	value, err := names.step(expr)
 	if err != nil {
 		return nil, err
 	}
-	if x, _ := constant.Float64Val(value); value.Kind() == constant.Unknown || math.Abs(x) >= 1<<63 {
+	x, _ := constant.Float64Val(value)
+	switch {
+	case value.Kind() == constant.Unknown || math.Abs(x) >= 1<<63:
 		return nil, errTooLarge
+	case value.Kind() == constant.Float:
+		return constant.MakeFloat64(x), nil
 	}
 	return value, nil
 }
@@ -80,8 +86,12 @@ func (names Names) step(expr ast.Expr) (constant.Value, error) {
 	case *ast.ParenExpr:
 		return names.value(e.X)
 	case *ast.BasicLit:
-		if e.Kind == token.INT || e.Kind == token.FLOAT {
+		if e.Kind == token.INT {
 			return constant.MakeFromLiteral(e.Value, e.Kind, 0), nil
+		}
+		if e.Kind == token.FLOAT {
+			x, _ := strconv.ParseFloat(e.Value, 64) // infinite when too large
+			return constant.MakeFloat64(x), nil
 		}
 	case *ast.Ident, *ast.SelectorExpr:
 		value, err := names(types.ExprString(e))
@@ -146,16 +156,22 @@ func operate(x constant.Value, op token.Token, y constant.Value) (constant.Value
 }
 
 func (names Names) call(e *ast.CallExpr) (constant.Value, error) {
+	if bytes, ok := sizes[types.ExprString(e)]; ok {
+		return constant.MakeInt64(bytes), nil
+	}
+	function, known := functions[types.ExprString(e.Fun)]
+	if !known || len(e.Args) != 2 {
+		return nil, fmt.Errorf("%q is not one of cdiv(a, b), min(a, b), max(a, b) and sizeof(float)", types.ExprString(e))
+	}
 	args, err := names.values(e.Args...)
 	if err != nil {
 		return nil, err
 	}
-	name := types.ExprString(e.Fun)
-	function, known := functions[name]
-	if !known || len(args) != 2 {
-		return nil, fmt.Errorf("%q is not one of cdiv(a, b), min(a, b) and max(a, b)", types.ExprString(e))
-	}
 	return function(args[0], args[1])
+}
+
+var sizes = map[string]int64{
+	"sizeof(half)": 2, "sizeof(int)": 4, "sizeof(float)": 4, "sizeof(double)": 8, "sizeof(float2)": 8, "sizeof(float4)": 16,
 }
 
 var functions = map[string]func(x, y constant.Value) (constant.Value, error){

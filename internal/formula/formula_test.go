@@ -19,7 +19,7 @@ func TestIntegersWorkAsInC(t *testing.T) {
 	for text, want := range map[formula.Formula]int64{
 		"n / 16": 62, "cdiv(n, block.x)": 63, "(n + 15) / 16": 63, "n % 16": 8, "-7 / 2": -3, "2 + 3 * 4": 14,
 		"1 << 10": 1024, "(1 << 4) + 1": 17, "n >> 3": 125, "0x20": 32, "16u": 16, "1024ULL": 1024,
-		"min(n, 64)": 64, "max(n, 64)": 1000, "16.0": 16,
+		"min(n, 64)": 64, "max(n, 64)": 1000, "16.0": 16, "16 + 1e-600000000": 16, "n * sizeof( float )": 4000,
 	} {
 		if got, err := text.Int(names); got != want || err != nil {
 			t.Errorf("%s = %d, %v; want %d", text, got, err, want)

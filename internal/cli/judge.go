@@ -117,6 +117,9 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 		return report.Report{}, err
 	}
 	defer r.Close()
+	if warning := r.Warning(); warning != "" {
+		cmd.PrintErrln("warpcup:", warning)
+	}
 
 	var job runner.Job
 	job.Entry, job.Challenge, err = entry.Read(name, data, f.options, catalog, s.MaxSourceBytes)

@@ -46,7 +46,8 @@ func serveCommand() *cobra.Command {
 		Short: "Run a competition: the judge, the web site and the Discord bot",
 		Long: `Run a competition in one process: the database, the queue, a judge, the web site
 and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
-		Args: cobra.NoArgs,
+		Example: "  warpcup serve --data /srv/warpcup --listen :8080",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options, err := loadServeOptions(f)
 			if err != nil {
@@ -171,6 +172,9 @@ func (s *server) startJudging(ctx context.Context) {
 		return
 	}
 	fmt.Fprintf(s.out, "Device:  %s\n", s.runner.Device().Name)
+	if warning := s.runner.Warning(); warning != "" {
+		s.log.Warn(warning)
+	}
 	tasks.Go(func() { worker.Run(ctx, s.queue, s.runner, s.log) })
 	// With no bot no entry can arrive, and a large download would be for nothing.
 	if s.Token != "" {
@@ -182,7 +186,7 @@ func (s *server) prepareToolkit(ctx context.Context) {
 	var once sync.Once
 	err := s.runner.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
 	if err != nil && ctx.Err() == nil {
-		s.log.Warn("there is no CUDA toolkit: .ptx entries are judged, and .cu entries wait for one", "error", err)
+		s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, and .cu entries may be set aside", "error", err)
 	}
 }
 

@@ -7,8 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -25,6 +28,8 @@ type Compiler struct {
 	Toolkit toolkit.Toolkit
 	// Scratch is an empty folder for nvcc's files.
 	Scratch string
+	// MaxCodeBytes bounds the PTX and the cubin together.
+	MaxCodeBytes int64
 }
 
 // Result is a compiled entry.
@@ -34,6 +39,15 @@ type Result struct {
 	Log      string
 	Warnings []report.Finding
 }
+
+// target is what a source is built for.
+type target struct {
+	arch  string
+	flags []string
+}
+
+// maxRawLogBytes is how much of a log is searched for errors, which may follow any number of warnings.
+const maxRawLogBytes = 32 << 20
 
 // build is the outcome of one route. It has failed when it has no cubin.
 type build struct {
@@ -46,56 +60,76 @@ type build struct {
 // Compile builds the entry for an architecture such as "sm_90a". An error in
 // the source is a *report.Rejection.
 func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Result, error) {
-	flags := append([]string{"--generate-line-info"}, e.Options.Flags...)
-	source := e.WithoutMain()
-	if source != e.Source {
-		// What only main used is now "declared but never referenced".
-		flags = append(flags, "--diag-suppress=177")
-	}
-	b, err := c.eitherRoute(ctx, source, arch, flags)
+	rename := strings.NewReplacer(sourceName, e.File).Replace
+	b, err := c.buildEntry(ctx, e, target{arch, append([]string{"--generate-line-info"}, e.Options.Flags...)})
 	if err != nil {
-		return Result{}, err
+		return Result{}, errors.New(rename(err.Error()))
 	}
-	// A template kernel may be instantiated by main alone.
-	missing := func(kernel string) bool { return !strings.Contains(b.ptx, kernel) }
-	if b.cubin != nil && source != e.Source && slices.ContainsFunc(e.DeclaredKernels(), missing) {
-		if whole, err := c.nvcc(ctx, e.Source, arch, flags); err == nil && whole.cubin != nil {
-			b = whole
-		}
-	}
-
-	log := strings.TrimSpace(strings.ReplaceAll(b.log, sourceName, e.File))
+	log := report.NewCapture(report.MaxLogBytes)
+	_, _ = io.WriteString(log, strings.TrimSpace(rename(b.log)))
 	if b.cubin == nil {
-		return Result{}, &report.Rejection{Verdict: report.CompileError, Findings: errorsIn(b.log), Log: log}
+		return Result{}, &report.Rejection{Verdict: report.CompileError, Findings: errorsIn(b.log), Log: log.String()}
+	}
+	if bytes := int64(len(b.ptx) + len(b.cubin)); bytes > c.MaxCodeBytes {
+		return Result{}, report.Rejectf(report.CompileError, report.KindCompile, 0,
+			"the compiled code is %s and the limit is %s (WARPCUP_MAX_CODE_BYTES); look for large initialised arrays, or unrolling",
+			humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(c.MaxCodeBytes)))
 	}
 	return Result{
 		Image:    device.Image{PTX: b.ptx, Cubin: b.cubin, Source: sourceName},
 		Compiler: report.Compiler{Name: b.route, Version: c.Toolkit.Version(), Arch: arch, Flags: e.Options.Flags},
-		Log:      log,
+		Log:      log.String(),
 		Warnings: diagnostics(b.log, report.Warning),
 	}, nil
 }
 
-func (c Compiler) eitherRoute(ctx context.Context, source, arch string, flags []string) (build, error) {
-	fast, err := c.nvrtc(source, arch, flags)
+func (c Compiler) buildEntry(ctx context.Context, e entry.Entry, t target) (build, error) {
+	source := e.WithoutMain()
+	if source == e.Source {
+		return c.eitherRoute(ctx, source, t)
+	}
+	// What only main used is now "declared but never referenced", or a header that need not exist.
+	t.flags = append(t.flags, "--diag-suppress=177")
+	b, err := c.eitherRoute(ctx, source, t)
+	if err == nil {
+		b, err = c.withoutMissingHeaders(ctx, b, source, t)
+	}
+	if err != nil || !needsMain(b, e, source) {
+		return b, err
+	}
+	whole, err := c.nvcc(ctx, e.Source, t)
+	if err != nil || whole.cubin != nil {
+		return whole, err
+	}
+	return b, nil
+}
+
+// needsMain reports whether blanking main may have done harm: it may have
+// instantiated a template kernel, or have been cut out badly.
+func needsMain(b build, e entry.Entry, blanked string) bool {
+	if b.cubin != nil {
+		return e.LacksKernels(b.ptx)
+	}
+	line := errorsIn(b.log)[0].Line
+	upToError := func(source string) []string {
+		lines := strings.Split(source, "\n")
+		return lines[:min(line, len(lines))]
+	}
+	return line == 0 || !slices.Equal(upToError(blanked), upToError(e.Source))
+}
+
+func (c Compiler) eitherRoute(ctx context.Context, source string, t target) (build, error) {
+	fast, err := c.nvrtc(source, t)
 	if err != nil || fast.cubin != nil {
 		return fast, err
 	}
-	b, err := c.nvcc(ctx, source, arch, flags)
-	if err != nil || b.cubin != nil {
-		return b, err
-	}
-	if slices.ContainsFunc(errorsIn(b.log), func(f report.Finding) bool { return f.Line > 0 }) {
-		return b, nil
-	}
-	// No line of the entry is blamed, so the machine may be: no g++, a full disk.
-	probe, err := c.nvcc(ctx, "", arch, nil)
-	if err == nil && probe.cubin == nil {
-		err = errors.New(strings.TrimSpace(probe.log))
+	b, err := c.nvcc(ctx, source, t)
+	if err == nil && b.cubin == nil && errorsIn(b.log)[0].Line == 0 {
+		// No line of the entry is blamed, so the machine may be.
+		err = c.ProveNVCC(ctx, t.arch)
 	}
 	if err != nil {
-		return build{}, fmt.Errorf("this file needs nvcc, which does not work on this machine (is g++ installed?): %w\nNVRTC said: %s",
-			err, strings.TrimSpace(fast.log))
+		return build{}, fmt.Errorf("%w\nNVRTC, which cannot compile host code, said: %.2000s", err, strings.TrimSpace(fast.log))
 	}
 	return b, nil
 }

@@ -15,9 +15,13 @@ const maxDiagnostics = 5
 
 var (
 	// diagnostic matches "f.cu(3): error: x", "f.cu:3:9: fatal error: x" and "ptxas error   : x".
-	diagnostic = regexp.MustCompile(`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus)\b.*?)` +
+	diagnostic = regexp.MustCompile(`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus|At end of source)\b.*?)` +
 		`(?:catastrophic |fatal )?(error|fatal|warning)[^:\n]*: *(.+)$`)
-	missingHeader = regexp.MustCompile(`No such file or directory$`)
+	// The lines of source that a log quotes are indented, so these do not match them.
+	missingHeader = regexp.MustCompile(`(?m)^\S.*fatal error: (.+): No such file or directory$`)
+	outOfMemory   = regexp.MustCompile(`(?im)^(?:\S.*)?(?:out of memory|memory exhausted|cannot allocate|bad_alloc|memory allocation failure)`)
+	machineFault  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:No space left|quota exceeded|File size limit|File too large|Input/output error|` +
+		`Killed|Terminated|signal (?:9|15|25)\b)`)
 )
 
 func diagnostics(log string, severity report.Severity) []report.Finding {
@@ -31,7 +35,7 @@ func diagnostics(log string, severity report.Severity) []report.Finding {
 		if file == sourceName {
 			f.Line, _ = strconv.Atoi(line)
 		}
-		if missingHeader.MatchString(message) {
+		if missingHeader.MatchString(match[0]) {
 			f.Message += "; an entry is one file, so paste in what it needs from that header"
 		}
 		if len(findings) < maxDiagnostics && !slices.Contains(findings, f) {
@@ -41,15 +45,17 @@ func diagnostics(log string, severity report.Severity) []report.Finding {
 	return findings
 }
 
-// errorsIn returns the errors of a failed build, and at least one.
+// blamesSource reports whether a failed build would fail again on a sound machine.
+func blamesSource(log string) bool {
+	return !machineFault.MatchString(log) && (outOfMemory.MatchString(log) || len(diagnostics(log, report.Error)) > 0)
+}
+
+// errorsIn returns the errors of a build whose log blames the source; there is at least one.
 func errorsIn(log string) []report.Finding {
-	if findings := diagnostics(log, report.Error); len(findings) > 0 {
-		return findings
-	}
-	if strings.Contains(strings.ToLower(log), "memory") {
+	if outOfMemory.MatchString(log) {
 		return []report.Finding{OutOfMemory()}
 	}
-	return []report.Finding{report.Errorf(report.KindCompile, 0, "the compiler refused the file; its log says why")}
+	return diagnostics(log, report.Error)
 }
 
 // OutOfMemory is the finding for a compiler that gave up or died over a source.

@@ -14,22 +14,22 @@ import (
 )
 
 // nvcc builds the device code of a source that may hold any host code.
-func (c Compiler) nvcc(ctx context.Context, source, arch string, flags []string) (build, error) {
+func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, error) {
 	if err := os.WriteFile(filepath.Join(c.Scratch, sourceName), []byte(source+"\n"), 0o600); err != nil {
 		return build{}, fmt.Errorf("writing the source for nvcc: %w", err)
 	}
 	// Stopping at PTX would miss what only ptxas refuses, and the CPU device needs the PTX.
-	assembling := slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+	assembling := slices.DeleteFunc(slices.Clone(t.flags), func(flag string) bool {
 		return flag != "--generate-line-info" && !strings.HasPrefix(flag, "--maxrregcount=")
 	})
 	steps := [][]string{
-		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + strings.Replace(arch, "sm_", "compute_", 1),
-			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", "entry.ptx"}, flags),
-		slices.Concat([]string{"ptxas", "-arch=" + arch, "entry.ptx", "-o", "entry.cubin"}, assembling),
+		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + strings.Replace(t.arch, "sm_", "compute_", 1),
+			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", "entry.ptx"}, t.flags),
+		slices.Concat([]string{"ptxas", "-arch=" + t.arch, "entry.ptx", "-o", "entry.cubin"}, assembling),
 	}
 
 	b := build{route: "nvcc"}
-	log := report.NewCapture(report.MaxLogBytes)
+	log := report.NewCapture(maxRawLogBytes)
 	for _, step := range steps {
 		cmd := exec.CommandContext(ctx, filepath.Join(c.Toolkit.Bin, step[0]), step[1:]...)
 		cmd.Dir = c.Scratch
@@ -37,10 +37,11 @@ func (c Compiler) nvcc(ctx context.Context, source, arch string, flags []string)
 		cmd.Stdout, cmd.Stderr = log, log
 		err := cmd.Run()
 		b.log = log.String()
-		if _, refused := errors.AsType[*exec.ExitError](err); refused && ctx.Err() == nil {
+		if _, refused := errors.AsType[*exec.ExitError](err); refused && blamesSource(b.log) {
 			return b, nil
 		} else if err != nil {
-			return build{}, fmt.Errorf("running %s: %w", step[0], err)
+			return build{}, fmt.Errorf("%s failed (%w) through no fault of the file; is g++ installed, and is there room on the disk? %.2000s",
+				step[0], err, strings.TrimSpace(b.log))
 		}
 	}
 
@@ -51,4 +52,42 @@ func (c Compiler) nvcc(ctx context.Context, source, arch string, flags []string)
 	}
 	b.ptx, b.cubin = string(ptx), cubin
 	return b, nil
+}
+
+// ProveNVCC checks that nvcc can build an empty file on this machine.
+func (c Compiler) ProveNVCC(ctx context.Context, arch string) error {
+	probe, err := c.nvcc(ctx, "", target{arch: arch})
+	if err == nil && probe.cubin == nil {
+		return fmt.Errorf("nvcc does not work on this machine; is g++ installed? %s", strings.TrimSpace(probe.log))
+	}
+	return err
+}
+
+// maxMissingHeaders is how many headers are made up for one file.
+const maxMissingHeaders = 8
+
+// withoutMissingHeaders tries a failed build again with an empty file for each
+// header that is not found. If that fails too, the first failure stands.
+func (c Compiler) withoutMissingHeaders(ctx context.Context, failed build, source string, t target) (build, error) {
+	const folder = "missing"
+	t.flags = append(slices.Clone(t.flags), "-I"+folder)
+	b := failed
+	for range maxMissingHeaders {
+		match := missingHeader.FindStringSubmatch(b.log)
+		if b.cubin != nil || match == nil || !filepath.IsLocal(match[1]) {
+			break
+		}
+		path := filepath.Join(c.Scratch, folder, match[1])
+		if errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600)) != nil {
+			break
+		}
+		var err error
+		if b, err = c.nvcc(ctx, source, t); err != nil {
+			return build{}, err
+		}
+	}
+	if b.cubin != nil {
+		return b, nil
+	}
+	return failed, nil
 }

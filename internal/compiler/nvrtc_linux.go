@@ -51,7 +51,7 @@ func (lib *nvrtcLibrary) product(program uintptr, name string) []byte {
 	return data
 }
 
-func (c Compiler) nvrtc(source, arch string, flags []string) (build, error) {
+func (c Compiler) nvrtc(source string, t target) (build, error) {
 	lib, err := c.loadNVRTC()
 	if err != nil {
 		return build{}, err
@@ -66,14 +66,14 @@ func (c Compiler) nvrtc(source, arch string, flags []string) (build, error) {
 	}
 	defer lib.destroyProgram(&program)
 
-	options := slices.Concat([]string{"--gpu-architecture=" + arch}, c.includeFlags(), flags)
+	options := slices.Concat([]string{"--gpu-architecture=" + t.arch}, c.includeFlags(), t.flags)
 	if c.Toolkit.Major >= 13 {
 		// The cache is the driver's: using it starts the driver and shares files between entries.
 		options = append(options, "--no-cache")
 	}
 	status := lib.compileProgram(program, int32(len(options)), cStrings(options))
 
-	log := report.NewCapture(report.MaxLogBytes)
+	log := report.NewCapture(maxRawLogBytes)
 	_, _ = log.Write(lib.product(program, "ProgramLog"))
 	b := build{route: "nvrtc", log: log.String()}
 	if status == 0 {

@@ -4,6 +4,6 @@ package compiler
 
 import "github.com/warpcup/warpcup/internal/toolkit"
 
-func (Compiler) nvrtc(_, _ string, _ []string) (build, error) {
+func (Compiler) nvrtc(string, target) (build, error) {
 	return build{}, toolkit.ErrUnavailable
 }

@@ -12,8 +12,11 @@ import (
 
 var (
 	macro    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(\S.*)$`)
-	constant = regexp.MustCompile(
-		`(?m)^(?:static[ \t]+)?(?:constexpr|const)(?:[ \t]+(?:unsigned|int|long|uint|size_t|u?int\d+_t|auto))+[ \t]+(\w+[ \t]*=[^;]+);`)
+	constant = regexp.MustCompile(`\b(?:constexpr|const)(?:\s+(?:static|inline|const|unsigned|int|long|short|uint|auto|` +
+		`(?:std::)?(?:size_t|u?int\d+_t)))+\s+(\w+\s*[={][^;]+);`)
+	declarator = regexp.MustCompile(`^\s*(\w+)\s*(?:=\s*)?(?:\{(?s:(.*))\}\s*$|(?s:(.*)))`)
+	// body is a function's, whose constants are its own.
+	body = regexp.MustCompile(`\)\s*\{`)
 )
 
 // maxConstantDepth is how far constants may be defined through one another.
@@ -32,20 +35,36 @@ type constants struct {
 func newConstants(source string, size challenge.Size) *constants {
 	c := &constants{definitions: map[string][]string{}, size: size, known: map[string]int64{}}
 	define := func(name, text string) {
-		name = strings.TrimSpace(name)
 		c.definitions[name] = append(c.definitions[name], strings.TrimSpace(text))
 	}
 	code := strings.ReplaceAll(codeOnly(source), "\\\n", " ")
 	for _, match := range macro.FindAllStringSubmatch(code, -1) {
 		define(match[1], match[2])
 	}
-	for _, match := range constant.FindAllStringSubmatch(code, -1) {
-		for _, declarator := range splitList(match[1]) {
-			name, text, _ := strings.Cut(declarator, "=")
-			define(name, strings.ReplaceAll(text, "\n", " "))
+	for _, match := range constant.FindAllStringSubmatch(outsideFunctions(code), -1) {
+		for _, item := range splitList(match[1]) {
+			if parts := declarator.FindStringSubmatch(item); parts != nil {
+				define(parts[1], strings.ReplaceAll(parts[2]+parts[3], "\n", " "))
+			}
 		}
 	}
 	return c
+}
+
+func outsideFunctions(code string) string {
+	var outside strings.Builder
+	for {
+		at := body.FindStringIndex(code)
+		if at == nil {
+			return outside.String() + code
+		}
+		outside.WriteString(code[:at[0]] + ";")
+		end := closing(code, at[1]-1)
+		if end < 0 {
+			return outside.String()
+		}
+		code = code[end+1:]
+	}
 }
 
 func (c *constants) value(name string) (int64, error) {

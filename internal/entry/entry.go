@@ -94,7 +94,9 @@ func baseName(file string) string {
 	return string(name[max(0, len(name)-100):])
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// plainText evens out line ends, and what no compiler takes and no editor shows:
+// the hard spaces of a web page, a second byte-order mark, DOS's end of file.
+var plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "")
 
 func decode(data []byte) (string, error) {
 	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
@@ -102,7 +104,7 @@ func decode(data []byte) (string, error) {
 		return "", invalid(report.KindFile, 0, "the file is binary, not text; send the .cu or .ptx source, saved as UTF-8, "+
 			"and not a compiled program, a document or an archive")
 	}
-	source := lineEnds.Replace(string(text))
+	source := plainText.Replace(string(text))
 	if strings.TrimSpace(source) == "" {
 		return "", invalid(report.KindFile, 0, "the file is empty; save your kernel in it and send it again")
 	}
@@ -154,7 +156,10 @@ func (e Entry) findChallenge(catalog challenge.Catalog) (*challenge.Challenge, e
 		return FindChallenge(catalog, e.Options.Challenge)
 	}
 	hints := append(e.stems(), e.Options.Name)
-	for _, hint := range append(hints, e.DeclaredKernels()...) {
+	for _, d := range e.declarations() {
+		hints = append(hints, d.name)
+	}
+	for _, hint := range hints {
 		for _, c := range catalog {
 			if alike(c.Name, hint) {
 				return c, nil

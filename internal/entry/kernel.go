@@ -26,14 +26,55 @@ func describe(f *ptx.Function) kernel {
 	return k
 }
 
-// chooseKernel returns the kernel named; else the one named like the file; else the only one.
-func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
+func kernelsOf(module *ptx.Module) []kernel {
 	var all []kernel
 	for _, f := range module.Kernels() {
 		all = append(all, describe(f))
 	}
-	if len(all) == 0 {
-		return kernel{}, e.noKernel()
+	return all
+}
+
+// uninstantiated returns the source's template kernels of which the compiler made nothing.
+func (e Entry) uninstantiated(all []kernel) []declaration {
+	made := map[string]bool{}
+	for _, k := range all {
+		made[k.base] = true
+	}
+	return slices.DeleteFunc(e.declarations(), func(d declaration) bool { return !d.isTemplate || made[d.name] })
+}
+
+// LacksKernels reports whether PTX compiled from the source may lack a kernel
+// that the contestant means, as when main alone instantiated a template.
+func (e Entry) LacksKernels(code string) bool {
+	module, err := ptx.Parse(code)
+	if err != nil {
+		return false
+	}
+	all := kernelsOf(module)
+	if len(all) == 0 || len(e.uninstantiated(all)) > 0 {
+		return true
+	}
+	_, err = namedKernel(all, e.Options.Name)
+	return e.Options.Name != "" && err != nil
+}
+
+// chooseKernel returns the kernel named; else the one named like the file; else the only one.
+func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
+	all := kernelsOf(module)
+	meant := e.stems()
+	if name, _, _ := strings.Cut(e.Options.Name, "<"); name != "" {
+		meant = []string{name}
+	}
+	for _, d := range e.uninstantiated(all) {
+		if len(all) == 0 || slices.ContainsFunc(meant, func(name string) bool { return alike(name, d.name) }) {
+			return kernel{}, invalid(report.KindName, e.lineAt(d.offset), "%s is a template that nothing instantiates; "+
+				"add a line such as: template __global__ void %[1]s<...>(...);", d.name)
+		}
+	}
+	if len(all) == 0 && e.Language == PTX {
+		return kernel{}, invalid(report.KindName, 0, "the file has no kernel; a kernel is a .entry")
+	} else if len(all) == 0 {
+		return kernel{}, invalid(report.KindName, 0, "the file has no kernel; define one with __global__")
 	}
 	if e.Options.Name != "" {
 		return namedKernel(all, e.Options.Name)
@@ -69,17 +110,6 @@ func namedKernel(all []kernel, name string) (kernel, error) {
 	}
 	return kernel{}, invalid(report.KindName, 0, "no kernel is named %s; the file has %s, so name one of those or leave the name out",
 		quote(name), list(all))
-}
-
-func (e Entry) noKernel() error {
-	if e.Language == PTX {
-		return invalid(report.KindName, 0, "the file has no kernel; a kernel is a .entry")
-	}
-	if declared := e.declarations(); len(declared) > 0 {
-		return invalid(report.KindName, e.lineAt(declared[0].offset), "the compiler made no kernel of %s; give it a body, "+
-			"and if it is a template, instantiate it: template __global__ void %[1]s<...>(...);", declared[0].name)
-	}
-	return invalid(report.KindName, 0, "the file has no kernel; declare one with __global__")
 }
 
 func matching(all []kernel, matches func(kernel) bool) []kernel {

@@ -41,14 +41,19 @@ func (o Options) over(under Options) Options {
 }
 
 var (
-	comment    = regexp.MustCompile(`(?i)^[\s\pZ]*(?://+|/\*+|\*)[\s\pZ]*warpcup[\s\pZ]*:(.*?)(?:\*/.*|//.*)?$`)
-	commentKey = regexp.MustCompile(`(?:^|[\s\pZ,;])(\w[\w-]*)[\s\pZ]*=`)
+	comment = regexp.MustCompile(`(?i)^(?:[^/"]*(?://+|/\*+)|\s*\*)\s*warpcup\s*:(.*?)(?:\*/.*|//.*)?$`)
+	// commentKey matches any "key=", a known "key:", and a bare switch.
+	commentKey = regexp.MustCompile(`(?i)(?:^|[\s,;])(?:(\w[\w-]*)\s*=|` +
+		`(challenge|name|kernel|block|grid|shared|flags|\w+[_-](?:size|bytes|a|b))\s*:|(transpose[_-][ab])\b)`)
 	// maxRegisters is the one flag with a value; it is spelt in several ways.
 	maxRegisters = regexp.MustCompile(`-?-maxrregcount[= ]\s*(\d{2,3})\b`)
 
+	keys       = []string{"challenge", "name", "block", "grid", "shared", "transpose_a", "transpose_b", "flags"}
 	keyAliases = map[string]string{"kernel": "name", "local_size": "block", "global_size": "grid", "shared_bytes": "shared"}
-	booleans   = map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
+	booleans   = map[string]bool{"": true, "true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
 
+	// defaultFlags change nothing.
+	defaultFlags = []string{"-O3", "-std=c++17", "--std=c++17", "-lineinfo"}
 	// allowedFlags maps each spelling to the one that both compilers take.
 	allowedFlags = map[string]string{
 		"--use_fast_math":              "--use_fast_math",
@@ -75,27 +80,37 @@ func parseComment(source string) (Options, error) {
 		if match == nil {
 			continue
 		}
-		text := match[1]
-		// A comment with no key=value in it is prose that happens to start alike.
-		keys := commentKey.FindAllStringSubmatchIndex(text, -1)
-		for i, at := range keys {
-			end := len(text)
-			if i+1 < len(keys) {
-				end = keys[i+1][0]
+		lead, pairs := splitPairs(match[1])
+		if lead != "" {
+			// Prose may start alike, but then it names no option.
+			if !slices.ContainsFunc(pairs, func(p pair) bool { return slices.Contains(keys, p.key) }) {
+				continue
 			}
-			key := strings.ReplaceAll(strings.ToLower(text[at[2]:at[3]]), "-", "_")
-			key = cmp.Or(keyAliases[key], key)
-			if given[key] {
-				return Options{}, invalid(report.KindOption, number, "the warpcup comment gives %s twice; keep one", key)
+			return Options{}, invalid(report.KindOption, number, "the warpcup comment starts with %s; write each option as key=value", quote(lead))
+		}
+		for _, p := range pairs {
+			if given[p.key] {
+				return Options{}, invalid(report.KindOption, number, "the warpcup comment gives %s twice; keep one", p.key)
 			}
-			given[key] = true
-			value := strings.Trim(text[at[1]:end], " \t\u00a0,;\"'")
-			if err := options.set(key, value, number); err != nil {
+			given[p.key] = true
+			if err := options.set(p.key, p.value, number); err != nil {
 				return Options{}, err
 			}
 		}
 	}
 	return options, nil
+}
+
+type pair struct{ key, value string }
+
+// splitPairs returns the text before the first key, and each key with the text up to the next.
+func splitPairs(text string) (lead string, pairs []pair) {
+	between := commentKey.Split(text, -1)
+	for i, match := range commentKey.FindAllStringSubmatch(text, -1) {
+		key := strings.ReplaceAll(strings.ToLower(cmp.Or(match[1:]...)), "-", "_")
+		pairs = append(pairs, pair{cmp.Or(keyAliases[key], key), strings.Trim(between[i+1], " \t,;\"'")})
+	}
+	return strings.TrimSpace(between[0]), pairs
 }
 
 func (o *Options) set(key, value string, line int) error {
@@ -113,8 +128,7 @@ func (o *Options) set(key, value string, line int) error {
 	case key == "flags":
 		return o.setFlags(value, line)
 	default:
-		return invalid(report.KindOption, line, "the warpcup comment has no option %s; "+
-			"it takes challenge, name, block, grid, shared, transpose_a, transpose_b and flags", quote(key))
+		return invalid(report.KindOption, line, "the warpcup comment has no option %s; it takes %s", quote(key), strings.Join(keys, ", "))
 	}
 	return nil
 }
@@ -125,6 +139,9 @@ func (o *Options) setFlags(value string, line int) error {
 		value = strings.Replace(value, registers[0], "", 1)
 	}
 	for spelling := range strings.FieldsSeq(strings.ReplaceAll(value, ",", " ")) {
+		if slices.Contains(defaultFlags, spelling) {
+			continue
+		}
 		flag, ok := allowedFlags[spelling]
 		if !ok {
 			return invalid(report.KindOption, line, "the flag %s is not allowed; choose from --maxrregcount=N %s",

@@ -55,6 +55,28 @@ func TestBytesOfAnotherCodePageStayInTheirComment(t *testing.T) {
 	}
 }
 
+func TestInvisibleCharactersAreDropped(t *testing.T) {
+	got, err := read("matmul.cu", "\ufeff\ufeff"+strings.ReplaceAll(clean, " ", "\u00a0")+"\x1a", Options{})
+	if err != nil || got.Source != clean {
+		t.Errorf("got %q, %v", got.Source, err)
+	}
+}
+
+func TestCommentsReadAsPeopleTypeThem(t *testing.T) {
+	on := true
+	want := Options{Challenge: "matmul", Name: "ns::fast", Block: "(16, 16)", TransposeB: &on}
+	for _, source := range []string{
+		"// warpcup: transpose_b block=(16, 16) name=ns::fast",
+		"// warpcup: block: (16, 16), name: ns::fast, transpose_b",
+		"#include <cstdio> // warpcup: name = ns::fast block=(16, 16) transpose_b flags=-O3 -std=c++17",
+		"// warpcup: my entry, C = A*B\n// // warpcup: block=32\n// warpcup: name=ns::fast block=(16, 16) transpose_b = true",
+	} {
+		if got, err := read("matmul.cu", source, Options{}); err != nil || !reflect.DeepEqual(got.Options, want) {
+			t.Errorf("%s: got %+v, %v", source, got.Options, err)
+		}
+	}
+}
+
 func TestUnusableFilesAreRefused(t *testing.T) {
 	for _, c := range []struct{ file, source, want string }{
 		{"matmul.cu", "", "the file is empty"},
@@ -126,6 +148,7 @@ func TestFaultyCommentsAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"blocks=16":               `no option "blocks"`,
 		"block=16 local_size=32":  "gives block twice",
+		"16x16 grid=64":           `starts with "16x16"`,
 		"transpose_a=maybe":       "write true or false",
 		"flags=-include /x":       `the flag "-include" is not allowed`,
 		"flags=--maxrregcount=-1": "is not allowed",

@@ -43,7 +43,7 @@ func (e Entry) shape(size challenge.Size) (plan.Shape, error) {
 				"give the number of blocks, such as (64, 64, 1)", quote(e.Options.Grid), err)
 		}
 	}
-	s.Shared, err = formula.Formula(sizeOfFloat.ReplaceAllString(cmp.Or(e.Options.Shared, "0"), "4")).Int(names.value)
+	s.Shared, err = formula.Formula(cmp.Or(e.Options.Shared, "0")).Int(names.value)
 	if err == nil && s.Shared < 0 {
 		err = errors.New("it is negative")
 	}
@@ -73,7 +73,6 @@ func (e Entry) missingShape(c *challenge.Challenge) error {
 }
 
 var (
-	sizeOfFloat = regexp.MustCompile(`sizeof\s*\(\s*float\s*\)`)
 	dim3Prefix  = regexp.MustCompile(`^dim3\b\s*\w*\s*=?\s*`)
 	leadingZero = regexp.MustCompile(`^0\d+$`)
 	// times is the x of "16x16" and "TILE x TILE", but not of "0x10" or "block.x".

@@ -24,6 +24,19 @@ const definitions = `
 #define EITHER 4
 #endif
 constexpr int BM = 128, BN = BM / 2;
+namespace {
+    inline constexpr std::size_t ROWS{5};
+}
+#if 0
+#ifdef SMALL
+#endif
+#define COLUMNS 1
+#else
+#define COLUMNS (sizeof(float) + 2)
+#endif
+__global__ void matmul(const int n) {
+    const int m = threadIdx.x;
+}
 // #define TILE 99
 `
 
@@ -40,6 +53,7 @@ func TestShapesReadAsPeopleTypeThem(t *testing.T) {
 			"0x10,0x10", "0x10 0x10", "(8+8),(4*4)", "(8+8)x(4*4)", "2 * block.x, 4 * blockDim.y", "2 * block.x 4 * block.y",
 		},
 		{256, 1, 1}: {"256", "(256)", "(256,)", "16*16", "16 * 16", "(8+8)*(8+8)", "1<<8", "min (n, 256)"},
+		{5, 6, 1}:   {"ROWS,COLUMNS"},
 		{2, 3, 4}:   {"2 3 4", "2x3x4", "2 x 3 x 4"},
 		{62, 32, 1}: {"(M/16, N/16)", "m/TILE,n/TILE"},
 		{64, 63, 1}: {"(cdiv(n,block.x),cdiv(m,16))", "cdiv(n, 8) cdiv(m, 16)", "WIDE, (m + TILE - 1) / TILE"},

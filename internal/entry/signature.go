@@ -45,7 +45,7 @@ func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Si
 	}
 	var args []plan.Arg
 	for i, param := range k.Params[buffers:] {
-		if !isInteger(param, 4, 8) || strings.ContainsAny(declared[buffers+i], "*[") {
+		if !isInteger(param, 4, 8) || strings.ContainsAny(declared[buffers+i], "*[&") {
 			return nil, wrong("parameter %d of %s is not a 32- or 64-bit integer, and the size %s goes there", buffers+i+1, k.full, size[i].Name)
 		}
 		args = append(args, plan.Int(size[i].Value, int(param.Bytes())))

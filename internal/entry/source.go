@@ -10,18 +10,38 @@ import (
 
 // notCode matches a comment, a raw string, a string or a character. A quote
 // after a digit is a digit separator, so numbers are matched too, and kept.
-var notCode = regexp.MustCompile(`//(?:\\\n|[^\n])*|(?s:/\*.*?(?:\*/|$))|\bR"\((?s:.*?)(?:\)"|$)|` +
+var notCode = regexp.MustCompile(`//(?:\\\n|[^\n])*|(?s:/\*.*?(?:\*/|$))|\bR"\w*\((?s:.*?)(?:\)\w*"|$)|` +
 	`"(?:\\(?s:.)|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\b\d+(?:'\d+)+`)
 
-// codeOnly blanks comments and literals, and keeps every offset and line.
+// codeOnly blanks comments, literals and what #if 0 turns off, and keeps every offset and line.
 func codeOnly(source string) string {
-	return notCode.ReplaceAllStringFunc(source, func(text string) string {
+	text := notCode.ReplaceAllStringFunc(source, func(text string) string {
 		if text[0] >= '0' && text[0] <= '9' {
 			return text
 		}
 		return blank(text)
 	})
+	var code strings.Builder
+	// depth counts the open conditionals since an #if 0.
+	depth := 0
+	for line := range strings.Lines(text) {
+		wasOff := depth > 0
+		switch match := conditional.FindStringSubmatch(line); {
+		case match == nil:
+		case strings.HasPrefix(match[1], "if") && (wasOff || match[1] == "if" && strings.TrimSpace(match[2]) == "0"):
+			depth++
+		case wasOff && match[1] == "endif", depth == 1 && strings.HasPrefix(match[1], "el"):
+			depth--
+		}
+		if wasOff && depth > 0 {
+			line = blank(line)
+		}
+		code.WriteString(line)
+	}
+	return code.String()
 }
+
+var conditional = regexp.MustCompile(`^\s*#\s*(if\w*|el\w+|endif)\b(.*)`)
 
 func blank(text string) string {
 	spaces := []byte(text)
@@ -69,81 +89,31 @@ func splitList(text string) []string {
 	return append(items, text[start:])
 }
 
-var (
-	mainHead  = regexp.MustCompile(`(?m)(?:\b(?:__host__\s+)?(?:int|void|auto|signed|int32_t)\s+|^)main\s*\([^(){};]*\)[^(){};]*\{`)
-	directive = regexp.MustCompile(`^\s*#\s*(?:if|ifdef|ifndef|elif|else|endif|define|undef)\b`)
-)
-
-// WithoutMain returns the source with main() blanked and every line in its
-// place, so that a main that does not compile costs nothing. Directives inside
-// it stay, since their reach goes beyond it.
-func (e Entry) WithoutMain() string {
-	code := codeOnly(e.Source)
-	var kept strings.Builder
-	done := 0
-	for _, head := range mainHead.FindAllStringIndex(code, -1) {
-		if head[0] < done {
-			continue
-		}
-		end := endOfBody(code, head[1]-1)
-		kept.WriteString(e.Source[done:head[0]])
-		done = head[0]
-		continued := false
-		for line := range strings.Lines(code[head[0]:end]) {
-			if continued || directive.MatchString(line) {
-				kept.WriteString(line)
-				continued = strings.HasSuffix(line, "\\\n")
-			} else {
-				kept.WriteString(blank(line))
-			}
-			done += len(line)
-		}
-	}
-	return kept.String() + e.Source[done:]
-}
-
-// endOfBody returns the offset after the function body that opens at open.
-// Where its braces do not pair, it ends with the file.
-func endOfBody(code string, open int) int {
-	if end := closing(code, open); end >= 0 {
-		return end + 1
-	}
-	if next := kernelHead.FindStringIndex(code[open:]); next != nil {
-		if end := strings.LastIndex(code[open:open+next[0]], "\n}"); end >= 0 {
-			return open + end + len("\n}")
-		}
-	}
-	return len(code)
-}
-
 // declaration is a kernel as the source spells it.
 type declaration struct {
-	name   string
-	params string
-	offset int
+	name       string
+	params     string
+	offset     int
+	isTemplate bool
 }
 
 var (
-	attribute  = `(?:(?:void|static|inline|__\w+__(?:\s*\((?:[^()]|\([^()]*\))*\))?)\s+)*`
-	kernelHead = regexp.MustCompile(`(?:\b__global__\s+` + attribute + `|\.entry\s+)(\w+)\s*\(([^()]*)\)`)
+	attribute    = `(?:(?:void|static|inline|__\w+__(?:\s*\((?:[^()]|\([^()]*\))*\))?)\s+)*`
+	kernelHead   = regexp.MustCompile(`(?:\b__global__\s+` + attribute + `|\.entry\s+)(\w+)\s*\(((?:[^()]|\([^()]*\))*)\)`)
+	templateHead = regexp.MustCompile(`\btemplate\s*<[^;{}]+>[\w\s]*$`)
 )
 
 func (e Entry) declarations() []declaration {
 	var found []declaration
-	code := codeOnly(e.Source)
+	code, previous := codeOnly(e.Source), 0
 	for _, at := range kernelHead.FindAllStringSubmatchIndex(code, -1) {
-		found = append(found, declaration{name: code[at[2]:at[3]], params: code[at[4]:at[5]], offset: at[2]})
+		found = append(found, declaration{
+			name: code[at[2]:at[3]], params: code[at[4]:at[5]], offset: at[2],
+			isTemplate: templateHead.MatchString(code[previous:at[0]]),
+		})
+		previous = at[1]
 	}
 	return found
-}
-
-// DeclaredKernels returns the names of the kernels that the source appears to declare.
-func (e Entry) DeclaredKernels() []string {
-	var names []string
-	for _, d := range e.declarations() {
-		names = append(names, d.name)
-	}
-	return names
 }
 
 func (e Entry) lineAt(offset int) int { return 1 + strings.Count(e.Source[:offset], "\n") }

@@ -14,6 +14,10 @@ func TestMainIsBlankedAndNothingElse(t *testing.T) {
 		"trailing return":    {"auto main() -> int {\n}\n", ""},
 		"braces in literals": {"int main() {\n    puts(\"}\\\"}\"); putchar('}'); // }\n    /* } */ f(1'000, R\"(\n})\");\n}\n", ""},
 		"brace missing":      {"int main() {\n    for (;;) {\n}\n", ""},
+		"brace too many":     {"int main() {\n    f(); }\n    return 0;\n}\nvoid kept() {}\n", "void kept() {}"},
+		"linkage":            {"extern \"C\" [[nodiscard]] int main() {}\n", ""},
+		"try block":          {"int main() try {\n} catch (int) {\n} catch (...) { {} }\nvoid kept() {}\n", "void kept() {}"},
+		"only in a string":   {"auto s = R\"x(\" int main() { )x\";\n", `auto s = R"x(" int main() { )x";`},
 		"string unfinished":  {"int main() {\n    puts(\"oops);\n}\n", ""},
 		"two under #if":      {"#if A\nint main() {}\n#else\nint main() {}\n#endif\n", "#if A #else #endif"},
 		"directives inside":  {"int main() {\n#define LATE \\\n    4\n    f();\n}\n", `#define LATE \ 4`},
@@ -29,4 +33,19 @@ func TestMainIsBlankedAndNothingElse(t *testing.T) {
 			t.Errorf("%s: lines moved:\n%s", name, got)
 		}
 	}
+}
+
+func FuzzSource(f *testing.F) {
+	f.Add("// warpcup: block=T grid=(2, 2) transpose_a\n" + definitions + "int main() try { puts(\"}\"); } catch (...) {}\n")
+	f.Add("#if 0\ntemplate <int N> __global__ void k(int (*f)()) {}\n#endif\nint main() { {\n}\n__global__ void l() {}")
+	f.Fuzz(func(t *testing.T, source string) {
+		e, err := read("matmul.cu", source, Options{})
+		if err != nil {
+			return
+		}
+		_ = e.CheckShape(size)
+		if got := e.WithoutMain(); len(got) != len(e.Source) || strings.Count(got, "\n") != strings.Count(e.Source, "\n") {
+			t.Errorf("%q became %q", e.Source, got)
+		}
+	})
 }

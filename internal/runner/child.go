@@ -122,7 +122,7 @@ func send[R request](c *child, r R) error {
 // await returns the child's next answer. It is an error when the child rejects
 // the entry, fails, dies, or stays on one clock past its deadline.
 func (c *child) await(ctx context.Context, deadlines map[clock]deadline, progress func(report.Progress)) (event, error) {
-	current := clockOurs
+	current, overdue := clockOurs, false
 	timer := time.NewTimer(deadlines[current].after)
 	defer timer.Stop()
 	for {
@@ -130,13 +130,18 @@ func (c *child) await(ctx context.Context, deadlines map[clock]deadline, progres
 		case <-ctx.Done():
 			return event{}, ctx.Err()
 		case <-timer.C:
-			return event{}, deadlines[current].err
+			if overdue {
+				return event{}, deadlines[current].err
+			}
+			// If this process was suspended, a timely answer is still in the pipe.
+			overdue = true
+			timer.Reset(100 * time.Millisecond)
 		case e, alive := <-c.events:
 			switch {
 			case !alive:
 				return event{}, c.death(current)
 			case e.Clock != "":
-				current = e.Clock
+				current, overdue = e.Clock, false
 				timer.Reset(deadlines[current].after)
 			case e.Progress != nil:
 				progress(*e.Progress)
@@ -162,7 +167,7 @@ func (c *child) death(during clock) error {
 	c.stop()
 	<-c.exited
 	state := c.cmd.ProcessState
-	if during == clockCompile && crashed(state) {
+	if c.role == roleCompiler && during == clockCompile && crashed(state) {
 		return &report.Rejection{Verdict: report.CompileError, Findings: []report.Finding{compiler.OutOfMemory()}}
 	}
 	return fmt.Errorf("the %s ended early (%s): %s", c.role, state, strings.TrimSpace(c.output.String()))

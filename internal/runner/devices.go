@@ -45,22 +45,24 @@ func parseChoice(text string) (choice, error) {
 	}
 }
 
-func (c choice) describe() (device.Info, error) {
+func (c choice) find() (found, error) {
 	if c.Kind == report.CPU {
-		return cpu.Describe(), nil
+		return found{Info: cpu.Describe()}, nil
 	}
 	gpus, err := cuda.List()
 	switch {
+	case errors.Is(err, cuda.ErrDriver) && c.Kind == "":
+		return found{Info: cpu.Describe(), Warning: fmt.Sprintf("using the CPU device, since there is %v", err)}, nil
 	case errors.Is(err, ErrNoGPU) && c.Kind == "":
-		return cpu.Describe(), nil
+		return found{Info: cpu.Describe()}, nil
 	case errors.Is(err, ErrNoGPU):
-		return device.Info{}, fmt.Errorf("%w; --device cpu needs none", err)
+		return found{}, fmt.Errorf("%w; --device cpu needs none", err)
 	case err != nil:
-		return device.Info{}, err
+		return found{}, err
 	case c.Index >= len(gpus):
-		return device.Info{}, fmt.Errorf("there is no gpu:%d; the last is gpu:%d", c.Index, len(gpus)-1)
+		return found{}, fmt.Errorf("there is no gpu:%d; the last is gpu:%d", c.Index, len(gpus)-1)
 	}
-	return gpus[c.Index], nil
+	return found{Info: gpus[c.Index]}, nil
 }
 
 func openDevice(info device.Info, request deviceRequest, progress func(report.Progress)) (device.Device, error) {

@@ -6,7 +6,7 @@
 // JSON requests on standard input and write JSON events on standard output:
 //
 //	compiler:  compileRequest   → Compiled
-//	judge:     deviceRequest    → Info, and then it makes its context
+//	judge:     deviceRequest    → Found, and then it makes its context
 //	           problemRequest   → nothing; it times the baseline meanwhile
 //	           entryRequest     → Clock and Progress as it goes, then Timed
 //

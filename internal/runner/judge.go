@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -86,7 +85,11 @@ func (a *attempt) run(ctx context.Context) error {
 
 	image := device.Image{PTX: a.Entry.Source}
 	if a.Entry.Language == entry.CUDA {
-		if image, err = a.compile(ctx, tools); err != nil {
+		err := a.withCompiler(tools, func(c compiler.Compiler) (err error) {
+			image, err = a.compile(ctx, c)
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -108,24 +111,16 @@ func (a *attempt) run(ctx context.Context) error {
 	return nil
 }
 
-func (a *attempt) compile(ctx context.Context, tools toolkit.Toolkit) (device.Image, error) {
+func (a *attempt) compile(ctx context.Context, c compiler.Compiler) (device.Image, error) {
 	a.progress(report.Progress{Stage: report.Compiling})
-	scratch, err := os.MkdirTemp("", "warpcup-")
-	if err != nil {
-		return device.Image{}, fmt.Errorf("making a folder for the compiler: %w", err)
-	}
-	defer os.RemoveAll(scratch)
 	child, err := startChild(roleCompiler, report.MaxLogBytes)
 	if err != nil {
 		return device.Image{}, err
 	}
 	defer child.finish()
 
-	err = send(child, compileRequest{
-		Compiler: compiler.Compiler{Toolkit: tools, Scratch: scratch},
-		Entry:    a.Entry, Arch: a.info.ComputeCapability.Arch(), MemoryBytes: a.limits.CompileBytes,
-	})
-	if err != nil {
+	request := compileRequest{Compiler: c, Entry: a.Entry, Arch: a.info.ComputeCapability.Arch(), MemoryBytes: a.limits.CompileBytes}
+	if err := send(child, request); err != nil {
 		return device.Image{}, err
 	}
 	answer, err := child.await(ctx, a.limits.deadlines(a.info.Kind), a.progress)

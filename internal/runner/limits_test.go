@@ -3,6 +3,7 @@ package runner_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -58,6 +59,27 @@ func TestCompilingIsStoppedAtItsMemoryLimit(t *testing.T) {
 	wantFinding(t, mustJudge(t, newRunner(t, "cpu", limits), job, report.CompileError), "WARPCUP_MAX_COMPILE_BYTES")
 }
 
+func TestCompiledCodeIsRefusedOverItsLimit(t *testing.T) {
+	limits := runner.DefaultLimits()
+	limits.CodeBytes = 1 << 10
+	got := mustJudge(t, newRunner(t, "cpu", limits), readJob(t, correct, awkward), report.CompileError)
+	wantFinding(t, got, "the limit is 1.0 KiB (WARPCUP_MAX_CODE_BYTES)")
+}
+
+func TestAnErrorIsFoundBehindMoreWarningsThanTheLogKeeps(t *testing.T) {
+	job := readJob(t, "testdata/cases/undeclared-name.cu", awkward)
+	var unused strings.Builder
+	for i := range 700 {
+		fmt.Fprintf(&unused, "static __device__ void f%d() { int out_of_memory; } // out of memory\n", i)
+	}
+	job.Entry.Source = unused.String() + job.Entry.Source
+	got := mustJudge(t, newRunner(t, "cpu", runner.DefaultLimits()), job, report.CompileError)
+	wantFinding(t, got, `identifier "total" is undefined`)
+	if !strings.HasSuffix(got.Log, "past the limit of 65536]\n") {
+		t.Errorf("the log of %d bytes was not cut", len(got.Log))
+	}
+}
+
 func TestOutputIsCutAtItsLimit(t *testing.T) {
 	limits := runner.DefaultLimits()
 	limits.OutputBytes = 4
@@ -92,8 +114,11 @@ func TestAMachineWithNoHostCompilerIsNoVerdict(t *testing.T) {
 	job := readJob(t, "testdata/cases/host-functions.cu", awkward)
 	r := newRunner(t, "cpu", runner.DefaultLimits())
 	t.Setenv("PATH", t.TempDir())
-	if got, err := r.Judge(t.Context(), job, nil); err == nil || !strings.Contains(err.Error(), "is g++ installed?") {
+	if got, err := r.Judge(t.Context(), job, nil); err == nil || !strings.Contains(err.Error(), "is g++ installed") {
 		t.Errorf("got %+v, %v", got, err)
+	}
+	if err := r.Prepare(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "is g++ installed") {
+		t.Errorf("preparing gives %v", err)
 	}
 	mustJudge(t, r, readJob(t, "testdata/cases/main-left-in.cu", awkward), report.Accepted)
 }

@@ -59,11 +59,17 @@ type event struct {
 	Clock    clock            `json:",omitempty"`
 	Progress *report.Progress `json:",omitempty"`
 
-	Info      *device.Info      `json:",omitempty"`
+	Found     *found            `json:",omitempty"`
 	Compiled  *compiler.Result  `json:",omitempty"`
 	Timed     *timed            `json:",omitempty"`
 	Rejection *report.Rejection `json:",omitempty"`
 	Failure   *failure          `json:",omitempty"`
+}
+
+// found is the device that a choice came to, with a warning if it is a second best.
+type found struct {
+	Info    device.Info
+	Warning string
 }
 
 // timed is an accepted entry's time in microseconds, and the vendor's where there is one.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
+	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/toolkit"
@@ -23,6 +25,7 @@ type Runner struct {
 	limits   Limits
 	toolkits toolkit.Sources
 	info     device.Info
+	warning  string
 
 	// turn is held by whoever uses the device, and guards the children.
 	turn chan struct{}
@@ -38,20 +41,38 @@ func New(ctx context.Context, cfg Config) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{limits: cfg.Limits, toolkits: toolkit.System(), turn: make(chan struct{}, 1)}
-	r.spare, r.info, err = r.startJudge(ctx, c)
+	spare, chosen, err := r.startJudge(ctx, c)
 	if err != nil {
 		return nil, err
 	}
+	r.spare, r.info, r.warning = spare, chosen.Info, chosen.Warning
 	return r, nil
 }
 
 // Device describes the device that entries run on.
 func (r *Runner) Device() device.Info { return r.info }
 
-// Prepare finds or installs the toolkit ahead of the first .cu entry. progress may be nil.
+// Warning says why the CPU device was chosen on a machine that has an NVIDIA driver; else it is empty.
+func (r *Runner) Warning() string { return r.warning }
+
+// Prepare finds or installs the toolkit ahead of the first .cu entry, and
+// proves that it works. progress may be nil.
 func (r *Runner) Prepare(ctx context.Context, progress func(report.Progress)) error {
-	_, err := r.toolkit(ctx, orIgnore(progress))
-	return err
+	tools, err := r.toolkit(ctx, orIgnore(progress))
+	if err != nil {
+		return err
+	}
+	return r.withCompiler(tools, func(c compiler.Compiler) error { return c.ProveNVCC(ctx, r.info.ComputeCapability.Arch()) })
+}
+
+// withCompiler lends a compiler a scratch folder for the length of use.
+func (r *Runner) withCompiler(tools toolkit.Toolkit, use func(compiler.Compiler) error) error {
+	scratch, err := os.MkdirTemp("", "warpcup-")
+	if err != nil {
+		return fmt.Errorf("making a folder for the compiler: %w", err)
+	}
+	defer os.RemoveAll(scratch)
+	return use(compiler.Compiler{Toolkit: tools, Scratch: scratch, MaxCodeBytes: r.limits.CodeBytes})
 }
 
 // Close waits for the entry being judged, and ends the children.
@@ -78,10 +99,10 @@ func (r *Runner) toolkit(ctx context.Context, progress func(report.Progress)) (t
 	return r.toolkits.Ensure(ctx, need, progress)
 }
 
-func (r *Runner) startJudge(ctx context.Context, c choice) (*child, device.Info, error) {
+func (r *Runner) startJudge(ctx context.Context, c choice) (*child, found, error) {
 	judge, err := startChild(roleJudge, r.limits.OutputBytes)
 	if err != nil {
-		return nil, device.Info{}, err
+		return nil, found{}, err
 	}
 	request := deviceRequest{Choice: c, WarpInstructions: r.limits.WarpInstructions}
 	for _, root := range r.toolkits.Roots {
@@ -95,9 +116,9 @@ func (r *Runner) startJudge(ctx context.Context, c choice) (*child, device.Info,
 	}
 	if err != nil {
 		judge.finish()
-		return nil, device.Info{}, err
+		return nil, found{}, err
 	}
-	return judge, *answer.Info, nil
+	return judge, *answer.Found, nil
 }
 
 // takeDevice waits for the device, and returns a judging child that has it alone until release.
@@ -130,10 +151,10 @@ func (r *Runner) nextJudge(ctx context.Context) (*child, error) {
 			return nil, ctx.Err()
 		}
 	}
-	judge, info, err := r.startJudge(ctx, choice{Kind: r.info.Kind, Index: r.info.Index})
-	if err == nil && info.Device != r.info.Device {
+	judge, chosen, err := r.startJudge(ctx, choice{Kind: r.info.Kind, Index: r.info.Index})
+	if err == nil && chosen.Info.Device != r.info.Device {
 		judge.finish()
-		return nil, fmt.Errorf("the device was %s and is now %s", r.info.Name, info.Name)
+		return nil, fmt.Errorf("the device was %s and is now %s", r.info.Name, chosen.Info.Name)
 	}
 	return judge, err
 }

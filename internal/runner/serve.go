@@ -140,12 +140,12 @@ func serveDevice(p *parent) (device.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := request.Choice.describe()
+	chosen, err := request.Choice.find()
 	if err != nil {
 		return nil, err
 	}
-	p.tell(event{Info: &info})
-	return openDevice(info, request, p.progress)
+	p.tell(event{Found: &chosen})
+	return openDevice(chosen.Info, request, p.progress)
 }
 
 // watched is an entry's module under the parent's time limit.

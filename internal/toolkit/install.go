@@ -19,6 +19,9 @@ import (
 var ErrUnavailable = errors.New("compiling a .cu file needs the CUDA toolkit, 12 or 13, on Linux (a .ptx file needs none); " +
 	"install it and put nvcc on PATH, or put micromamba on PATH and try again")
 
+// installTime ends an install that has stalled, since entries wait behind it. It allows for a line of 2 Mbit/s.
+const installTime = 20 * time.Minute
+
 // Ensure returns a toolkit that suits the need, installing one if need be.
 // Any number of processes may call it at once: one installs and the rest wait.
 func (s Sources) Ensure(ctx context.Context, need Need, progress func(report.Progress)) (Toolkit, error) {
@@ -53,6 +56,8 @@ func (s Sources) install(ctx context.Context, need Need, progress func(report.Pr
 	}
 
 	progress(report.Progress{Stage: report.Installing})
+	ctx, cancel := context.WithTimeoutCause(ctx, installTime, fmt.Errorf("installing took over %s", installTime))
+	defer cancel()
 	lock := flock.New(home + ".lock")
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return fmt.Errorf("locking the cache folder (WARPCUP_CACHE): %w", err)
@@ -61,12 +66,16 @@ func (s Sources) install(ctx context.Context, need Need, progress func(report.Pr
 	if _, ok := s.Find(need); ok {
 		return nil
 	}
-	return replaceFolder(home, func(folder string) error {
+	err = replaceFolder(home, func(folder string) error {
 		if s.Conda != "" {
 			return installWithConda(ctx, s.Conda, release, folder)
 		}
 		return installArchives(ctx, s.ArchiveURL, release, folder, progress)
 	})
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 func (s Sources) releaseFor(need Need) (Release, bool) {

@@ -2,10 +2,16 @@
 // cgo, so one binary serves machines with and without one.
 package cuda
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // ErrNoGPU says that the machine has no usable NVIDIA GPU; it is wrapped with the reason.
 var ErrNoGPU = errors.New("no NVIDIA GPU")
+
+// ErrDriver is the ErrNoGPU of a driver that is installed and does not work.
+var ErrDriver = fmt.Errorf("%w with a working driver", ErrNoGPU)
 
 // Config chooses a GPU.
 type Config struct {

@@ -39,6 +39,7 @@ type driver struct {
 	ResetPersistence func() status                                         `c:"cuCtxResetPersistingL2Cache"`
 
 	Alloc         func(a *plan.Address, bytes int64) status                          `c:"cuMemAlloc_v2"`
+	MemoryLeft    func(free, total *int64) status                                    `c:"cuMemGetInfo_v2"`
 	Free          func(a plan.Address) status                                        `c:"cuMemFree_v2"`
 	AllocHost     func(g **gate, bytes uintptr, flags uint32) status                 `c:"cuMemHostAlloc"`
 	HostOnDevice  func(a *plan.Address, g *gate, flags uint32) status                `c:"cuMemHostGetDevicePointer_v2"`
@@ -75,12 +76,16 @@ var loadDriver = sync.OnceValue(func() error {
 		return fmt.Errorf("%w: no NVIDIA driver is installed (%w)", ErrNoGPU, err)
 	}
 	if err := bind(&cu, library); err != nil {
-		return fmt.Errorf("%w: the driver is too old, and must be 525 or newer (%w)", ErrNoGPU, err)
+		return fmt.Errorf("%w: it is too old, and must be 525 or newer (%w)", ErrDriver, err)
 	}
-	if err := cu.Init(0).err("starting the driver"); err != nil {
-		return fmt.Errorf("%w: %w", ErrNoGPU, err)
+	switch s := cu.Init(0); s {
+	case 0:
+		return nil
+	case statusNoDevice:
+		return fmt.Errorf("%w: %s", ErrNoGPU, s)
+	default:
+		return fmt.Errorf("%w: %s", ErrDriver, s)
 	}
-	return nil
 })
 
 // bind points each field of a struct of functions at the symbol in its tag.

@@ -56,7 +56,7 @@ func (m *module) open() error {
 
 // loadFailure blames the entry for a module that is too large or incomplete.
 func (g *gpu) loadFailure(s status) error {
-	if s == statusOutOfMemory || s == statusNotFound {
+	if s.greedy() || s == statusNotFound {
 		return report.Rejectf(report.RuntimeError, report.KindLaunch, 0,
 			"%s cannot load the code: %s; check the size of its variables, and that every function has a body", g.info.Name, s)
 	}
@@ -155,8 +155,7 @@ func (m *module) enqueue(p plan.Plan) error {
 // refusal blames the entry for a launch that the driver turns down over its shape or its needs.
 func refusal(s status, shape plan.Shape) error {
 	const outOfResources, invalidCluster = 701, 912
-	switch s {
-	case statusInvalidValue, statusOutOfMemory, outOfResources, invalidCluster:
+	if s == statusInvalidValue || s == outOfResources || s == invalidCluster || s.greedy() {
 		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0,
 			"the driver refuses to launch grid %s, block %s with %d shared bytes: %s; use less shared or local memory, or another shape",
 			shape.Grid, shape.Block, shape.Shared, s)

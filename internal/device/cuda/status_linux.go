@@ -14,6 +14,7 @@ type status int32
 const (
 	statusInvalidValue   status = 1
 	statusOutOfMemory    status = 2
+	statusNoDevice       status = 100
 	statusNoBinaryForGPU status = 209
 	statusInvalidPTX     status = 218
 	statusPTXVersion     status = 222
@@ -35,6 +36,13 @@ func (s status) err(doing string) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %s", doing, s)
+}
+
+// greedy reports whether the code itself asked for too much memory, and not
+// for a fair amount on a GPU that others have filled.
+func (s status) greedy() bool {
+	var free, total int64
+	return s == statusOutOfMemory && cu.MemoryLeft(&free, &total) == 0 && free > total/2
 }
 
 const findTheLine = "; warpcup judge --device cpu names the line"

@@ -1,0 +1,24 @@
+package compiler
+
+import "testing"
+
+func TestOnlyTheSourcesOwnFaultsAreBlamedOnIt(t *testing.T) {
+	for log, want := range map[string]bool{
+		`entry.cu(3): error: identifier "x" is undefined`:                        true,
+		"entry.cu(3): error: expected a \";\"\n    Killed = No space left":       true,
+		"ptxas fatal   : Unresolved extern function 'f'":                         true,
+		"nvcc error   : 'cicc' died due to signal 11 (Invalid memory reference)": true,
+		"cc1plus: out of memory allocating 65536 bytes":                          true,
+		"":       false,
+		"Killed": false,
+		"entry.cu(2): warning #177-D: variable \"x\" was declared but never referenced\nKilled":    false,
+		"nvcc error   : 'cicc' died due to signal 9 (Kill signal)":                                 false,
+		"gcc: fatal error: Killed signal terminated program cc1plus":                               false,
+		"entry.cu:9:1: fatal error: when writing output to x.ii: No space left on device":          false,
+		"gcc: internal compiler error: File size limit exceeded signal terminated program cc1plus": false,
+	} {
+		if got := blamesSource(log); got != want {
+			t.Errorf("%q: %v", log, got)
+		}
+	}
+}

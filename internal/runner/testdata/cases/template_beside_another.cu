@@ -1,0 +1,17 @@
+// warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
+// expect: accepted
+__global__ void template_beside_another_naive(float* A, float* B, float* C, int m, int n, int k) {}
+
+template <int TILE>
+__global__ void template_beside_another(const float* A, const float* B, float* C, int m, int n, int k) {
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= m || col >= n) return;
+    float sum = 0.0f;
+    for (int p = 0; p < k; ++p) sum += A[row * k + p] * B[p * n + col];
+    C[row * n + col] = sum;
+}
+
+int main() {
+    template_beside_another<16><<<1, 1>>>(nullptr, nullptr, nullptr, 0, 0, 0);
+}

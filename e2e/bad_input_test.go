@@ -49,7 +49,7 @@ func TestBadInputIsExplainedAndTheServerGoesOn(t *testing.T) {
 			[]string{"^Not submitted", "is binary"}},
 		{"oversized file", "matmul.cu", typical + strings.Repeat(" ", 1<<20), typicalShape,
 			[]string{"^Not submitted", `1\.0 MiB \(WARPCUP_MAX_SOURCE_BYTES\)`}},
-		{"illegal access", "matmul.cu", with("A[row * K + p]", "A[(1LL << 36) + p]"), typicalShape,
+		{"illegal access", "matmul.cu", with("A[row * K + p]", "A[(1LL << 40) + p]"), typicalShape,
 			[]string{"^Runtime error"}},
 		{"endless loop", "matmul.cu", with("float sum", "while (*(volatile float*)A != 3.0f) {}\nfloat sum"), typicalShape,
 			[]string{"^Time limit", "WARPCUP_MAX_"}},

@@ -12,6 +12,8 @@ import (
 
 const intakeTimeout = time.Minute
 
+const errStopping = contest.Refusal("the server stopped before it had your file; send it again in a moment")
+
 // submit acknowledges first: the download and the write may take longer than Discord waits.
 func (b *Bot) submit(i disgo.Interaction, data disgo.SlashCommandInteractionData) error {
 	private := disgo.MessageCreate{Flags: disgo.MessageFlagEphemeral}
@@ -26,6 +28,10 @@ func (b *Bot) submit(i disgo.Interaction, data disgo.SlashCommandInteractionData
 		return err
 	})
 	switch {
+	case err != nil && b.serving.Err() != nil:
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(b.serving), stopGrace)
+		defer cancel()
+		return b.edit(ctx, &to, b.explain("Not submitted", errStopping))
 	case err != nil:
 		ctx, cancel := context.WithTimeout(b.serving, tokenLifetime)
 		defer cancel()

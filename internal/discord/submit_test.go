@@ -165,3 +165,17 @@ func TestAPanicIsOwnedAndTheBotGoesOn(t *testing.T) {
 		t.Errorf("the log is %q", s.log.String())
 	}
 }
+
+func TestAStopDuringADownloadIsExplained(t *testing.T) {
+	s := newScene(t)
+	asked := make(chan struct{})
+	i := s.discord.Run(first, "submit", s.discord.AttachServed("kernel", "matmul.cu", 10, func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+	}))
+	<-asked
+	s.bot.Stop()
+	if got := i.Reply().String(); !strings.Contains(got, "the server stopped before it had your file") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -23,6 +23,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # avo's instructions are meant to read like assembly.
+      - path: simd/gen/
+        text: dot-imports
 
 formatters:
   enable:

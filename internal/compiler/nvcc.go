@@ -24,7 +24,7 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 	})
 	steps := [][]string{
 		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + strings.Replace(t.arch, "sm_", "compute_", 1),
-			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", "entry.ptx"}, t.flags),
+			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", "entry.ptx"}, c.includeFlags(), t.flags),
 		slices.Concat([]string{"ptxas", "-arch=" + t.arch, "entry.ptx", "-o", "entry.cubin"}, assembling),
 	}
 

@@ -21,29 +21,38 @@ type cublasFunctions struct {
 // cublas is the library as a module with one kernel: sgemm(A, B, C, m, n, k), row-major, in true fp32.
 type cublas struct {
 	gpu       *gpu
-	functions cublasFunctions
+	functions *cublasFunctions
 	handle    handle
 	hasRun    bool
 }
 
-func (g *gpu) Library(name string) (device.Module, error) {
-	if name != "cuBLAS" {
-		return nil, device.ErrNoLibrary
+// loadCUBLAS returns the newest release that the driver and the GPU can run, or nil.
+func loadCUBLAS(info device.Info, folders []string) *cublasFunctions {
+	newest := min(info.DriverCUDA/1000, 13)
+	if c := info.ComputeCapability; 10*c.Major+c.Minor < 75 {
+		newest = 12
 	}
-	// The newest that the driver and the GPU can run.
-	for major := min(g.info.DriverCUDA/1000, 13); major >= 12; major-- {
-		for _, folder := range append([]string{""}, g.libraryDirs...) {
+	for major := newest; major >= 12; major-- {
+		for _, folder := range append([]string{""}, folders...) {
+			var functions cublasFunctions
 			library, err := purego.Dlopen(filepath.Join(folder, fmt.Sprintf("libcublas.so.%d", major)), purego.RTLD_LAZY)
-			if err != nil {
-				continue
-			}
-			c := &cublas{gpu: g}
-			if bind(&c.functions, library) == nil && c.functions.Create(&c.handle) == 0 && c.functions.SetStream(c.handle, g.stream) == 0 {
-				return c, nil
+			if err == nil && bind(&functions, library) == nil {
+				return &functions
 			}
 		}
 	}
-	return nil, device.ErrNoLibrary
+	return nil
+}
+
+func (g *gpu) Library(name string) (device.Module, error) {
+	if name != "cuBLAS" || g.cublas() == nil {
+		return nil, device.ErrNoLibrary
+	}
+	c := &cublas{gpu: g, functions: g.cublas()}
+	if c.functions.Create(&c.handle) != 0 || c.functions.SetStream(c.handle, g.stream) != 0 {
+		return nil, device.ErrNoLibrary
+	}
+	return c, nil
 }
 
 func (c *cublas) enqueue(p plan.Plan) error {

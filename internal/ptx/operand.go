@@ -41,6 +41,9 @@ func (p *parser) startsList() bool {
 }
 
 func (p *parser) memory() Operand {
+	if ahead := p.lexer; ahead.next().kind == word && ahead.token.text == "-" {
+		p.fail("an address can only add its offset; write a negative one as in [%%rd1+-4]")
+	}
 	base := p.expression()
 	if base.Kind != Symbol && base.Kind != Integer || base.Not || base.Minus {
 		p.failAt(p.lastLine, "an address is a register or a variable plus a constant, such as [%%rd1+4]")

@@ -153,6 +153,7 @@ func TestSyntaxErrors(t *testing.T) {
 		{header + ".entry k() { L: L: }", 3, "defined twice"},
 		{header + ".entry k() { mov.f32 f, 1.0f; }", 3, "not a number"},
 		{header + ".entry k() { ld.f32 f, [a+b]; }", 3, "needs constants"},
+		{header + ".entry k() { ld.f32 f, [a-4]; }", 3, "[%rd1+-4]"},
 		{header + ".entry k() { mov.u32 a, 1/0; }", 3, "divisor"},
 		{header + ".entry k() { mov.u32 a, −1; }", 3, `\u2212`},
 		{header + ".global .u32 g[1] = {1, 2};", 3, "more initial values"},

@@ -91,17 +91,20 @@ const sparse = 8
 
 func (m *machine) load(s *step) {
 	offset, ok := m.reach(s)
-	p := s.a.pattern
+	p, at := s.a.pattern, offset
+	if m.sharedStride != 0 && ok && s.shared {
+		p, at = m.inCopies(p, offset)
+	}
 	switch {
 	case ok && s.local && p == nil && s.fits && !s.dst.wide:
 		m.loadLocal(s, offset)
 	case !ok || s.local || p != nil && !s.fits:
 		m.loadLanes(s)
 	case p == nil:
-		m.countPattern(s, nil, offset)
-		at := place{at: unsafe.Add(s.data, offset), stride: wordBytes}
+		m.countPattern(s, offset)
+		from := place{at: unsafe.Add(s.data, at), stride: wordBytes}
 		for i, dst := range s.dsts {
-			m.setTerm(dst, term{base: at.read(s.op.Type, i)})
+			m.setTerm(dst, term{base: from.read(s.op.Type, i)})
 		}
 	default:
 		l := m.layoutOf(p, s.dst.wide)
@@ -109,10 +112,10 @@ func (m *machine) load(s *step) {
 			m.loadLanes(s)
 			return
 		}
-		m.countPattern(s, p, offset)
+		m.countPattern(s, offset)
 		for i, dst := range s.dsts {
 			m.spent += int64(l.loads / gatheredLanes)
-			l.fetch(*m.spareFor(dst), unsafe.Add(s.data, int(offset)+i*dst.laneBytes()), &l.offsets[0], l.packing.chunks)
+			l.fetch(*m.spareFor(dst), unsafe.Add(s.data, int(at)+i*dst.laneBytes()), &l.offsets[0], l.packing.chunks)
 			m.setDense(dst, l.packing)
 		}
 	}
@@ -120,21 +123,24 @@ func (m *machine) load(s *step) {
 
 func (m *machine) store(s *step) {
 	offset, ok := m.reach(s)
-	p := s.a.pattern
+	p, at := s.a.pattern, offset
+	if m.sharedStride != 0 && ok && s.shared {
+		p, at = m.inCopies(p, offset)
+	}
 	switch {
 	case ok && s.local && p == nil && s.fits && !s.b.wide:
 		m.storeLocal(s, offset)
 	case !ok || s.local || p == nil || !s.fits:
 		m.storeLanes(s)
 	default:
-		m.countPattern(s, p, offset)
+		m.countPattern(s, offset)
 		consecutive := m.layoutOf(p, s.b.wide).spread == simd.Consecutive
 		if !consecutive {
 			m.spent += int64(m.count * len(s.srcs[1:]) / scatteredLanes)
 		}
 		for i, src := range s.srcs[1:] {
 			m.describe(&m.operands.A, src, m.firstChunk, m.chunks, m.scratch[0])
-			if lowest := unsafe.Add(s.data, int(offset)+i*src.laneBytes()); src.wide {
+			if lowest := unsafe.Add(s.data, int(at)+i*src.laneBytes()); src.wide {
 				scatter[uint64](m, lowest, p, consecutive)
 			} else {
 				scatter[uint32](m, lowest, p, consecutive)
@@ -171,9 +177,23 @@ func (m *machine) loadLocal(s *step, offset uint64) {
 	m.countLocal(s)
 	from, to := m.span()
 	for i, dst := range s.dsts {
-		copy(unsafe.Slice((*uint32)(m.spare[0]), m.lanes)[from:to], unsafe.Slice((*uint32)(m.localRow(s, offset, i)), m.lanes)[from:to])
+		row := unsafe.Slice((*uint32)(m.localRow(s, offset, i)), m.lanes)
+		if first := m.active.next(from); m.sameInActive(row, row[first]) {
+			m.setTerm(dst, term{base: uint64(row[first])})
+			continue
+		}
+		copy(unsafe.Slice((*uint32)(m.spare[0]), m.lanes)[from:to], row[from:to])
 		m.setDense(dst, m.plain)
 	}
+}
+
+func (m *machine) sameInActive(row []uint32, value uint32) bool {
+	for lane := range m.active.lanes {
+		if row[lane] != value {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *machine) storeLocal(s *step, offset uint64) {

@@ -2,7 +2,7 @@
 // access, and models the time that an H100 would take.
 //
 // Package lower turns a kernel into ops on slots. A launch is cut into gangs,
-// each one block or a few blocks that share nothing, and every core runs gangs
+// each one block or a few small ones, and every core runs gangs
 // on a machine of its own. The machine dispatches an op once for all of a
 // gang's threads, which are its lanes. A register is uniform (one value),
 // patterned (one value plus a pattern of offsets that is shared between gangs

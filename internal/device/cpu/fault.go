@@ -34,7 +34,7 @@ func (m *machine) badAccess(s *step, lane int, address uint64) *report.Rejection
 	blamed := m.blame(s.op.Space, address)
 	r, offset, bytes := blamed.region, blamed.offset, int64(s.bytes)
 	if r == nil {
-		return reject(report.RuntimeError, report.KindOutOfBounds, "%d bytes at address %#x, %s", s.bytes, address, nowhere(s.op.Space))
+		return reject(report.RuntimeError, report.KindOutOfBounds, "%s at address %#x, %s", byteCount(bytes), address, nowhere(s.op.Space))
 	}
 	switch {
 	case offset < 0:
@@ -44,7 +44,8 @@ func (m *machine) badAccess(s *step, lane int, address uint64) *report.Rejection
 		if r.variable == nil {
 			offset = max(offset, int64(r.size))
 		}
-		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, past the end of %s; %s", r.part(offset, bytes), r.whole(), r.advice(offset))
+		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, past the end of %s; %s",
+			r.part(offset, bytes), r.whole(), r.advice(offset))
 	case offset%bytes != 0:
 		what := r.part(offset, bytes)
 		if r.variable == nil {
@@ -78,7 +79,7 @@ func alignmentAdvice(op *lower.Op) string {
 // part names the bytes at an offset: "A[1024][0]", or "4 bytes at byte 4096 of tile".
 func (r *region) part(offset, bytes int64) string {
 	if r.variable != nil {
-		return fmt.Sprintf("%d bytes at byte %d of %s", bytes, offset, r.name())
+		return fmt.Sprintf("%s at byte %d of %s", byteCount(bytes), offset, r.name())
 	}
 	index := floorDivide(offset, r.about.ElementBytes)
 	var subscripts string
@@ -88,6 +89,13 @@ func (r *region) part(offset, bytes int64) string {
 		index = outer
 	}
 	return fmt.Sprintf("%s[%d]%s", r.about.Name, index, subscripts)
+}
+
+func byteCount(bytes int64) string {
+	if bytes == 1 {
+		return "1 byte"
+	}
+	return fmt.Sprintf("%d bytes", bytes)
 }
 
 func floorDivide(a, b int64) int64 {
@@ -108,7 +116,7 @@ func (r *region) name() string {
 // whole names the region with its size: "A (1024×1024)", or "tile (4096 bytes of shared memory)".
 func (r *region) whole() string {
 	if r.variable != nil {
-		return fmt.Sprintf("%s (%d bytes of %s memory)", r.name(), r.size, r.space)
+		return fmt.Sprintf("%s (%s of %s memory)", r.name(), byteCount(int64(r.size)), r.space)
 	}
 	extents := []string{"1"}
 	for i, extent := range r.about.Shape {
@@ -126,9 +134,10 @@ func (r *region) wrapped(offset int64) bool {
 func (r *region) advice(offset int64) string {
 	switch {
 	case r.variable == nil && r.wrapped(offset):
-		return fmt.Sprintf("as a signed number the index is %d, so check for an unsigned one that goes below zero", int32(offset/r.about.ElementBytes))
+		return fmt.Sprintf("as a signed number the index is %d, so check for an unsigned one that goes below zero",
+			int32(offset/r.about.ElementBytes))
 	case r.variable == nil:
-		return "check the index and that the grid is no larger than the data"
+		return "check the index, and that a guard stops the threads that lie beyond the data"
 	case r.space == ptx.Shared && r.variable.Extern:
 		return "check the index, and that the launch asks for enough dynamic shared memory (shared=)"
 	case r.space == ptx.Shared:

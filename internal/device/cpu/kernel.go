@@ -25,7 +25,6 @@ type kernel struct {
 	dynamic      *region
 	staticShared int64
 	localBytes   int64
-	usesShared   bool
 }
 
 func (mod *module) kernel(name string) (*kernel, error) {
@@ -99,7 +98,6 @@ func (k *kernel) place(v *ptx.Variable) *region {
 	r := &region{space: v.Space, variable: v, start: nearWindows.start(len(k.near)), size: uint64(v.Bytes())}
 	k.near = append(k.near, r)
 	k.placed[v] = r
-	k.usesShared = k.usesShared || v.Space == ptx.Shared
 	if v.Space == ptx.Shared && v.Extern {
 		k.dynamic = r
 	}

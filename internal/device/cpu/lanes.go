@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -54,7 +55,10 @@ func (p place) write(t isa.Type, i int, v uint64) {
 }
 
 // placeIn returns a lane's place at an offset of a region's data.
-func (m *machine) placeIn(data unsafe.Pointer, local bool, offset uint64, lane int) place {
+func (m *machine) placeIn(data unsafe.Pointer, local, shared bool, offset uint64, lane int) place {
+	if shared && m.sharedStride != 0 {
+		offset += uint64(m.copyOffset(lane))
+	}
 	if !local {
 		return place{unsafe.Add(data, offset), int32(lane), wordBytes}
 	}
@@ -74,7 +78,7 @@ func (m *machine) visit(s *step) []place {
 			return m.places[:min(len(m.places), m.count)]
 		}
 		addresses[lane] = address
-		m.places = append(m.places, m.placeIn(s.data, s.local, address-s.start, lane))
+		m.places = append(m.places, m.placeIn(s.data, s.local, s.shared, address-s.start, lane))
 	}
 	m.countLanes(s, addresses)
 	return m.places
@@ -86,7 +90,13 @@ func (m *machine) loadLanes(s *step) {
 		for _, p := range places {
 			m.result[p.lane] = p.read(s.op.Type, i)
 		}
-		m.setValues(s.dsts[i], m.result)
+		first := m.result[places[0].lane]
+		// A pointer or a size that comes back from memory as uniform keeps the addresses made from it patterned.
+		if slices.ContainsFunc(places, func(p place) bool { return m.result[p.lane] != first }) {
+			m.setValues(s.dsts[i], m.result)
+		} else {
+			m.setTerm(s.dsts[i], term{base: first})
+		}
 	}
 }
 

@@ -15,9 +15,6 @@ const (
 	maxBatchGangs = 256
 )
 
-// wantedGangs does not depend on the cores, since the gangs decide what a launch is charged.
-const wantedGangs = 64
-
 // maxParameterBytes is the room for a kernel's arguments.
 const maxParameterBytes = 32764
 
@@ -32,6 +29,8 @@ type launch struct {
 
 	threads, gangBlocks          int
 	rowGangs, gangs, batchLength int64
+	// sharedStride is the distance between the blocks' copies of a shared variable; 0 when a gang is one block.
+	sharedStride int
 	// warpEnd has, for each thread of a gang, the lane after its warp.
 	warpEnd []int16
 }
@@ -51,7 +50,9 @@ func (mod *module) prepare(call plan.Launch, timed bool) (*launch, error) {
 	if timed {
 		l.budget = mod.device.config.Budget
 	}
-	l.gangBlocks = l.gangSize()
+	if l.gangBlocks = l.gangSize(); l.gangBlocks > 1 {
+		_, l.sharedStride = l.sharedVariables()
+	}
 	l.rowGangs = divideUp(l.Grid[0], int64(l.gangBlocks))
 	l.gangs = l.rowGangs * l.Grid[1] * l.Grid[2]
 	l.batchLength = min(max(l.gangs/wantedBatches, 1), maxBatchGangs)
@@ -60,16 +61,6 @@ func (mod *module) prepare(call plan.Launch, timed bool) (*launch, error) {
 		l.warpEnd = append(l.warpEnd, int16(lane+min(warpLanes-thread%warpLanes, l.threads-thread)))
 	}
 	return l, nil
-}
-
-// gangSize returns how many blocks run as one: as many as fit, if they share
-// nothing and enough gangs are left for the cores and for the shares of a budget.
-func (l *launch) gangSize() int {
-	if l.usesShared || l.program.Barriers || l.program.WarpOps && l.threads%warpLanes != 0 {
-		return 1
-	}
-	threads := int64(l.threads)
-	return int(min(max(l.Grid.Count()/wantedGangs, warpLanes/threads, 1), maxLanes/threads, l.Grid[0]))
 }
 
 func divideUp[T int | int64](a, b T) T { return (a + b - 1) / b }

@@ -26,6 +26,8 @@ type machine struct {
 	// regions has this machine's own region for each near window, and private those to poison.
 	regions, private []*region
 	patterns         patternStore
+	// uniform is the pattern of no offsets.
+	uniform *pattern
 	// blockIndex has the registers of %ctaid that the kernel reads.
 	blockIndex [3]*register
 	whole      crew
@@ -74,6 +76,7 @@ func newMachine(l *launch, book *ledger) *machine {
 	m.mergeRoom = [2][]uint64{make([]uint64, m.lanes), make([]uint64, m.lanes)}
 	m.kept = make([]uint64, len(l.program.Blocks[0].Live))
 	m.patterns = newPatternStore()
+	m.uniform = newPattern(make([]int64, m.lanes))
 	m.bindRegions()
 	m.bindRegisters()
 	m.bindBlocks()
@@ -88,14 +91,16 @@ func (m *machine) bindRegions() {
 			continue
 		}
 		own := *r
-		if r == m.dynamic {
-			own.size = uint64(m.Shared)
+		own.size = m.sizeOf(r)
+		bytes := int(own.size)
+		switch r.space {
+		case ptx.Local:
+			bytes = divideUp(bytes, wordBytes) * wordBytes * m.lanes
+		case ptx.Shared:
+			bytes += m.copyOffset(m.lanes)
+		default:
 		}
-		if r.space == ptx.Local {
-			own.data = alignedBytes(uint64(divideUp(int(own.size), wordBytes) * wordBytes * m.lanes))
-		} else {
-			own.data = alignedBytes(own.size)
-		}
+		own.data = alignedBytes(uint64(bytes))
 		if r.space != ptx.Parameter {
 			m.private = append(m.private, &own)
 		}

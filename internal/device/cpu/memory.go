@@ -19,7 +19,7 @@ type region struct {
 	space ptx.Space
 	start uint64
 	size  uint64
-	// data has size bytes; in local memory, that many for each lane.
+	// data has size bytes; in local memory that many for each lane, and in shared memory for each block of a gang.
 	data []byte
 	// about describes an allocation, and variable anything else.
 	about    device.Region

@@ -39,6 +39,8 @@ type pattern struct {
 	// layouts, for narrow and for wide elements, and cost are filled when the pattern is first an address.
 	layouts [2]*layout
 	cost    cost
+	// inCopies is filled when it is first a shared address in a gang of several blocks.
+	inCopies *pattern
 }
 
 // writeOut gives the values of the lanes from first on.
@@ -129,8 +131,8 @@ func newPattern(offsets []int64) *pattern {
 }
 
 // derive returns what the step computes from the terms, visiting the lanes only
-// the first time that the machine meets them. Whether it refuses depends on the
-// current gang alone, and never on what the store happens to hold.
+// the first time that the machine meets them. What it charges and whether it refuses
+// depend on the current gang alone, and never on what the store happens to hold.
 func (m *machine) derive(s *step, a, b, c term) (term, bool) {
 	store := &m.patterns
 	wanted := recipe{s.op, a, b, c}
@@ -144,6 +146,7 @@ func (m *machine) derive(s *step, a, b, c term) (term, bool) {
 			return term{}, false
 		}
 		store.used++
+		m.spent += int64(m.lanes / mappedLanes)
 	}
 	if d == nil {
 		d = &derivation{recipe: wanted, result: m.evaluate(s, wanted)}

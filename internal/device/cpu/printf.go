@@ -64,7 +64,7 @@ func (m *machine) peek(address uint64, t isa.Type, lane int) uint64 {
 	if r == nil || r.size < bytes || address-start > r.size-bytes || address%bytes != 0 {
 		return 0
 	}
-	return m.placeIn(unsafe.Pointer(&r.data[0]), r.space == ptx.Local, address-start, lane).read(t, 0)
+	return m.placeIn(unsafe.Pointer(&r.data[0]), r.space == ptx.Local, r.space == ptx.Shared, address-start, lane).read(t, 0)
 }
 
 func (m *machine) text(address uint64, lane int) string {

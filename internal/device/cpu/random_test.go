@@ -99,6 +99,20 @@ func (g *generator) lookup() statement {
 	}}
 }
 
+// roundTrip passes a register through a word that is the thread's own, in shared or in local memory.
+func (g *generator) roundTrip() statement {
+	dst, src := g.register(isa.U32), g.register(isa.U32)
+	text := fmt.Sprintf(pick(g,
+		"st.shared.u32 [rising], %[2]s;\nld.shared.u32 %[1]s, [rising];\n",
+		"st.shared.u32 [falling], %[2]s;\nld.shared.u32 %[1]s, [falling];\n",
+		"st.local.u32 [frame+4], %[2]s;\nld.local.u32 %[1]s, [frame+4];\n",
+		"st.local.v2.u32 [frame], {%[2]s, 0};\nld.local.u64 address, [frame];\ncvt.u32.u64 %[1]s, address;\n"), dst, src)
+	return statement{text, func(th thread) bool {
+		th[dst] = th[src]
+		return true
+	}}
+}
+
 func (g *generator) label() string {
 	g.labels++
 	return fmt.Sprint("L", g.labels)
@@ -138,6 +152,8 @@ func (g *generator) statement(depth int) statement {
 	switch kind := rapid.IntRange(0, 19).Draw(g.T, "kind"); {
 	case kind == 1, kind == 12:
 		return g.lookup()
+	case kind == 2, kind == 18:
+		return g.roundTrip()
 	case kind == 3, kind == 13:
 		return g.guarded(g.compute())
 	case depth < 3 && (kind == 5 || kind == 14):

@@ -97,9 +97,9 @@ func (b *block) markFollowers() {
 	}
 }
 
-// countPattern counts an access from an offset of its region on, whose addresses have the pattern or are uniform.
-func (m *machine) countPattern(s *step, p *pattern, offset uint64) {
-	c := cost{wholeCycle, wholeCycle}
+// countPattern counts an access from an offset of its region on, whose addresses are not dense.
+func (m *machine) countPattern(s *step, offset uint64) {
+	p, c := s.a.pattern, cost{wholeCycle, wholeCycle}
 	if p != nil {
 		if p.cost.lines == 0 {
 			p.cost = m.patternCost(p)

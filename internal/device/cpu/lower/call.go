@@ -84,6 +84,10 @@ func (b *builder) call(m modifiers) {
 	name := operands[0].Name
 	operands = operands[1:]
 	arguments := list()
+	if len(operands) == 1 && operands[0].IsLiteral() {
+		// One number in parentheses parses as a constant and not as a list.
+		arguments, operands = operands, nil
+	}
 	switch callee := b.module.Function(name); {
 	case b.variable(name) != nil || len(operands) > 0:
 		b.unsupported("a call through a pointer")

@@ -49,7 +49,6 @@ func (b *builder) leave(m modifiers, exit Exit, next *Block) {
 
 // wait ends the block with an exit at which threads wait for others.
 func (b *builder) wait(exit Exit, operand Slot) {
-	b.program.Barriers = b.program.Barriers || exit == Barrier
 	b.program.WarpOps = b.program.WarpOps || exit != Barrier
 	b.block.Operand = operand
 	b.block.Issue++
@@ -79,6 +78,7 @@ func (b *builder) barrier(m modifiers) {
 	case o.Value < 0 || o.Value >= barrierCount:
 		b.invalid("there is no barrier %d; they are numbered from 0 to %d", o.Value, barrierCount-1)
 	default:
+		b.program.Barriers |= 1 << o.Value
 		b.wait(Barrier, b.source(o, isa.B32))
 	}
 }

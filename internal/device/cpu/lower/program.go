@@ -18,8 +18,10 @@ type Program struct {
 	Registers []Register
 	// Variables counts the first of the Registers, which are those that ops write.
 	Variables int
-	// Barriers and WarpOps say that threads of a block or of a warp depend on one another.
-	Barriers, WarpOps bool
+	// Barriers has a bit for each of a block's barriers that threads wait at.
+	Barriers uint16
+	// WarpOps says that the threads of a warp depend on one another.
+	WarpOps bool
 	// Polls says that a thread may wait for another through memory.
 	Polls bool
 }

@@ -1,0 +1,70 @@
+package cpu
+
+import (
+	"math/bits"
+
+	"github.com/warpcup/warpcup/internal/ptx"
+)
+
+// wantedGangs does not depend on the cores, since the gangs decide what a launch is charged.
+const wantedGangs = 64
+
+// Blocks that cooperate gain from a gang only while they are small and its shared memory stays in cache.
+const (
+	maxCooperatingLanes = 256
+	maxGangShared       = 128 << 10
+)
+
+// gangSize returns how many blocks run as one: as many as fit, if enough gangs
+// are left for the cores and for the shares of a budget.
+func (l *launch) gangSize() int {
+	p, threads := l.program, int64(l.threads)
+	// A gang passes a barrier as a whole, which is right only if all wait at the same one and none for another block.
+	if bits.OnesCount16(p.Barriers) > 1 || p.Barriers != 0 && p.Polls || p.WarpOps && threads%warpLanes != 0 {
+		return 1
+	}
+	fitting := maxLanes / threads
+	if variables, stride := l.sharedVariables(); variables > 0 || p.Barriers != 0 {
+		fitting = min(maxCooperatingLanes/threads, int64(maxGangShared/max(variables*stride, 1)))
+	}
+	wanted := max(l.Grid.Count()/wantedGangs, warpLanes/threads)
+	return int(max(min(wanted, fitting, l.Grid[0]), 1))
+}
+
+// sharedVariables returns how many the kernel has, and a distance at which the copies of any of them can lie.
+func (l *launch) sharedVariables() (count, stride int) {
+	for _, r := range l.near {
+		if r != nil && r.space == ptx.Shared {
+			count++
+			stride = max(stride, divideUp(int(l.sizeOf(r)), vectorBytes)*vectorBytes)
+		}
+	}
+	return count, stride
+}
+
+func (l *launch) sizeOf(r *region) uint64 {
+	if r == l.dynamic {
+		return uint64(l.Shared)
+	}
+	return r.size
+}
+
+// copyOffset returns where, in a shared variable's data, the copy of a lane's block starts.
+func (l *launch) copyOffset(lane int) int {
+	return min(lane/l.threads, l.gangBlocks-1) * l.sharedStride
+}
+
+// inCopies turns shared addresses, as a pattern or nil and the offset of the lowest, into those in each block's own copy.
+func (m *machine) inCopies(p *pattern, lowest uint64) (*pattern, uint64) {
+	if p == nil {
+		p = m.uniform
+	}
+	if p.inCopies == nil {
+		offsets := make([]int64, m.lanes)
+		for lane := range offsets {
+			offsets[lane] = p.offsets[lane] + int64(m.copyOffset(lane))
+		}
+		p.inCopies = newPattern(offsets)
+	}
+	return p.inCopies, lowest + uint64(p.inCopies.least-p.least)
+}

@@ -164,7 +164,7 @@ func ChangedInput(a Array, got, want []float32) []report.Finding {
 
 // BrokenGuards returns the finding for writes to the poisoned zones on either side of a buffer.
 func BrokenGuards(a Array, before, after []float32) []report.Finding {
-	const cure = "check the index, and that the grid is no larger than the data"
+	const cure = "check the index, and that a guard stops the threads that lie beyond the data"
 	for i, value := range after {
 		if math.Float32bits(value) != Poison {
 			return []report.Finding{report.Errorf(report.KindOutOfBounds, 0,

@@ -54,7 +54,7 @@ var faults = map[status]struct {
 	message string
 }{
 	700: {report.RuntimeError, report.KindOutOfBounds,
-		"the kernel made an illegal memory access; check its indices, and that the grid is no larger than the data" + findTheLine},
+		"the kernel made an illegal memory access; check its indices, and that a guard stops the threads that lie beyond the data" + findTheLine},
 	702: {report.TimeLimit, report.KindTimeLimit,
 		"the display's watchdog ended the kernel; look for a loop that never ends"},
 	710: {report.RuntimeError, report.KindTrap, "an assert failed in the kernel; its output says which"},

@@ -78,8 +78,11 @@ func New(t testing.TB) *Server {
 		limits:       rateLimits{buckets: map[string]*bucket{}},
 		gateway:      gatewayState{loginsLeft: dailyLogins},
 	}
-	s.api = httptest.NewServer(s.routes())
-	s.files = httptest.NewServer(http.HandlerFunc(s.serveUpload))
+	// Handlers read both fields, so neither server starts before both are set.
+	s.api = httptest.NewUnstartedServer(s.routes())
+	s.files = httptest.NewUnstartedServer(http.HandlerFunc(s.serveUpload))
+	s.files.Start()
+	s.api.Start()
 	t.Cleanup(func() {
 		s.api.Close()
 		s.files.Close()

@@ -141,12 +141,22 @@ func alike(a, b string) bool {
 	return strings.EqualFold(strings.ReplaceAll(a, "-", "_"), strings.ReplaceAll(b, "-", "_"))
 }
 
+// challengeLike returns the challenge that is like the earliest of the names, or nil.
+func challengeLike(catalog challenge.Catalog, names ...string) *challenge.Challenge {
+	for _, name := range names {
+		for _, c := range catalog {
+			if alike(c.Name, name) {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
 // FindChallenge returns the challenge that a person means by name.
 func FindChallenge(catalog challenge.Catalog, name string) (*challenge.Challenge, error) {
-	for _, c := range catalog {
-		if alike(c.Name, strings.TrimSpace(name)) {
-			return c, nil
-		}
+	if c := challengeLike(catalog, strings.TrimSpace(name)); c != nil {
+		return c, nil
 	}
 	return nil, invalid(report.KindOption, 0, "there is no challenge %s; choose one of: %s", quote(name), strings.Join(catalog.Names(), ", "))
 }
@@ -155,15 +165,12 @@ func (e Entry) findChallenge(catalog challenge.Catalog) (*challenge.Challenge, e
 	if e.Options.Challenge != "" {
 		return FindChallenge(catalog, e.Options.Challenge)
 	}
-	hints := append(e.stems(), e.Options.Name)
-	for _, d := range e.declarations() {
-		hints = append(hints, d.name)
+	if c := challengeLike(catalog, append(e.stems(), e.Options.Name)...); c != nil {
+		return c, nil
 	}
-	for _, hint := range hints {
-		for _, c := range catalog {
-			if alike(c.Name, hint) {
-				return c, nil
-			}
+	for _, d := range e.declarations() {
+		if c := challengeLike(catalog, d.name); c != nil {
+			return c, nil
 		}
 	}
 	return FindChallenge(catalog, challenge.Default)

@@ -16,6 +16,8 @@ type kernel struct {
 	*ptx.Function
 	// For "void ns::matmul<32>(float*)", full is "ns::matmul<32>" and base is "matmul".
 	signature, full, base string
+	// declared is where C++ source spells a kernel of its base name.
+	declared []declaration
 }
 
 func describe(f *ptx.Function) kernel {
@@ -26,21 +28,23 @@ func describe(f *ptx.Function) kernel {
 	return k
 }
 
-func kernelsOf(module *ptx.Module) []kernel {
-	var all []kernel
-	for _, f := range module.Kernels() {
-		all = append(all, describe(f))
+// kernelsOf returns the module's kernels, and the source's template kernels of which the compiler made nothing.
+func (e Entry) kernelsOf(module *ptx.Module) (all []kernel, uninstantiated []declaration) {
+	var declarations []declaration
+	if e.Language != PTX {
+		declarations = e.declarations()
 	}
-	return all
-}
-
-// uninstantiated returns the source's template kernels of which the compiler made nothing.
-func (e Entry) uninstantiated(all []kernel) []declaration {
+	byName := map[string][]declaration{}
+	for _, d := range declarations {
+		byName[d.name] = append(byName[d.name], d)
+	}
 	made := map[string]bool{}
-	for _, k := range all {
-		made[k.base] = true
+	for _, f := range module.Kernels() {
+		k := describe(f)
+		k.declared, made[k.base] = byName[k.base], true
+		all = append(all, k)
 	}
-	return slices.DeleteFunc(e.declarations(), func(d declaration) bool { return !d.isTemplate || made[d.name] })
+	return all, slices.DeleteFunc(declarations, func(d declaration) bool { return !d.isTemplate || made[d.name] })
 }
 
 // LacksKernels reports whether PTX compiled from the source may lack a kernel
@@ -50,8 +54,8 @@ func (e Entry) LacksKernels(code string) bool {
 	if err != nil {
 		return false
 	}
-	all := kernelsOf(module)
-	if len(all) == 0 || len(e.uninstantiated(all)) > 0 {
+	all, uninstantiated := e.kernelsOf(module)
+	if len(all) == 0 || len(uninstantiated) > 0 {
 		return true
 	}
 	_, err = namedKernel(all, e.Options.Name)
@@ -60,12 +64,12 @@ func (e Entry) LacksKernels(code string) bool {
 
 // chooseKernel returns the kernel named; else the one named like the file; else the only one.
 func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
-	all := kernelsOf(module)
+	all, uninstantiated := e.kernelsOf(module)
 	meant := e.stems()
 	if name, _, _ := strings.Cut(e.Options.Name, "<"); name != "" {
 		meant = []string{name}
 	}
-	for _, d := range e.uninstantiated(all) {
+	for _, d := range uninstantiated {
 		if len(all) == 0 || slices.ContainsFunc(meant, func(name string) bool { return alike(name, d.name) }) {
 			return kernel{}, invalid(report.KindName, e.lineAt(d.offset), "%s is a template that nothing instantiates; "+
 				"add a line such as: template __global__ void %[1]s<...>(...);", d.name)
@@ -133,13 +137,12 @@ func list(kernels []kernel) string {
 	return strings.Join(names, ", ")
 }
 
-// declarationOf returns the kernel's declaration, unless the source has none or several.
-func (e Entry) declarationOf(k kernel) (declaration, bool) {
-	found := slices.DeleteFunc(e.declarations(), func(d declaration) bool { return d.name != k.base })
-	if e.Language == PTX || len(found) != 1 {
+// declaration returns the kernel's, unless the source has none or several.
+func (k kernel) declaration() (declaration, bool) {
+	if len(k.declared) != 1 {
 		return declaration{}, false
 	}
-	return found[0], true
+	return k.declared[0], true
 }
 
 // lineOf returns the kernel's line in the contestant's file, or 0.
@@ -147,7 +150,7 @@ func (e Entry) lineOf(k kernel) int {
 	if e.Language == PTX {
 		return k.Line
 	}
-	if d, ok := e.declarationOf(k); ok {
+	if d, ok := k.declaration(); ok {
 		return e.lineAt(d.offset)
 	}
 	return 0

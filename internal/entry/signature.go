@@ -31,7 +31,7 @@ func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Si
 		return nil, wrong("%s takes %s", k.full, english.Plural(len(k.Params), "parameter", ""))
 	}
 	declared := make([]string, len(k.Params))
-	if d, ok := e.declarationOf(k); ok && len(splitList(d.params)) == len(declared) {
+	if d, ok := k.declaration(); ok && len(splitList(d.params)) == len(declared) {
 		declared = splitList(d.params)
 	}
 

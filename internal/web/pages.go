@@ -21,12 +21,6 @@ const (
 	boardRows          = 50
 )
 
-var (
-	overviewPage = parse("overview.html")
-	boardPage    = parse("board.html")
-	errorPage    = parse("error.html")
-)
-
 func parse(page string) *template.Template {
 	return template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"boardPath": boardPath,
@@ -54,7 +48,7 @@ func (s *site) overview(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, err)
 		return
 	}
-	s.render(w, http.StatusOK, overviewPage, overview)
+	s.render(w, http.StatusOK, s.overviewPage, overview)
 }
 
 func (s *site) board(w http.ResponseWriter, r *http.Request) {
@@ -67,7 +61,7 @@ func (s *site) board(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, err)
 		return
 	}
-	s.render(w, http.StatusOK, boardPage, standings)
+	s.render(w, http.StatusOK, s.boardPage, standings)
 }
 
 // number reads a query parameter. What is not a number is 0, which asks for the default.
@@ -80,13 +74,13 @@ type problem struct{ Title, Message string }
 
 func (s *site) fail(w http.ResponseWriter, err error) {
 	if contest.Refused(err) {
-		s.render(w, http.StatusNotFound, errorPage, problem{"Not found", err.Error()})
+		s.render(w, http.StatusNotFound, s.errorPage, problem{"Not found", err.Error()})
 		return
 	}
 	if !errors.Is(err, context.Canceled) {
 		s.log.Error("a page could not be read", "error", err)
 	}
-	s.render(w, http.StatusInternalServerError, errorPage, problem{"The fault is ours", "try again in a moment"})
+	s.render(w, http.StatusInternalServerError, s.errorPage, problem{"The fault is ours", "try again in a moment"})
 }
 
 // render sends all of a page or none of it.

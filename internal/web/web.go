@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"html/template"
 	"log/slog"
 	"net/http"
 
@@ -27,11 +28,13 @@ type Contest interface {
 type site struct {
 	contest Contest
 	log     *slog.Logger
+
+	overviewPage, boardPage, errorPage *template.Template
 }
 
 // New returns the site's handler.
 func New(c Contest, log *slog.Logger) http.Handler {
-	s := &site{contest: c, log: log}
+	s := &site{contest: c, log: log, overviewPage: parse("overview.html"), boardPage: parse("board.html"), errorPage: parse("error.html")}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", s.overview)
 	mux.HandleFunc("GET /challenges/{name}", s.board)

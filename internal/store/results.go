@@ -51,12 +51,7 @@ func improveBest(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, a
 
 // Report implements contest.Store.
 func (s *Store) Report(ctx context.Context, id job.ID) (report.Report, error) {
-	var r report.Report
-	text, err := get[[]byte](ctx, s.reader, "report", id)
-	if err == nil {
-		err = json.Unmarshal(text, &r)
-	}
-	return r, err
+	return getJSON[report.Report](ctx, s.reader, "report", id)
 }
 
 // Boards implements contest.Store.

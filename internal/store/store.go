@@ -7,6 +7,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -115,6 +116,16 @@ func get[Row any](ctx context.Context, db sqlx.QueryerContext, name string, args
 		err = contest.ErrNotFound
 	}
 	return row, named(name, err)
+}
+
+// getJSON is get for a row that is one JSON document.
+func getJSON[Document any](ctx context.Context, db sqlx.QueryerContext, name string, args ...any) (Document, error) {
+	var document Document
+	text, err := get[[]byte](ctx, db, name, args...)
+	if err == nil {
+		err = json.Unmarshal(text, &document)
+	}
+	return document, err
 }
 
 func list[Row any](ctx context.Context, db sqlx.QueryerContext, name string, args ...any) ([]Row, error) {

@@ -64,12 +64,7 @@ func insert(ctx context.Context, tx *sqlx.Tx, user contest.UserID, n contest.New
 
 // Entry implements contest.Store.
 func (s *Store) Entry(ctx context.Context, id job.ID) (entry.Entry, error) {
-	var e entry.Entry
-	text, err := get[[]byte](ctx, s.reader, "entry", id)
-	if err == nil {
-		err = json.Unmarshal(text, &e)
-	}
-	return e, err
+	return getJSON[entry.Entry](ctx, s.reader, "entry", id)
 }
 
 // Submission implements contest.Store.

@@ -27,6 +27,7 @@ const (
 	KindMismatch      Kind = "mismatch"
 	KindPrecision     Kind = "precision"
 	KindPerformance   Kind = "performance"
+	KindNoise         Kind = "noise"
 )
 
 // Severity says whether a finding rejects the entry.

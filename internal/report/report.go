@@ -49,11 +49,15 @@ type Report struct {
 	ChallengeVersion string  `json:"challenge_version,omitempty"`
 	Protocol         int     `json:"protocol"`
 	Device           Device  `json:"device"`
-	File             string  `json:"file"`
+	// Driver is the GPU driver's release, with the CUDA that it runs.
+	Driver string `json:"driver,omitempty"`
+	File   string `json:"file"`
 	// Size is the size that was timed, or else the one that failed: "m=3,n=5,k=7".
 	Size     string    `json:"size,omitempty"`
 	Launch   *Launch   `json:"launch,omitempty"`
 	Compiler *Compiler `json:"compiler,omitempty"`
+	// Fingerprint is equal for entries whose machine code and plan are.
+	Fingerprint string `json:"fingerprint,omitempty"`
 
 	// TimeUS is the median time in microseconds; nil unless accepted.
 	TimeUS   *float64 `json:"time_us"`
@@ -63,6 +67,10 @@ type Report struct {
 	Samples    int         `json:"samples,omitempty"`
 	TFLOPS     float64     `json:"tflops,omitempty"`
 	Baseline   *Baseline   `json:"baseline,omitempty"`
+	// Retaken counts the samples that were disturbed, and taken again.
+	Retaken int `json:"retaken,omitempty"`
+	// Noisy says that the device did not settle, so that the time is of disturbed samples.
+	Noisy bool `json:"noisy,omitempty"`
 	// Flagged marks a time below the device's floor, for an organiser to look at.
 	Flagged bool `json:"flagged,omitempty"`
 

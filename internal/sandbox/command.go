@@ -1,0 +1,33 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+)
+
+// Command returns this program with the arguments, confined. The caller sets its
+// environment and its standard files, and calls Release once it has ended.
+func (s Sandbox) Command(p Policy, args ...string) (*Command, error) {
+	var scratch string
+	if p.ScratchFileBytes > 0 && !s.Has(Namespaces) {
+		var err error
+		if scratch, err = os.MkdirTemp("", "warpcup-"); err != nil {
+			return nil, fmt.Errorf("making a scratch folder: %w", err)
+		}
+	}
+	cmd, err := s.command(p, scratch, args)
+	c := &Command{Cmd: cmd, scratch: scratch}
+	if err != nil {
+		c.Release()
+		return nil, err
+	}
+	cmd.Env = []string{}
+	return c, nil
+}
+
+// Release removes what the child left behind.
+func (c *Command) Release() {
+	if c.scratch != "" {
+		_ = os.RemoveAll(c.scratch)
+	}
+}

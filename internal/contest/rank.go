@@ -2,35 +2,103 @@ package contest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/job"
 )
 
-// Best is a user's fastest submission on a board.
-type Best struct {
+// A rank's band reaches above its fastest time by the larger of these two.
+const (
+	bandPercent = 0.5
+	bandUS      = 0.1
+)
+
+// roundingSlack keeps a time on the very edge inside the band. It is far above
+// a float64's error and far below a clock's resolution.
+const roundingSlack = 1e-12
+
+// bandEdge returns the slowest time that ties with fastestUS. It rises with fastestUS.
+func bandEdge(fastestUS float64) float64 {
+	return (fastestUS + max(fastestUS*bandPercent/100, bandUS)) * (1 + roundingSlack)
+}
+
+// TieRule words the rule for a board that shows a shared rank.
+func TieRule() string {
+	return fmt.Sprintf("= marks a shared rank: times within %g %% (or %g µs) of its fastest. Whoever came that close first is listed first.",
+		bandPercent, bandUS)
+}
+
+// Contender is an accepted submission that may decide its user's place on a board.
+type Contender struct {
 	User       UserID
 	Submission job.ID
 	TimeUS     float64
 }
 
-type ranked struct {
-	Best
-	rank int
+func fastestFirst(a, b Contender) int {
+	return cmp.Or(cmp.Compare(a.TimeUS, b.TimeUS), cmp.Compare(a.Submission, b.Submission))
 }
 
-// rank is the one rule for who stands where: fastest first, and of equal times
-// the one submitted first.
-func rank(bests []Best) []ranked {
-	order := make([]ranked, len(bests))
-	for i, b := range bests {
-		order[i].Best = b
+// Prune returns those of one user's contenders that a ranking can depend on,
+// their best first: the ones within the band of that best which no earlier one
+// matches or beats. What it drops never matters again, so contenders may be
+// added and pruned in any order.
+func Prune(own []Contender) []Contender {
+	var kept []Contender
+	for _, c := range slices.SortedFunc(slices.Values(own), fastestFirst) {
+		if len(kept) == 0 || c.TimeUS <= bandEdge(kept[0].TimeUS) && c.Submission < kept[len(kept)-1].Submission {
+			kept = append(kept, c)
+		}
 	}
-	slices.SortFunc(order, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(a.TimeUS, b.TimeUS), cmp.Compare(a.Submission, b.Submission))
-	})
-	for i := range order {
-		order[i].rank = i + 1
+	return kept
+}
+
+// ranked is a user's best, and where they stand.
+type ranked struct {
+	Contender
+	rank int
+	// tiedWith counts the other users of that rank.
+	tiedWith int
+	// since is the user's earliest submission inside the rank's band.
+	since job.ID
+}
+
+// rank is the one rule for who stands where. The fastest user not yet ranked
+// shares a rank with all whose best is in the band of that time, and the rank is
+// one more than the count of users before them. Within it, users are in the order
+// in which they entered the band, so that improving inside it costs no place.
+func rank(contenders []Contender) []ranked {
+	var order []ranked
+	own := map[UserID][]Contender{}
+	for _, c := range slices.SortedFunc(slices.Values(contenders), fastestFirst) {
+		if own[c.User] == nil {
+			order = append(order, ranked{Contender: c})
+		}
+		own[c.User] = append(own[c.User], c)
+	}
+	for start := 0; start < len(order); {
+		edge, end := bandEdge(order[start].TimeUS), start+1
+		for end < len(order) && order[end].TimeUS <= edge {
+			end++
+		}
+		tie := order[start:end]
+		for i, r := range tie {
+			tie[i].rank, tie[i].tiedWith, tie[i].since = start+1, len(tie)-1, earliestWithin(own[r.User], edge)
+		}
+		slices.SortFunc(tie, func(a, b ranked) int { return cmp.Compare(a.since, b.since) })
+		start = end
 	}
 	return order
+}
+
+// earliestWithin takes one user's contenders, of which the first is within the edge.
+func earliestWithin(own []Contender, edgeUS float64) job.ID {
+	earliest := own[0].Submission
+	for _, c := range own[1:] {
+		if c.TimeUS <= edgeUS {
+			earliest = min(earliest, c.Submission)
+		}
+	}
+	return earliest
 }

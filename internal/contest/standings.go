@@ -5,15 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/report"
 )
 
 // Standing is a user's best submission and its rank, from 1.
 type Standing struct {
 	Rank int
+	// TiedWith counts the other users of that rank.
+	TiedWith int
 	Submission
+}
+
+// RankText words the rank for a column: "3", or "=3" if it is shared.
+func (s Standing) RankText() string {
+	if s.TiedWith > 0 {
+		return "=" + strconv.Itoa(s.Rank)
+	}
+	return strconv.Itoa(s.Rank)
 }
 
 // StandingsQuery chooses a page of a board.
@@ -34,10 +46,18 @@ type Standings struct {
 	Boards []Board
 	Page   Page
 	Rows   []Standing
-	// BestUS is the leader's time; 0 on an empty board.
+	// BestUS is the fastest time, which in a tie need not be the first row's; 0 on an empty board.
 	BestUS float64
 	// Own is the caller's standing, on whichever page; nil if they have none.
 	Own *Standing
+}
+
+// BestTime words the fastest time, labelled if it is modelled.
+func (s Standings) BestTime() string { return report.FormatTime(s.BestUS, s.Board.Device.Modelled()) }
+
+// HasTie reports whether a row of the page shares its rank.
+func (s Standings) HasTie() bool {
+	return slices.ContainsFunc(s.Rows, func(row Standing) bool { return row.TiedWith > 0 })
 }
 
 // Standings returns each user's best on a board, in the order of their ranks.
@@ -67,7 +87,7 @@ func (c *Contest) fill(ctx context.Context, s *Standings, q StandingsQuery) erro
 		return err
 	}
 	if len(order) > 0 {
-		s.BestUS = order[0].TimeUS
+		s.BestUS = slices.MinFunc(order, func(a, b ranked) int { return fastestFirst(a.Contender, b.Contender) }).TimeUS
 	}
 	s.Page = q.Page.within(len(order))
 	for _, r := range order[s.Page.start():s.Page.end()] {
@@ -75,7 +95,7 @@ func (c *Contest) fill(ctx context.Context, s *Standings, q StandingsQuery) erro
 		if err != nil {
 			return err
 		}
-		s.Rows = append(s.Rows, Standing{r.rank, submission})
+		s.Rows = append(s.Rows, Standing{r.rank, r.tiedWith, submission})
 	}
 	caller, err := c.store.User(ctx, q.Caller)
 	if errors.Is(err, ErrNotFound) {
@@ -88,8 +108,8 @@ func (c *Contest) fill(ctx context.Context, s *Standings, q StandingsQuery) erro
 }
 
 func (c *Contest) ranking(ctx context.Context, board BoardKey) ([]ranked, error) {
-	bests, err := c.store.Bests(ctx, board)
-	return rank(bests), err
+	contenders, err := c.store.Contenders(ctx, board)
+	return rank(contenders), err
 }
 
 func (c *Contest) standingOf(ctx context.Context, order []ranked, user UserID) (*Standing, error) {
@@ -101,7 +121,7 @@ func (c *Contest) standingOf(ctx context.Context, order []ranked, user UserID) (
 	if err != nil {
 		return nil, err
 	}
-	return &Standing{order[i].rank, submission}, nil
+	return &Standing{order[i].rank, order[i].tiedWith, submission}, nil
 }
 
 // Overview is a page of the challenges, each with the top of its main board.

@@ -28,7 +28,7 @@ func wantRows(t *testing.T, s contest.Standings, want ...string) {
 	t.Helper()
 	var got []string
 	for _, row := range s.Rows {
-		got = append(got, fmt.Sprintf("%d %s %g #%d", row.Rank, row.UserName, row.Result.TimeUS, row.ID))
+		got = append(got, fmt.Sprintf("%s %s %g #%d", row.RankText(), row.UserName, row.Result.TimeUS, row.ID))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the board is %q, want %q", got, want)
@@ -65,7 +65,43 @@ func TestEqualTimesGoToTheEarlierSubmission(t *testing.T) {
 	for _, lease := range slices.Backward(leases) {
 		c.Finish(lease, c.Accepted(100))
 	}
-	wantRows(t, standings(t, c, contest.StandingsQuery{}), "1 second 100 #1", "2 first 100 #2")
+	wantRows(t, standings(t, c, contest.StandingsQuery{}), "=1 second 100 #1", "=1 first 100 #2")
+}
+
+func TestATieKeepsItsOrderWhicheverVerdictComesFirst(t *testing.T) {
+	entries := []struct {
+		who contest.Identity
+		us  float64
+	}{{second, 130}, {first, 100.4}, {second, 100}, {first, 100.2}, {third, 100.6}, {first, 100.3}}
+	for _, order := range [][]int{{0, 1, 2, 3, 4, 5}, {5, 4, 3, 2, 1, 0}, {3, 0, 5, 1, 4, 2}} {
+		c := contesttest.Start(t)
+		var leases []job.Lease
+		for _, e := range entries {
+			c.Enter(e.who)
+			leases = append(leases, c.Take())
+		}
+		for _, i := range order {
+			c.Finish(leases[i], c.Accepted(entries[i].us))
+		}
+		wantRows(t, standings(t, c, contest.StandingsQuery{}), "=1 first 100.2 #4", "=1 second 100 #3", "3 third 100.6 #5")
+	}
+}
+
+func TestATieReachesAcrossPages(t *testing.T) {
+	c := contesttest.Start(t)
+	c.Score(first, 100.4)
+	c.Score(second, 100.2)
+	id := c.Score(third, 100)
+	s := standings(t, c, contest.StandingsQuery{Page: contest.Page{Number: 2, Size: 1}, Caller: third})
+	wantRows(t, s, "=1 second 100.2 #2")
+	if s.BestUS != 100 || !s.HasTie() {
+		t.Errorf("the best time is %g, and a tie is shown: %t", s.BestUS, s.HasTie())
+	}
+	for _, own := range []*contest.Standing{s.Own, status(t, c, id).Best} {
+		if own.Rank != 1 || own.TiedWith != 2 || own.ID != id {
+			t.Errorf("the third stands at %+v", own)
+		}
+	}
 }
 
 func TestPagesKeepTheirRanksAndTheCallersOwn(t *testing.T) {

@@ -35,15 +35,15 @@ type Store interface {
 	// Reopen forgets all failures, and returns the submissions with no verdict, oldest first.
 	Reopen(context.Context) ([]job.ID, error)
 
-	// Record appends an attempt and keeps its user's best. For a submission that
-	// has its verdict it does nothing, and returns false.
+	// Record appends an attempt and updates its user's contenders. For a submission
+	// that has its verdict it does nothing, and returns false.
 	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error)
 	// Report returns that of the submission's latest attempt.
 	Report(context.Context, job.ID) (report.Report, error)
 	// Boards returns a challenge's boards that hold a time, the last used first.
 	Boards(ctx context.Context, challenge string) ([]Board, error)
-	// Bests returns each user's best on a board, in any order.
-	Bests(context.Context, BoardKey) ([]Best, error)
+	// Contenders returns at least those of a board that Prune keeps, in any order.
+	Contenders(context.Context, BoardKey) ([]Contender, error)
 
 	// Replies returns those that a front end still owes, oldest first.
 	Replies(context.Context, Provider) ([]Reply, error)

@@ -46,7 +46,7 @@ func improveBest(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, a
 	if err != nil {
 		return false, err
 	}
-	return change(ctx, tx, "improveBest", id, board, r.TimeUS)
+	return contend(ctx, tx, board, id, *r.TimeUS)
 }
 
 // Report implements contest.Store.
@@ -65,9 +65,4 @@ func (s *Store) Boards(ctx context.Context, challenge string) ([]contest.Board, 
 		boards[i] = contest.Board{ID: row.ID, BoardKey: row.key(challenge)}
 	}
 	return boards, err
-}
-
-// Bests implements contest.Store.
-func (s *Store) Bests(ctx context.Context, k contest.BoardKey) ([]contest.Best, error) {
-	return list[contest.Best](ctx, s.reader, "bests", k.Challenge, k.ChallengeVersion, k.Device.Kind, k.Device.Name, k.Protocol)
 }

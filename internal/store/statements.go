@@ -14,9 +14,11 @@ var (
 	pendingSQL string
 	//go:embed queries/results.sql
 	resultsSQL string
+	//go:embed queries/contenders.sql
+	contendersSQL string
 
 	// statements holds each statement under the name of the "-- name:" line above it.
-	statements = byName(usersSQL + submissionsSQL + pendingSQL + resultsSQL)
+	statements = byName(usersSQL + submissionsSQL + pendingSQL + resultsSQL + contendersSQL)
 )
 
 func byName(text string) map[string]string {

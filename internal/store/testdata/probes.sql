@@ -12,3 +12,6 @@ INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, TRUE);
 
 -- name: explain
 EXPLAIN QUERY PLAN
+
+-- name: brokenReferences
+SELECT count(*) FROM pragma_foreign_key_check;

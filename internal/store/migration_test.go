@@ -1,0 +1,79 @@
+package store
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/job"
+)
+
+//go:embed testdata/schema1_rows.sql
+var schema1Rows string
+
+// upgraded fills a database of schema 1, and opens it.
+func upgraded(t *testing.T) *Store {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "db")
+	db, err := connect(file, 1, "foreign_keys(ON)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db.DB, os.DirFS("migrations/sqlite"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err1 := provider.UpTo(t.Context(), 1)
+	_, err2 := db.Exec(schema1Rows)
+	if err := errors.Join(err1, err2, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return open(t, file)
+}
+
+func TestADatabaseOfSchema1OpensWhole(t *testing.T) {
+	s := upgraded(t)
+	for id := job.ID(1); id <= 10; id++ {
+		row, err1 := s.Submission(t.Context(), id)
+		e, err2 := s.Entry(t.Context(), id)
+		if err := errors.Join(err1, err2); err != nil || e.Source != fmt.Sprint("source ", id) || (row.State == contest.Judged) != (id < 10) {
+			t.Errorf("submission %d is %+v with %+v, %v", id, row, e, err)
+		}
+	}
+	if replies, err := s.Replies(t.Context(), "test"); err != nil || !slices.Equal(replies, []contest.Reply{{Submission: 10, To: "there"}}) {
+		t.Errorf("the replies are %+v, %v", replies, err)
+	}
+	var broken int
+	if err := s.writer.Get(&broken, probes["brokenReferences"]); err != nil || broken != 0 {
+		t.Errorf("%d references are broken, %v", broken, err)
+	}
+}
+
+func TestADatabaseOfSchema1IsRankedFromAllItsAttempts(t *testing.T) {
+	s := upgraded(t)
+	wantContenders(t, s, 2, 3, 6, 7)
+	cfg := contest.Config{Catalog: challenge.Catalog{{Name: "matmul"}}, Log: slog.New(slog.DiscardHandler)}
+	c, err := contest.Open(t.Context(), cfg, s, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for board, want := range map[contest.BoardID][]string{1: {"=1 first #7", "=1 second #3", "3 third #6"}, 2: {"1 third #9"}} {
+		standings, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: "matmul", Board: board, Page: contest.Page{Size: 10}})
+		var got []string
+		for _, row := range standings.Rows {
+			got = append(got, fmt.Sprintf("%s %s #%d", row.RankText(), row.UserName, row.ID))
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("board %d is %q, %v; want %q", board, got, err, want)
+		}
+	}
+}

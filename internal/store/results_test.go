@@ -1,0 +1,61 @@
+package store
+
+import (
+	"crypto/rand"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+var board = contest.BoardKey{Challenge: "matmul", ChallengeVersion: "v1", Device: report.Device{Kind: report.GPU, Name: "GPU"}, Protocol: 1}
+
+func accepted(us float64) report.Report {
+	return report.Report{
+		Verdict: report.Accepted, ChallengeVersion: board.ChallengeVersion, Device: board.Device, Protocol: board.Protocol, TimeUS: &us,
+	}
+}
+
+func add(t *testing.T, s *Store) job.ID {
+	t.Helper()
+	next := submission
+	next.Key = rand.Text()
+	receipt, err := s.Add(t.Context(), next, admitAll)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return receipt.ID
+}
+
+func record(t *testing.T, s *Store, id job.ID, r report.Report) {
+	t.Helper()
+	if _, err := s.Record(t.Context(), id, r, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantContenders(t *testing.T, s *Store, want ...job.ID) {
+	t.Helper()
+	contenders, err := s.Contenders(t.Context(), board)
+	var got []job.ID
+	for _, c := range contenders {
+		got = append(got, c.Submission)
+	}
+	if slices.Sort(got); err != nil || !slices.Equal(got, want) {
+		t.Errorf("the contenders are %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestOnlyContendersThatCanMatterAreStored(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "db"))
+	for _, us := range []float64{300, 100.4, 200, 100.4, 100.2, 100.3} {
+		record(t, s, add(t, s), accepted(us))
+	}
+	wantContenders(t, s, 2, 5)
+	record(t, s, add(t, s), accepted(90))
+	wantContenders(t, s, 7)
+}

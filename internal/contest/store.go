@@ -35,8 +35,9 @@ type Store interface {
 	// Reopen forgets all failures, and returns the submissions with no verdict, oldest first.
 	Reopen(context.Context) ([]job.ID, error)
 
-	// Record appends an attempt and updates its user's contenders. For a submission
-	// that has its verdict it does nothing, and returns false.
+	// Record appends an attempt and updates its user's contenders. An accepted report
+	// has a time, and is stored as KeepTime returns it. For a submission that has its
+	// verdict Record does nothing, and returns false.
 	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error)
 	// Report returns that of the submission's latest attempt.
 	Report(context.Context, job.ID) (report.Report, error)

@@ -73,6 +73,8 @@ type Report struct {
 	Noisy bool `json:"noisy,omitempty"`
 	// Flagged marks a time below the device's floor, for an organiser to look at.
 	Flagged bool `json:"flagged,omitempty"`
+	// TimeKept says that the figures above are those of an earlier submission with the same fingerprint.
+	TimeKept bool `json:"time_kept,omitempty"`
 
 	Findings []Finding `json:"findings"`
 	// Log is what the compiler printed, and Output what the kernel printed.

@@ -44,6 +44,9 @@ func (r *Report) Facts() []Fact {
 	if b := r.Baseline; b != nil {
 		add("Baseline", "%s (%s)", b.ShareText(), FormatTime(b.TimeUS, false))
 	}
+	if r.TimeKept {
+		add("Timing", "kept from an earlier submission of the same machine code")
+	}
 	if r.Size != "" {
 		add("Challenge", "%s, %s", r.Challenge, strings.ReplaceAll(r.Size, ",", " "))
 	}

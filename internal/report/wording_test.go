@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -35,6 +36,18 @@ func TestModelledFactsAreLabelled(t *testing.T) {
 	r.TimeUS, r.TFLOPS = &us, 8.59
 	if got, want := fmt.Sprint(r.Facts()), "[{Time 250.0 µs (modelled)} {Rate 8.59 TFLOP/s (modelled)}]"; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAKeptTimeIsSaidInWordsAndInJSON(t *testing.T) {
+	r := report.New("matmul.cu", report.Device{Kind: report.GPU})
+	r.TimeUS, r.TFLOPS, r.TimeKept = new(250.0), 8.59, true
+	want := "[{Time 250.0 µs} {Rate 8.59 TFLOP/s} {Timing kept from an earlier submission of the same machine code}]"
+	if got := fmt.Sprint(r.Facts()); got != want {
+		t.Errorf("got %s", got)
+	}
+	if text, err := json.Marshal(r); err != nil || !strings.Contains(string(text), `"time_kept":true`) {
+		t.Errorf("got %s, %v", text, err)
 	}
 }
 

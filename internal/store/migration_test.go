@@ -77,3 +77,13 @@ func TestADatabaseOfSchema1IsRankedFromAllItsAttempts(t *testing.T) {
 		}
 	}
 }
+
+func TestADatabaseOfSchema1KeepsItsFirstQuietTimes(t *testing.T) {
+	s := upgraded(t)
+	r := accepted(150)
+	r.Fingerprint = "twice"
+	record(t, s, 10, r)
+	if got, err := s.Report(t.Context(), 10); err != nil || *got.TimeUS != 200 || !got.TimeKept {
+		t.Errorf("got %+v, %v; want the time of submission 6", got, err)
+	}
+}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -12,41 +13,58 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
+// attemptID numbers the rows of the table "attempts".
+type attemptID int64
+
 // Record implements contest.Store.
 func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error) {
+	var owed bool
+	err := s.write(ctx, func(tx *sqlx.Tx) (err error) {
+		if owed, err = change(ctx, tx, "deletePending", id); err != nil || !owed {
+			return err
+		}
+		if r.Verdict == report.Accepted {
+			return accept(ctx, tx, id, r, at)
+		}
+		_, err = addAttempt(ctx, tx, id, r, at, false)
+		return err
+	})
+	return owed && err == nil, err
+}
+
+func accept(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, at time.Time) error {
+	board, err := get[contest.BoardID](ctx, tx, "useBoard", id, r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol, at.UnixMicro())
+	if err != nil {
+		return err
+	}
+	kept, err := getJSON[*report.Report](ctx, tx, "keptReport", board, r.Fingerprint)
+	if err != nil && !errors.Is(err, contest.ErrNotFound) {
+		return err
+	}
+	r, keep := contest.KeepTime(r, kept)
+	best, err := contend(ctx, tx, board, id, *r.TimeUS)
+	if err != nil {
+		return err
+	}
+	attempt, err := addAttempt(ctx, tx, id, r, at, best)
+	if err != nil || !keep {
+		return err
+	}
+	return exec(ctx, tx, "keepTime", board, r.Fingerprint, attempt)
+}
+
+func addAttempt(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, at time.Time, best bool) (attemptID, error) {
 	reportJSON, err := json.Marshal(r)
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	var baselineName *string
 	var baselineUS, baselineShare *float64
 	if b := r.Baseline; b != nil {
 		baselineName, baselineUS, baselineShare = &b.Name, &b.TimeUS, &b.Share
 	}
-	var owed bool
-	err = s.write(ctx, func(tx *sqlx.Tx) (err error) {
-		if owed, err = change(ctx, tx, "deletePending", id); err != nil || !owed {
-			return err
-		}
-		best, err := improveBest(ctx, tx, id, r, at)
-		if err != nil {
-			return err
-		}
-		return exec(ctx, tx, "addAttempt", id, at.UnixMicro(), r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol, r.Verdict,
-			r.TimeUS, r.TFLOPS, baselineName, baselineUS, baselineShare, r.Flagged, best, string(reportJSON))
-	})
-	return owed && err == nil, err
-}
-
-func improveBest(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, at time.Time) (bool, error) {
-	if r.Verdict != report.Accepted {
-		return false, nil
-	}
-	board, err := get[contest.BoardID](ctx, tx, "useBoard", id, r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol, at.UnixMicro())
-	if err != nil {
-		return false, err
-	}
-	return contend(ctx, tx, board, id, *r.TimeUS)
+	return get[attemptID](ctx, tx, "addAttempt", id, at.UnixMicro(), r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol,
+		r.Verdict, r.TimeUS, r.TFLOPS, baselineName, baselineUS, baselineShare, r.Flagged, best, string(reportJSON))
 }
 
 // Report implements contest.Store.

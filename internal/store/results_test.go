@@ -59,3 +59,17 @@ func TestOnlyContendersThatCanMatterAreStored(t *testing.T) {
 	record(t, s, add(t, s), accepted(90))
 	wantContenders(t, s, 7)
 }
+
+func TestAVerdictIsNotRecordedWithoutItsKeptTime(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "db"))
+	s.writer.MustExec(probes["refuseKeptTimes"])
+	id, r := add(t, s), accepted(100)
+	r.Fingerprint = "code"
+	if recorded, err := s.Record(t.Context(), id, r, time.Now()); recorded || err == nil {
+		t.Fatalf("recorded is %t, %v", recorded, err)
+	}
+	if row, err := s.Submission(t.Context(), id); err != nil || row.State != contest.Waiting || row.Result != nil {
+		t.Errorf("the submission is %+v, %v", row, err)
+	}
+	wantContenders(t, s)
+}

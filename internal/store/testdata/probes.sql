@@ -15,3 +15,6 @@ EXPLAIN QUERY PLAN
 
 -- name: brokenReferences
 SELECT count(*) FROM pragma_foreign_key_check;
+
+-- name: refuseKeptTimes
+CREATE TEMP TRIGGER refusal BEFORE INSERT ON kept_times BEGIN SELECT RAISE(ABORT, 'refused'); END;

@@ -56,9 +56,11 @@ func TestFromSubmitToTheLeaderboard(t *testing.T) {
 		toolkittest.Need(t)
 		enter(second, "matmul.cu", typicalCU, typicalShape...)
 
-		see(t, discord.Run(first, "show").Reply(), "`matmul`", "leads with "+timePattern, `You are rank \d of 2`)
+		// The two kernels are alike, so they may tie.
+		see(t, discord.Run(first, "show").Reply(),
+			"`matmul`", "(leads with|share the lead; the fastest time is) "+timePattern, `You are rank \d of 2`)
 		see(t, discord.Run(second, "show", matmul).Reply(),
-			append(figures(device), "` [12]` ..first", "` [12]` ..second", `second\*\*, you are rank \d of 2`)...)
+			append(figures(device), "`[ =][12]` ..first", "`[ =][12]` ..second", `second\*\*, you are rank \d of 2`)...)
 		see(t, discord.Run(second, "submissions").Reply(), append(figures(device), "`2` ..Accepted", "`matmul.cu`", "1 submission$")...)
 		want(t, s.get("/"), append(figures(device), ">first<", ">second<", "2 contestants")...)
 		s.stop(sent...)

@@ -21,12 +21,9 @@ func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (
 	}
 	var lines []string
 	for _, s := range o.Challenges {
-		lead := "No time yet."
-		if len(s.Rows) > 0 {
-			lead = fmt.Sprintf("%s leads with %s.", userName(s.Rows[0].UserName), s.Rows[0].Result.Time())
-		}
+		lead := leadLine(s)
 		if s.Own != nil {
-			lead += fmt.Sprintf(" You are rank %d of %d.", s.Own.Rank, s.Page.Total)
+			lead += fmt.Sprintf(" You are rank %d of %d%s.", s.Own.Rank, s.Page.Total, tieNote(s.Own))
 		}
 		lines = append(lines, code(s.Challenge.Name, nameUnits)+" "+plain(s.Challenge.Summary, summaryUnits), lead, "")
 	}
@@ -36,22 +33,32 @@ func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (
 	return m, nil
 }
 
+// leadLine words the top of a board's first page.
+func leadLine(s contest.Standings) string {
+	if len(s.Rows) == 0 {
+		return "No time yet."
+	}
+	top := s.Rows[0]
+	if top.TiedWith > 0 {
+		return fmt.Sprintf("%s and %s share the lead; the fastest time is %s.", userName(top.UserName), others(top.TiedWith), s.BestTime())
+	}
+	return fmt.Sprintf("%s leads with %s.", userName(top.UserName), s.BestTime())
+}
+
 func (b *Bot) standings(ctx context.Context, v view, caller contest.Identity) (message, error) {
 	s, err := b.contest.Standings(ctx, contest.StandingsQuery{Challenge: v.challenge, Board: v.board, Page: v.wanted(), Caller: caller})
 	if err != nil {
 		return message{}, err
 	}
-	lines := []string{plain(s.Challenge.Summary, summaryUnits), ""}
-	for _, row := range s.Rows {
-		lines = append(lines, fmt.Sprintf("`%2d` %s · %s", row.Rank, userName(row.UserName), figures(row.Result)))
-	}
+	lines := append([]string{plain(s.Challenge.Summary, summaryUnits), ""}, boardLines(s)...)
 	switch {
 	case len(s.Rows) == 0:
 		lines = append(lines, "No time is on this board yet. Be the first with /submit.")
 	case s.Own == nil:
 		lines = append(lines, "", userName(caller.Name)+", you have no time on this board yet.")
 	default:
-		own := fmt.Sprintf("%s, you are rank %d of %d with %s.", userName(caller.Name), s.Own.Rank, s.Page.Total, s.Own.Result.Time())
+		own := fmt.Sprintf("%s, you are rank %d of %d with %s%s.",
+			userName(caller.Name), s.Own.Rank, s.Page.Total, s.Own.Result.Time(), tieNote(s.Own))
 		lines = append(lines, "", own)
 	}
 	m := notice(s.Challenge.Title, grey, lines...)
@@ -62,6 +69,21 @@ func (b *Bot) standings(ctx context.Context, v view, caller contest.Identity) (m
 	m.addPaging(v, s.Page, english.Plural(s.Page.Total, "contestant", "")+" · "+device)
 	m.addRow(otherBoards(v, s.Boards))
 	return m, nil
+}
+
+func boardLines(s contest.Standings) []string {
+	width := 2
+	for _, row := range s.Rows {
+		width = max(width, len(row.RankText()))
+	}
+	var lines []string
+	for _, row := range s.Rows {
+		lines = append(lines, fmt.Sprintf("`%*s` %s · %s", width, row.RankText(), userName(row.UserName), figures(row.Result)))
+	}
+	if s.HasTie() {
+		lines = append(lines, "", contest.TieRule())
+	}
+	return lines
 }
 
 // otherBoards leads to the times of other devices and earlier rules.

@@ -24,7 +24,7 @@ func TestShowPagesTheBoardEvenAfterARestart(t *testing.T) {
 	page := s.discord.Run(first, "show", matmul).Reply()
 	wantText(t, page, "` 1` **user1** · 100.0 µs · 20.0 TFLOP/s · 50.0 % of cuBLAS", "`10` **user10**",
 		"**first**, you are rank 12 of 12 with 500.0 µs", "Page 1 of 2 · 12 contestants · Test GPU")
-	wantNoText(t, page.String(), "user11", "[ Previous ]")
+	wantNoText(t, page.String(), "user11", "[ Previous ]", "shared rank", "tied")
 	if page.Private {
 		t.Error("the board is private")
 	}
@@ -39,6 +39,24 @@ func TestShowPagesTheBoardEvenAfterARestart(t *testing.T) {
 	if !turned.InPlace() || copied.InPlace() || !copied.Reply().Private {
 		t.Error("the owner should turn the page, and anyone else get a private copy")
 	}
+}
+
+func TestShowMarksSharedRanks(t *testing.T) {
+	s := newScene(t)
+	s.Score(known(first), 100.4)
+	s.Score(known(second), 100)
+	for i := range 7 {
+		s.Score(contesttest.Identity(fmt.Sprintf("user%d", i+3)), float64(110+i))
+	}
+	for _, name := range []string{"user10", "user11", "user12"} {
+		s.Score(contesttest.Identity(name), 200)
+	}
+	page := s.discord.Run(second, "show", matmul).Reply()
+	wantText(t, page, "` =1` **first** · 100.4 µs", "` =1` **second** · 100.0 µs", "`  3` **user3**", "`=10` **user10**",
+		"= marks a shared rank: times within 0.5 % (or 0.1 µs)", "you are rank 1 of 12 with 100.0 µs (tied with 1 other).")
+	wantText(t, s.discord.Press(second, page, "Next").Reply(), "`=10` **user11**", "`=10` **user12**", "= marks a shared rank")
+	wantText(t, s.discord.Run(second, "show").Reply(),
+		"**first** and 1 other share the lead; the fastest time is 100.0 µs. You are rank 1 of 12 (tied with 1 other).")
 }
 
 func TestShowKeepsDevicesApartAndLabelsModelledTimes(t *testing.T) {

@@ -39,6 +39,21 @@ func TestSubmitGoesFromQueueToVerdictInPrivate(t *testing.T) {
 	}
 }
 
+func TestACopyIsToldOfItsKeptTimeAndItsTie(t *testing.T) {
+	s := newScene(t)
+	original, copied := s.Accepted(100), s.Accepted(90)
+	original.File, original.Fingerprint, copied.Fingerprint = "secret.cu", "code", "code"
+	s.Enter(known(second))
+	s.Finish(s.Take(), original)
+	i := s.submit(first)
+	s.Finish(s.Take(), copied)
+
+	verdict := i.AwaitText("Accepted")
+	wantText(t, verdict, "**Rank 1 of 2** (tied with 1 other), a personal best", "Time: 100.0 µs", "kept from an earlier submission")
+	wantNoText(t, verdict.String(), "second", "secret", "90.0")
+	wantText(t, s.discord.Posts(1)[0], "**first** is rank 1 of 2 (tied with 1 other) on matmul", "100.0 µs")
+}
+
 func TestOnlyAPersonalBestIsAnnounced(t *testing.T) {
 	s := newScene(t)
 	s.Score(known(first), 100)

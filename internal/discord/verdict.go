@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	disgo "github.com/disgoorg/disgo/discord"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/report"
@@ -86,16 +87,28 @@ func (m *message) quote(heading string, f file, limit int) {
 }
 
 func rankLine(s contest.Status) string {
+	rank := fmt.Sprintf("**Rank %d of %d**%s", s.Best.Rank, s.Contestants, tieNote(s.Best))
 	if s.Best.ID == s.ID {
-		return fmt.Sprintf("**Rank %d of %d**, a personal best.", s.Best.Rank, s.Contestants)
+		return rank + ", a personal best."
 	}
-	return fmt.Sprintf("**Rank %d of %d**, with your best of %s (submission %d).", s.Best.Rank, s.Contestants, s.Best.Result.Time(), s.Best.ID)
+	return fmt.Sprintf("%s, with your best of %s (submission %d).", rank, s.Best.Result.Time(), s.Best.ID)
 }
+
+// tieNote returns " (tied with 2 others)", or "" for a rank that is not shared.
+func tieNote(s *contest.Standing) string {
+	if s.TiedWith == 0 {
+		return ""
+	}
+	return " (tied with " + others(s.TiedWith) + ")"
+}
+
+func others(n int) string { return english.Plural(n, "other", "") }
 
 // announcement is public, so it holds figures and nothing from the entry.
 func (b *Bot) announcement(s contest.Status) message {
 	m := notice("Personal best", green,
-		fmt.Sprintf("%s is rank %d of %d on %s.", userName(s.UserName), s.Best.Rank, s.Contestants, plain(s.Challenge, nameUnits)),
+		fmt.Sprintf("%s is rank %d of %d%s on %s.",
+			userName(s.UserName), s.Best.Rank, s.Contestants, tieNote(s.Best), plain(s.Challenge, nameUnits)),
 		figures(s.Result))
 	m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard)
 	m.setFooter(clip(s.Result.Board.Device.Name, factUnits))

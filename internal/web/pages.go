@@ -24,6 +24,7 @@ const (
 func parse(page string) *template.Template {
 	return template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"boardPath": boardPath,
+		"tieRule":   contest.TieRule,
 		"count":     func(n int, noun string) string { return english.Plural(n, noun, "") },
 		"add":       func(a, b int) int { return a + b },
 		"percent":   func(part, whole float64) string { return fmt.Sprintf("%.1f%%", 100*part/whole) },

@@ -42,11 +42,24 @@ func TestBoardIsShownFastestFirstAndPaged(t *testing.T) {
 	}
 	home := get(t, c, "/", http.StatusOK,
 		"Matrix multiplication", "Test GPU", "user01", "100.0 µs", "20.0 TFLOP/s", "50.0 % of cuBLAS", "user10", "All 51 contestants")
-	if strings.Contains(home, "user11") || strings.Contains(home, "modelled") {
+	if strings.Contains(home, "user11") || strings.Contains(home, "modelled") || strings.Contains(home, "shared rank") {
 		t.Errorf("the home page shows too much:\n%s", home)
 	}
 	get(t, c, "/challenges/matmul?page=x", http.StatusOK, "user01", "user50", "Page 1 of 2", "/challenges/matmul?board=1&amp;page=2")
 	get(t, c, "/challenges/matmul?page=99999999999999999999", http.StatusOK, ">51<", "user51", "Previous", "Page 2 of 2")
+}
+
+func TestATieSharesItsMedalAndBarsFollowTheFastest(t *testing.T) {
+	c := contesttest.Start(t)
+	c.Score(contesttest.Identity("early"), 100.4)
+	c.Score(contesttest.Identity("fast"), 100)
+	c.Score(contesttest.Identity("slow"), 200)
+	for _, path := range []string{"/", "/challenges/matmul"} {
+		get(t, c, path, http.StatusOK,
+			`place-1">=1<`, ">early<", `width="99.6%"`, "100.4 µs",
+			`place-1">=1<`, ">fast<", `width="100.0%"`, "100.0 µs",
+			`place-3">3<`, ">slow<", `width="50.0%"`, "= marks a shared rank")
+	}
 }
 
 func TestUsersTextStaysText(t *testing.T) {

@@ -46,11 +46,10 @@ func printDevice(w io.Writer, info device.Info) {
 	add := func(label, format string, args ...any) {
 		facts = append(facts, report.Fact{Label: label, Value: fmt.Sprintf(format, args...)})
 	}
+	fmt.Fprintf(w, "%s  %s\n", info.Choice(), info.Name)
 	if info.Kind == report.GPU {
-		fmt.Fprintf(w, "gpu:%d  %s\n", info.Index, info.Name)
-		add("Driver", "CUDA %s", info.DriverVersion())
+		add("Driver", "%s", info.Driver())
 	} else {
-		fmt.Fprintf(w, "cpu  %s\n", info.Name)
 		add("Host cores", "%d; the figures below, apart from memory, are those of the GPU that it models", info.Cores)
 	}
 	add("Compute capability", "%s", info.ComputeCapability)

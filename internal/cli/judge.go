@@ -28,6 +28,7 @@ type judgeFlags struct {
 	device    string
 	timeLimit string
 	asJSON    bool
+	noSandbox bool
 }
 
 func judgeCommand() *cobra.Command {
@@ -67,6 +68,7 @@ func judgeCommand() *cobra.Command {
 	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu or gpu:N")
 	flags.StringVar(&f.timeLimit, "time-limit", "", "longest that one launch may take, such as 30s")
 	flags.BoolVar(&f.asJSON, "json", false, "print the report as one JSON object")
+	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "compile and run the entry with all of your own rights")
 	return cmd
 }
 
@@ -112,7 +114,7 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 	if err != nil {
 		return report.Report{}, err
 	}
-	r, err := runner.New(cmd.Context(), runner.Config{Device: f.device, Limits: s.Limits})
+	r, err := runner.New(cmd.Context(), runner.Config{Device: f.device, Limits: s.Limits, Sandbox: hostSandbox(f.noSandbox)})
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -124,7 +126,7 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 	var job runner.Job
 	job.Entry, job.Challenge, err = entry.Read(name, data, f.options, catalog, s.MaxSourceBytes)
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
-		refused := report.New(job.Entry.File, r.Device().Device)
+		refused := r.NewReport(job.Entry.File)
 		refused.Challenge = cmp.Or(job.Entry.Options.Challenge, f.options.Challenge, challenge.Default)
 		refused.Reject(rejection)
 		return refused, nil

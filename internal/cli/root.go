@@ -23,7 +23,7 @@ const (
 	exitFault    = 2
 )
 
-// errRejected ends a command whose report has already said why.
+// errRejected ends a command whose report or diagnosis has already said why.
 var errRejected = errors.New("the entry was rejected")
 
 // Main runs the program with the process's arguments and returns its exit status.
@@ -63,7 +63,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(judgeCommand(), serveCommand(), devicesCommand(), versionCommand())
+	root.AddCommand(judgeCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
 	return root
 }
 

@@ -33,8 +33,6 @@ const (
 	webTimeout      = 30 * time.Second
 	webDrainTimeout = 5 * time.Second
 
-	sandboxWarning = `WARNING: entries are not sandboxed. They are compiled and run as this user, and can
-read any file that this user can, the data folder included. Admit only people whom you trust.`
 	botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
   set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/organisers.md has the steps).`
 )
@@ -63,6 +61,7 @@ and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "the web site's address; port 0 takes a free one")
 	flags.StringVar(&f.publicURL, "public-url", "", "where contestants reach the site, for the bot's links")
 	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu, gpu:N, or none to take entries in without judging them")
+	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "let entries read all that this user can, the data folder included")
 	return cmd
 }
 
@@ -89,10 +88,16 @@ func (s *server) run(ctx context.Context) error {
 		return fmt.Errorf("%w; give --listen another address, such as 127.0.0.1:8081", err)
 	}
 	defer listener.Close()
-	if err := s.openContest(ctx); err != nil {
+	catalog, err := challenge.Load(challenges.Files)
+	if err != nil {
 		return err
 	}
-	fmt.Fprintln(s.out, sandboxWarning)
+	if err := s.openRunner(ctx, catalog, listener.Addr()); err != nil {
+		return err
+	}
+	if err := s.openContest(ctx, catalog); err != nil {
+		return err
+	}
 	s.startJudging(ctx)
 	if err := s.startBot(ctx); err != nil {
 		return err
@@ -131,17 +136,35 @@ func (s *server) lockData() error {
 	return nil
 }
 
-func (s *server) openContest(ctx context.Context) error {
-	catalog, err := challenge.Load(challenges.Files)
+// openRunner proves that entries are confined before any is taken.
+func (s *server) openRunner(ctx context.Context, catalog challenge.Catalog, site net.Addr) (err error) {
+	if strings.EqualFold(s.device, "none") {
+		return nil
+	}
+	box := hostSandbox(s.noSandbox)
+	s.runner, err = runner.New(ctx, runner.Config{Device: s.device, Limits: s.entries.Limits, Sandbox: box, Expect: catalog.Find(challenge.Default)})
 	if err != nil {
 		return err
 	}
+	s.stops = append(s.stops, s.runner.Close)
+	if s.noSandbox {
+		fmt.Fprintln(s.out, noSandboxWarning)
+		return nil
+	}
+	breaches, err := s.runner.Breaches(s.data)
+	if err != nil {
+		return fmt.Errorf("%w; see warpcup doctor", err)
+	}
+	line, err := admitStrangers(box, breaches, s.Token == "" && isLoopback(site))
+	if err == nil {
+		fmt.Fprintln(s.out, line)
+	}
+	return err
+}
+
+func (s *server) openContest(ctx context.Context, catalog challenge.Catalog) error {
 	cfg := contest.Config{Catalog: catalog, Limits: s.contestLimits(), Retry: contest.DefaultRetry, Log: s.log}
-	if !strings.EqualFold(s.device, "none") {
-		if s.runner, err = runner.New(ctx, runner.Config{Device: s.device, Limits: s.entries.Limits}); err != nil {
-			return err
-		}
-		s.stops = append(s.stops, s.runner.Close)
+	if s.runner != nil {
 		cfg.Device = s.runner.Device().Device
 	}
 	db, err := store.Open(ctx, filepath.Join(s.data, "warpcup.db"))

@@ -12,6 +12,7 @@ import (
 
 type serveFlags struct {
 	data, listen, publicURL, device string
+	noSandbox                       bool
 }
 
 // serveSettings are what the environment says about a competition.

@@ -5,6 +5,7 @@ package compiler
 
 import (
 	"context"
+	_ "embed" // for the warm-up
 	"errors"
 	"fmt"
 	"io"
@@ -23,19 +24,20 @@ import (
 // the file, which so reaches neither a command line nor the machine code.
 const sourceName = "entry.cu"
 
-// Compiler builds entries with one toolkit.
+const lineInfo = "--generate-line-info"
+
+// Compiler builds entries with one toolkit. It keeps nvcc's files in the working folder, which must start empty.
 type Compiler struct {
 	Toolkit toolkit.Toolkit
-	// Scratch is an empty folder for nvcc's files.
-	Scratch string
 	// MaxCodeBytes bounds the PTX and the cubin together.
 	MaxCodeBytes int64
 }
 
 // Result is a compiled entry.
 type Result struct {
-	Image    device.Image
-	Compiler report.Compiler
+	Image device.Image
+	// Route is "nvrtc" or "nvcc".
+	Route    string
 	Log      string
 	Warnings []report.Finding
 }
@@ -61,7 +63,7 @@ type build struct {
 // the source is a *report.Rejection.
 func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Result, error) {
 	rename := strings.NewReplacer(sourceName, e.File).Replace
-	b, err := c.buildEntry(ctx, e, target{arch, append([]string{"--generate-line-info"}, e.Options.Flags...)})
+	b, err := c.buildEntry(ctx, e, target{arch, append([]string{lineInfo}, e.Options.Flags...)})
 	if err != nil {
 		return Result{}, errors.New(rename(err.Error()))
 	}
@@ -77,10 +79,19 @@ func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Resu
 	}
 	return Result{
 		Image:    device.Image{PTX: b.ptx, Cubin: b.cubin, Source: sourceName},
-		Compiler: report.Compiler{Name: b.route, Version: c.Toolkit.Version(), Arch: arch, Flags: e.Options.Flags},
+		Route:    b.route,
 		Log:      log.String(),
 		Warnings: diagnostics(b.log, report.Warning),
 	}, nil
+}
+
+//go:embed warmup.cu
+var warmUpSource string
+
+// WarmUp builds a kernel of no use, since a process's first takes longest.
+func (c Compiler) WarmUp(arch string) error {
+	_, err := c.nvrtc(warmUpSource, target{arch, []string{lineInfo}})
+	return err
 }
 
 func (c Compiler) buildEntry(ctx context.Context, e entry.Entry, t target) (build, error) {

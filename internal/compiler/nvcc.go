@@ -15,12 +15,12 @@ import (
 
 // nvcc builds the device code of a source that may hold any host code.
 func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, error) {
-	if err := os.WriteFile(filepath.Join(c.Scratch, sourceName), []byte(source+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(sourceName, []byte(source+"\n"), 0o600); err != nil {
 		return build{}, fmt.Errorf("writing the source for nvcc: %w", err)
 	}
 	// Stopping at PTX would miss what only ptxas refuses, and the CPU device needs the PTX.
 	assembling := slices.DeleteFunc(slices.Clone(t.flags), func(flag string) bool {
-		return flag != "--generate-line-info" && !strings.HasPrefix(flag, "--maxrregcount=")
+		return flag != lineInfo && !strings.HasPrefix(flag, "--maxrregcount=")
 	})
 	steps := [][]string{
 		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + strings.Replace(t.arch, "sm_", "compute_", 1),
@@ -32,7 +32,6 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 	log := report.NewCapture(maxRawLogBytes)
 	for _, step := range steps {
 		cmd := exec.CommandContext(ctx, filepath.Join(c.Toolkit.Bin, step[0]), step[1:]...)
-		cmd.Dir = c.Scratch
 		cmd.Env = append(os.Environ(), "TMPDIR=.", "LC_ALL=C")
 		cmd.Stdout, cmd.Stderr = log, log
 		err := cmd.Run()
@@ -45,8 +44,8 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 		}
 	}
 
-	ptx, err1 := os.ReadFile(filepath.Join(c.Scratch, "entry.ptx"))
-	cubin, err2 := os.ReadFile(filepath.Join(c.Scratch, "entry.cubin"))
+	ptx, err1 := os.ReadFile("entry.ptx")
+	cubin, err2 := os.ReadFile("entry.cubin")
 	if err := errors.Join(err1, err2); err != nil {
 		return build{}, fmt.Errorf("reading what nvcc built: %w", err)
 	}
@@ -77,7 +76,7 @@ func (c Compiler) withoutMissingHeaders(ctx context.Context, failed build, sourc
 		if b.cubin != nil || match == nil || !filepath.IsLocal(match[1]) {
 			break
 		}
-		path := filepath.Join(c.Scratch, folder, match[1])
+		path := filepath.Join(folder, match[1])
 		if errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600)) != nil {
 			break
 		}

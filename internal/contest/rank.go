@@ -6,27 +6,13 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/stats"
 )
-
-// A rank's band reaches above its fastest time by the larger of these two.
-const (
-	bandPercent = 0.5
-	bandUS      = 0.1
-)
-
-// roundingSlack keeps a time on the very edge inside the band. It is far above
-// a float64's error and far below a clock's resolution.
-const roundingSlack = 1e-12
-
-// bandEdge returns the slowest time that ties with fastestUS. It rises with fastestUS.
-func bandEdge(fastestUS float64) float64 {
-	return (fastestUS + max(fastestUS*bandPercent/100, bandUS)) * (1 + roundingSlack)
-}
 
 // TieRule words the rule for a board that shows a shared rank.
 func TieRule() string {
 	return fmt.Sprintf("= marks a shared rank: times within %g %% (or %g µs) of its fastest. Whoever came that close first is listed first.",
-		bandPercent, bandUS)
+		stats.BandPercent, stats.BandUS)
 }
 
 // Contender is an accepted submission that may decide its user's place on a board.
@@ -47,7 +33,7 @@ func fastestFirst(a, b Contender) int {
 func Prune(own []Contender) []Contender {
 	var kept []Contender
 	for _, c := range slices.SortedFunc(slices.Values(own), fastestFirst) {
-		if len(kept) == 0 || c.TimeUS <= bandEdge(kept[0].TimeUS) && c.Submission < kept[len(kept)-1].Submission {
+		if len(kept) == 0 || c.TimeUS <= stats.BandEdge(kept[0].TimeUS) && c.Submission < kept[len(kept)-1].Submission {
 			kept = append(kept, c)
 		}
 	}
@@ -78,7 +64,7 @@ func rank(contenders []Contender) []ranked {
 		own[c.User] = append(own[c.User], c)
 	}
 	for start := 0; start < len(order); {
-		edge, end := bandEdge(order[start].TimeUS), start+1
+		edge, end := stats.BandEdge(order[start].TimeUS), start+1
 		for end < len(order) && order[end].TimeUS <= edge {
 			end++
 		}

@@ -26,6 +26,7 @@ type Device interface {
 	Read(dst []byte, src plan.Address) error
 	// Fill sets words 32-bit words to value.
 	Fill(dst plan.Address, value uint32, words int64) error
+	// Load readies code, and leaves a GPU alone until the module is first used.
 	Load(Image) (Module, error)
 	// Library returns a vendor library as a module whose kernels are its
 	// routines, or ErrNoLibrary.
@@ -35,22 +36,40 @@ type Device interface {
 
 // Module is loaded code.
 type Module interface {
-	// Run executes the judge's own code and waits for it, with no budget and no clock.
+	// Run executes the judge's own code, with no budget and no clock. It need not
+	// wait: whatever follows sees its work, and may be the one to report its failure.
 	Run(plan.Plan) error
 	// Time executes the plan as one sample, from a cold cache.
 	Time(plan.Plan) (Timing, error)
 	// Reset gives the module's global variables their initial values again.
 	Reset() error
+	// MachineCode returns what the device executes for a kernel, without names,
+	// line numbers or the code of other kernels.
+	MachineCode(kernel string) ([]byte, error)
 	Close() error
 }
 
 // Timing is one sample's time.
 type Timing struct {
 	US float64
-	// Unsteady marks a time not to be counted: the launch could not be held
-	// back until it was queued, or the host's clock did not bear it out.
-	Unsteady bool
+	// ClockMHz is the lower of the GPU's clocks just before and just after; 0 for a modelled time.
+	ClockMHz float64
+	// Disturbance is empty unless the time may be longer than the plan's own.
+	Disturbance Disturbance
 }
+
+// Disturbance is what came between a sample and its time, in words for a contestant.
+type Disturbance string
+
+// The disturbances.
+const (
+	Stranger  Disturbance = "another process used the GPU"
+	Throttled Disturbance = "the GPU's clock was throttled"
+	BusyHost  Disturbance = "the host's clock did not bear the time out"
+)
+
+// ClockTolerance is the share by which a clock may fall before it counts as throttled.
+const ClockTolerance = 0.005
 
 // Region describes an allocation, so that a stray access can be named in the
 // challenge's terms.
@@ -96,9 +115,36 @@ type Info struct {
 	Limits            plan.Limits `json:"limits"`
 	// DriverCUDA is the newest CUDA that the driver runs, as 1000·major + 10·minor; 0 with no driver.
 	DriverCUDA int `json:"driver_cuda,omitempty"`
+	// DriverRelease is such as "580.178.04", where the driver's files say it.
+	DriverRelease string `json:"driver_release,omitempty"`
+	// UUID tells a GPU from the others of its model, and Node is its file in /dev, where that is known.
+	UUID string `json:"uuid,omitempty"`
+	Node string `json:"node,omitempty"`
 	// Cores is how many host cores the CPU device uses.
 	Cores int `json:"cores,omitempty"`
 }
+
+// Choice returns the device's value of --device: "gpu:0" or "cpu".
+func (i Info) Choice() string {
+	if i.Kind == report.GPU {
+		return fmt.Sprintf("gpu:%d", i.Index)
+	}
+	return string(i.Kind)
+}
+
+// Driver returns "580.178.04 (CUDA 13.0)", or "" where there is none.
+func (i Info) Driver() string {
+	switch {
+	case i.DriverCUDA == 0:
+		return ""
+	case i.DriverRelease == "":
+		return "CUDA " + i.DriverVersion()
+	}
+	return fmt.Sprintf("%s (CUDA %s)", i.DriverRelease, i.DriverVersion())
+}
+
+// Trouble is something about a machine that blurs times or stands in the way, with what to do about it.
+type Trouble struct{ What, Cure string }
 
 // DriverVersion returns DriverCUDA as "13.0".
 func (i Info) DriverVersion() string {

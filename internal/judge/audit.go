@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -25,7 +26,8 @@ func (b *bench) prepareOnHost(s sample) error {
 		if !buf.isInput() {
 			continue
 		}
-		if err := b.device.Write(buf.data(), bytesOf(buf.laidOut(s.values(buf)))); err != nil {
+		s.fill(buf.values, buf)
+		if err := b.device.Write(buf.data(), bytesOf(buf.laidOut(buf.values))); err != nil {
 			return fmt.Errorf("writing %s: %w", buf.spec.Name, err)
 		}
 	}
@@ -57,9 +59,11 @@ func (b *bench) audit(shot *snapshot) error {
 		if !buf.isInput() {
 			continue
 		}
-		values := shot.sample.values(buf)
-		faults = append(faults, explain.ChangedInput(buf.array(), words[buf.guard:][:len(values)], buf.laidOut(values))...)
-		if err := b.device.Write(buf.clean, bytesOf(values)); err != nil {
+		shot.sample.fill(buf.values, buf)
+		if got, want := words[buf.guard:][:buf.elements()], buf.laidOut(buf.values); !bytes.Equal(bytesOf(got), bytesOf(want)) {
+			faults = append(faults, explain.ChangedInput(buf.array(), got, want)...)
+		}
+		if err := b.device.Write(buf.clean, bytesOf(buf.values)); err != nil {
 			return fmt.Errorf("writing %s for the reference: %w", buf.spec.Name, err)
 		}
 	}
@@ -76,8 +80,7 @@ func (b *bench) audit(shot *snapshot) error {
 		}
 		output := explain.Output{
 			Array: buf.array(), Got: shot.buffers[i][buf.guard:][:buf.elements()],
-			Want: make([]float64, buf.elements()), Scale: make([]float64, buf.elements()),
-			Tolerance: b.problem.Tolerance, Epsilon: challenge.F32Epsilon,
+			Want: buf.wanted, Scale: buf.hostScale, Tolerance: b.problem.Tolerance, Epsilon: challenge.F32Epsilon,
 		}
 		if err := errors.Join(b.device.Read(bytesOf(output.Want), buf.want), b.device.Read(bytesOf(output.Scale), buf.scale)); err != nil {
 			return fmt.Errorf("reading the reference: %w", err)
@@ -95,6 +98,5 @@ func (b *bench) runFreshReference() error {
 	if err != nil {
 		return err
 	}
-	defer module.Close()
-	return module.Run(b.referencePlan())
+	return errors.Join(module.Run(b.referencePlan()), module.Close())
 }

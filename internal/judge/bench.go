@@ -12,10 +12,12 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// bench is the device memory on which one plan is sampled.
+// bench is the memory, on the device and on the host, on which plans are sampled.
 type bench struct {
 	*Judge
 	buffers []*buffer
+	// plain and spread hold the launch of each kind that is to be audited.
+	plain, spread snapshot
 	// keystream, poison and flag serve the judge's kernels on a GPU.
 	keystream, poison, flag plan.Address
 
@@ -49,10 +51,12 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 		buf.base = alloc(buf.region())
 		if buf.isInput() {
 			buf.clean = own("copy of "+spec.Name, buf.elements(), challenge.F32Bytes)
+			buf.values = make([]float32, buf.elements())
 			longestStream = max(longestStream, buf.streamWords())
 		} else {
 			buf.want = own("expected "+spec.Name, buf.elements(), 8)
 			buf.scale = own("scale of "+spec.Name, buf.elements(), 8)
+			buf.wanted, buf.hostScale = make([]float64, buf.elements()), make([]float64, buf.elements())
 		}
 		b.buffers = append(b.buffers, buf)
 	}
@@ -72,6 +76,13 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 func (b *bench) close() {
 	for _, address := range b.allocations {
 		_ = b.device.Free(address)
+	}
+}
+
+// turn has the named inputs, and no others, lie transposed in memory.
+func (b *bench) turn(transposed []string) {
+	for _, buf := range b.buffers {
+		buf.transposed = slices.Contains(transposed, buf.spec.Name)
 	}
 }
 

@@ -14,19 +14,27 @@ import (
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/stats"
 )
 
-// Judge judges at one size of one challenge. Its modules go when its device is closed.
+// Judge judges at one size of one challenge.
 type Judge struct {
 	device    device.Device
 	challenge *challenge.Challenge
 	problem   challenge.Problem
-	// kernels and reference check each sample on a GPU.
+	// kernels and reference check each sample on a GPU, and bench is ready there before any entry is.
 	kernels, reference device.Module
+	bench              *bench
 }
 
-// New readies a device for the problem. It needs no entry, so it can run while one compiles.
+// Hooks let a caller follow the work.
+type Hooks struct {
+	Progress func(report.Progress)
+	// Long is called at most once, when launches prove so long that few would
+	// miss a disturbance. Sampling goes on when it returns.
+	Long func()
+}
+
+// New readies a device for the problem. It needs no entry, so it can run before one arrives.
 func New(d device.Device, c *challenge.Challenge, problem challenge.Problem) (*Judge, error) {
 	j := &Judge{device: d, challenge: c, problem: problem}
 	if !j.onGPU() {
@@ -35,7 +43,23 @@ func New(d device.Device, c *challenge.Challenge, problem challenge.Problem) (*J
 	var err1, err2 error
 	j.kernels, err1 = d.Load(device.Image{PTX: kernelsPTX})
 	j.reference, err2 = d.Load(device.Image{PTX: c.ReferencePTX})
-	return j, ours("loading the judge's kernels", errors.Join(err1, err2))
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, ours("loading the judge's kernels", err)
+	}
+	var err error
+	if j.bench, err = j.newBench(nil); err != nil {
+		return nil, err
+	}
+	return j, j.bench.rehearse()
+}
+
+// Close gives the device's memory back.
+func (j *Judge) Close() error {
+	if j.bench == nil {
+		return nil
+	}
+	j.bench.close()
+	return errors.Join(j.kernels.Close(), j.reference.Close())
 }
 
 // CheckFit refuses a problem that the device has no room for.
@@ -56,6 +80,17 @@ func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Proble
 	return nil
 }
 
+// HostBytes returns the most memory that judging the problem takes on the host, on either device.
+func HostBytes(problem challenge.Problem) int64 {
+	// Two snapshots, the audit's arrays and the CPU device's own copies, and as much again for the garbage collector.
+	const copies = 2 * (2 + 4 + 5)
+	var bytes int64
+	for _, shape := range problem.Shapes {
+		bytes += copies * challenge.F32Bytes * challenge.Elements(shape)
+	}
+	return bytes
+}
+
 func (j *Judge) onGPU() bool { return j.device.Info().Kind == report.GPU }
 
 // sizes returns the sizes as the reference and the vendor's routine take them.
@@ -67,47 +102,45 @@ func (j *Judge) sizes() []plan.Arg {
 	return args
 }
 
-// Entry proves the call right and returns its time in microseconds, or a
-// *report.Rejection that says why it is wrong.
-func (j *Judge) Entry(module device.Module, call entry.Call, progress func(report.Progress)) (stats.Summary, error) {
-	b, err := j.newBench(call.Transposed)
-	if err != nil {
-		return stats.Summary{}, err
+// Entry proves the call right and returns its time, or a *report.Rejection that says why it is wrong.
+func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
+	hooks.Progress(report.Progress{Stage: report.Running})
+	if !j.onGPU() {
+		// The CPU device knows each buffer by its shape, which a transposed input changes.
+		b, err := j.newBench(call.Transposed)
+		if err != nil {
+			return Measurement{}, err
+		}
+		defer b.close()
+		return b.sampleOnCPU(module, call.Plan(b.pointers()), hooks)
 	}
-	defer b.close()
 
-	take := b.sampleOnCPU
-	if j.onGPU() {
-		take = b.sampleOnGPU
-	}
-	progress(report.Progress{Stage: report.Running})
-	var audited snapshot
-	summary, err := take(module, call.Plan(b.pointers()), &audited)
+	b := j.bench
+	b.turn(call.Transposed)
+	m, err := b.sampleOnGPU(module, call.Plan(b.pointers()), hooks)
 	if err != nil {
-		return stats.Summary{}, err
+		return Measurement{}, err
 	}
-	progress(report.Progress{Stage: report.Checking})
-	return summary, b.audit(&audited)
+	hooks.Progress(report.Progress{Stage: report.Checking})
+	if err := b.audit(&b.plain); err != nil {
+		return Measurement{}, err
+	}
+	return m, onSpread(b.audit(&b.spread))
 }
 
 // Baseline times the challenge's vendor routine as it would an entry, or returns device.ErrNoLibrary.
-func (j *Judge) Baseline() (stats.Summary, error) {
+func (j *Judge) Baseline(hooks Hooks) (Measurement, error) {
 	vendor := j.challenge.Baseline
 	if vendor == nil {
-		return stats.Summary{}, device.ErrNoLibrary
+		return Measurement{}, device.ErrNoLibrary
 	}
 	library, err := j.device.Library(vendor.Library)
 	if err != nil {
-		return stats.Summary{}, err
+		return Measurement{}, err
 	}
 	defer library.Close()
-	b, err := j.newBench(nil)
-	if err != nil {
-		return stats.Summary{}, err
-	}
-	defer b.close()
-
+	j.bench.turn(nil)
 	call := entry.Call{Symbol: vendor.Routine, Sizes: j.sizes()}
-	summary, err := b.sampleOnGPU(library, call.Plan(b.pointers()), nil)
-	return summary, ours("timing "+vendor.Library, err)
+	m, err := j.bench.sampleOnGPU(library, call.Plan(j.bench.pointers()), hooks)
+	return m, ours("timing "+vendor.Library, err)
 }

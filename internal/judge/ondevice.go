@@ -41,6 +41,23 @@ func (b *bench) flagChanged(got, want plan.Address, words int64) plan.Launch {
 	return perThread("flag_changed", words, plan.Pointer(b.flag), plan.Pointer(got), plan.Pointer(want), plan.Int(words, 8))
 }
 
+// rehearse goes through a sample with no entry, so that the first real one finds the code loaded and the memory mapped.
+func (b *bench) rehearse() error {
+	s := newSample(false)
+	if err := b.prepareOnDevice(s); err != nil {
+		return err
+	}
+	if _, err := b.checkOnDevice(s); err != nil {
+		return err
+	}
+	for _, buf := range b.buffers {
+		clear(buf.values)
+		clear(buf.wanted)
+		clear(buf.hostScale)
+	}
+	return errors.Join(b.capture(&b.plain, s), b.capture(&b.spread, s))
+}
+
 // prepareOnDevice gives the entry's buffers the sample's inputs.
 func (b *bench) prepareOnDevice(s sample) error {
 	if err := b.poisonAll(); err != nil {

@@ -4,6 +4,8 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"math"
+	"runtime"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/crypto/chacha20"
@@ -14,7 +16,7 @@ import (
 // sample is the secret from which one launch's inputs follow.
 type sample struct {
 	key [chacha20.KeySize]byte
-	// spread scales lines by powers of two, so that narrow types fail. Such a sample is not ranked.
+	// spread scales lines by powers of two, so that narrow types fail. Such a sample is ranked only if it is slower.
 	spread bool
 }
 
@@ -32,19 +34,16 @@ func (s sample) spreadOf(b *buffer) challenge.Spread {
 	return b.spec.Spread
 }
 
-// values returns an input in row-major order, as the kernels keystream and lay_out make it.
-func (s sample) values(b *buffer) []float32 {
-	var nonce [chacha20.NonceSize]byte
-	binary.LittleEndian.PutUint32(nonce[:], b.stream)
-	cipher, _ := chacha20.NewUnauthenticatedCipher(s.key[:], nonce[:]) // fails only on other lengths
-	words := make([]uint32, b.streamWords())
-	cipher.XORKeyStream(bytesOf(words), bytesOf(words))
-
-	values := make([]float32, b.elements())
-	exponents := words[len(values):]
+// fill gives values an input in row-major order, as the kernels keystream and lay_out make it.
+func (s sample) fill(values []float32, b *buffer) {
 	spread := s.spreadOf(b)
-	for row := range b.rows {
-		for column := range b.columns {
+	exponents := s.keystream(b, b.elements(), max(b.rows, b.columns))
+	inPieces(b.elements(), func(from, to int64) {
+		words := unsafe.Slice((*uint32)(unsafe.Pointer(&values[from])), to-from)
+		clear(words)
+		s.cipher(b, from).XORKeyStream(bytesOf(words), bytesOf(words))
+		row, column := from/b.columns, from%b.columns
+		for i, word := range words {
 			exponent := -23
 			switch spread {
 			case challenge.Rows:
@@ -52,11 +51,40 @@ func (s sample) values(b *buffer) []float32 {
 			case challenge.Columns:
 				exponent += int(exponents[column]&31) - 16
 			}
-			i := row*b.columns + column
-			values[i] = float32(int32(words[i])>>8) * math.Float32frombits(uint32(127+exponent)<<23)
+			words[i] = math.Float32bits(float32(int32(word)>>8) * math.Float32frombits(uint32(127+exponent)<<23))
+			if column++; column == b.columns {
+				row, column = row+1, 0
+			}
 		}
+	})
+}
+
+// keystream returns count words of a buffer's stream from a word on.
+func (s sample) keystream(b *buffer, from, count int64) []uint32 {
+	skipped := from % chachaWords
+	words := make([]uint32, skipped+count)
+	s.cipher(b, from-skipped).XORKeyStream(bytesOf(words), bytesOf(words))
+	return words[skipped:]
+}
+
+// cipher starts a buffer's stream at a word that starts a block.
+func (s sample) cipher(b *buffer, from int64) *chacha20.Cipher {
+	var nonce [chacha20.NonceSize]byte
+	binary.LittleEndian.PutUint32(nonce[:], b.stream)
+	cipher, _ := chacha20.NewUnauthenticatedCipher(s.key[:], nonce[:]) // fails only on other lengths
+	cipher.SetCounter(uint32(from / chachaWords))
+	return cipher
+}
+
+// inPieces shares the elements from 0 to count among the cores, in whole blocks of the keystream.
+func inPieces(count int64, work func(from, to int64)) {
+	const smallest = 4096 * chachaWords
+	piece := (count/int64(runtime.GOMAXPROCS(0))/smallest + 1) * smallest
+	var pieces sync.WaitGroup
+	for from := int64(0); from < count; from += piece {
+		pieces.Go(func() { work(from, min(from+piece, count)) })
 	}
-	return values
+	pieces.Wait()
 }
 
 func transpose(values []float32, rows, columns int64) []float32 {

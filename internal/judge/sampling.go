@@ -2,8 +2,8 @@ package judge
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -13,83 +13,150 @@ import (
 
 const (
 	// One launch in spreadEvery is a spread sample, and at least one is.
-	spreadEvery = 8
-	// maxUnsteady is how many times in a row may be thrown away before the device is blamed.
-	maxUnsteady = 30
+	spreadEvery = 12
+	// longUS is the time from which a launch is likely to meet a context that is being made or taken down.
+	longUS = 2000
 )
 
-// sampleOnGPU launches the plan until the stopping rule is met, and checks
-// every launch. It keeps one counted sample, chosen after the fact, in audited.
-func (b *bench) sampleOnGPU(module device.Module, p plan.Plan, audited *snapshot) (stats.Summary, error) {
-	var times []float64
-	unsteady := 0
-	firstSpread := 1 + rand.IntN(stats.MinSamples)
-	for launch := 0; !enough(times); launch++ {
-		warmUp := launch == 0
-		s := newSample(!warmUp && (launch == firstSpread || rand.IntN(spreadEvery) == 0))
-		timing, err := b.launchOnGPU(module, p, s)
-		switch {
-		case err != nil:
-			return stats.Summary{}, err
-		case warmUp || s.spread:
-		case timing.Unsteady:
-			if unsteady++; unsteady > maxUnsteady {
-				return stats.Summary{}, fmt.Errorf("the host's clock did not bear out %d times in a row; the machine is too busy", unsteady)
-			}
-		default:
-			times, unsteady = append(times, timing.US), 0
-			if audited != nil && rand.IntN(len(times)) == 0 {
-				if err := b.capture(audited, s); err != nil {
-					return stats.Summary{}, err
-				}
-			}
-		}
-	}
-	return stats.Summarise(times), nil
+// sampler launches one plan again and again on a GPU.
+type sampler struct {
+	*bench
+	module device.Module
+	plan   plan.Plan
+	// long is Hooks.Long, and nil once it has been called.
+	long func()
 }
 
-func (b *bench) launchOnGPU(module device.Module, p plan.Plan, s sample) (device.Timing, error) {
-	if err := module.Reset(); err != nil {
+// sampleOnGPU launches the plan until the stopping rule is met, and checks every
+// launch. It keeps the fastest of each kind for the audit, so that no time is
+// less than that of a launch which the host finds right.
+func (b *bench) sampleOnGPU(module device.Module, p plan.Plan, hooks Hooks) (Measurement, error) {
+	s := sampler{b, module, p, hooks.Long}
+	if _, err := s.launch(newSample(false)); err != nil {
+		return Measurement{}, err
+	}
+	var plain, spread series
+	firstSpread := rand.IntN(stats.MinSamples)
+	for launch := 0; !plain.enough(); launch++ {
+		into := &plain
+		if launch == firstSpread || rand.IntN(spreadEvery) == 0 {
+			into = &spread
+		}
+		if err := s.take(into, into == &spread); err != nil {
+			return Measurement{}, err
+		}
+	}
+
+	// A kernel can tell a spread sample by its values, and take care over those alone.
+	usual := plain.measurement()
+	for spread.slowerThan(usual.Median) {
+		if spread.enough() {
+			slower := spread.measurement()
+			slower.PlainUS = usual.Median
+			return slower, nil
+		}
+		if err := s.take(&spread, true); err != nil {
+			return Measurement{}, err
+		}
+	}
+	return usual, nil
+}
+
+func (s *sampler) take(into *series, spread bool) error {
+	secret, audited := newSample(spread), &s.plain
+	if spread {
+		audited = &s.spread
+	}
+	timing, err := s.launch(secret)
+	if err != nil {
+		return err
+	}
+	if fastest := into.add(timing); fastest {
+		return s.capture(audited, secret)
+	}
+	return nil
+}
+
+func (s *sampler) launch(secret sample) (device.Timing, error) {
+	if err := s.module.Reset(); err != nil {
 		return device.Timing{}, err
 	}
-	if err := b.prepareOnDevice(s); err != nil {
+	if err := s.prepareOnDevice(secret); err != nil {
 		return device.Timing{}, err
 	}
-	timing, err := module.Time(p)
+	timing, err := s.module.Time(s.plan)
 	if err != nil {
 		return device.Timing{}, err
 	}
-	right, err := b.checkOnDevice(s)
-	if err != nil || right {
-		return timing, err
-	}
-
-	var shot snapshot
-	if err := b.capture(&shot, s); err != nil {
+	if right, err := s.checkOnDevice(secret); err != nil {
 		return device.Timing{}, err
+	} else if !right {
+		return device.Timing{}, s.explain(secret)
 	}
-	err = b.audit(&shot)
-	if err == nil {
-		return device.Timing{}, errors.New("the device's check failed a sample that the host's passes")
+	if timing.US >= longUS && s.long != nil {
+		s.long()
+		s.long = nil
 	}
-	if rejection, ok := errors.AsType[*report.Rejection](err); ok && s.spread && rejection.Verdict == report.WrongAnswer {
+	return timing, nil
+}
+
+// explain has the host say what is wrong with a launch that the device's check has failed.
+func (b *bench) explain(s sample) error {
+	if err := b.capture(&b.plain, s); err != nil {
+		return err
+	}
+	switch err := b.audit(&b.plain); {
+	case err == nil:
+		// Either the entry wrote to the judge's memory or code, or the GPU is failing.
+		return errors.New("the device's check failed a sample that the host's passes")
+	case s.spread:
+		return onSpread(err)
+	default:
+		return err
+	}
+}
+
+// onSpread words the wrong answer to a spread sample from an entry that got a plain one right.
+func onSpread(err error) error {
+	if rejection, ok := errors.AsType[*report.Rejection](err); ok && rejection.Verdict == report.WrongAnswer {
 		rejection.Findings = append(rejection.Findings, report.Warningf(report.KindPrecision, 0,
-			"an earlier sample was right, and this one has rows and columns scaled by powers of two; "+
-				"fixed point and types narrower than float lose those, and a race also comes and goes"))
+			"another sample was right, and this one has rows and columns scaled by powers of two; "+
+				"lower precision, such as fixed point or a type with less range than float, loses those, and a race also comes and goes"))
 	}
-	return device.Timing{}, err
+	return err
 }
 
 // sampleOnCPU launches the plan once, since a model gives the same time every
-// time. The sample is spread, which is the stricter test.
-func (b *bench) sampleOnCPU(module device.Module, p plan.Plan, audited *snapshot) (stats.Summary, error) {
-	s := newSample(true)
-	if err := b.prepareOnHost(s); err != nil {
-		return stats.Summary{}, err
+// time. The sample is spread, which is the stricter test. A wrong answer is
+// tried again on a plain one, whose values are easier to read.
+func (b *bench) sampleOnCPU(module device.Module, p plan.Plan, hooks Hooks) (Measurement, error) {
+	try := func(s sample) (device.Timing, error) {
+		if err := b.prepareOnHost(s); err != nil {
+			return device.Timing{}, err
+		}
+		timing, err := module.Time(p)
+		if err != nil {
+			return device.Timing{}, err
+		}
+		hooks.Progress(report.Progress{Stage: report.Checking})
+		if err := b.capture(&b.plain, s); err != nil {
+			return device.Timing{}, err
+		}
+		return timing, b.audit(&b.plain)
 	}
-	timing, err := module.Time(p)
-	if err != nil {
-		return stats.Summary{}, err
+	timing, err := try(newSample(true))
+	if rejection, ok := errors.AsType[*report.Rejection](err); !ok || !mismatches(rejection) {
+		return Measurement{Summary: stats.Summary{Median: timing.US, Count: 1}}, err
 	}
-	return stats.Summary{Median: timing.US, Count: 1}, b.capture(audited, s)
+	if err := module.Reset(); err != nil {
+		return Measurement{}, err
+	}
+	if _, err := try(newSample(false)); err != nil {
+		return Measurement{}, err
+	}
+	return Measurement{}, onSpread(err)
+}
+
+func mismatches(r *report.Rejection) bool {
+	return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Kind == report.KindMismatch })
 }

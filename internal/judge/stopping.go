@@ -1,15 +1,23 @@
 package judge
 
-import "github.com/warpcup/warpcup/internal/stats"
+import (
+	"slices"
+
+	"github.com/warpcup/warpcup/internal/stats"
+)
 
 // The stopping rule. Only counted samples spend the budget, so that stalling
 // in the others cannot cut their number.
 const (
 	// A median is tight when its interval is within tightShare of it, or within
-	// tightUS, about the grain of the GPU's clock, over at least tightSamples.
-	tightShare   = 0.001
-	tightUS      = 0.05
-	tightSamples = 15
+	// tightUS, about the grain of the GPU's clock.
+	tightShare = 0.002
+	tightUS    = 0.05
+	// The interval of a few samples is often tight by chance, so it is believed only of
+	// leastSamples that add up to leastUS, or of plentySamples.
+	leastSamples  = 15
+	leastUS       = 15e3
+	plentySamples = 61
 
 	budgetUS   = 250e3
 	maxSamples = 101
@@ -17,16 +25,22 @@ const (
 
 // enough reports whether these times, in microseconds, need no more company.
 func enough(times []float64) bool {
-	if len(times) < stats.MinSamples {
+	switch count := len(times); {
+	case spent(times):
+		return true
+	case count < leastSamples || count < plentySamples && cost(times) < leastUS:
 		return false
 	}
-	spent := 0.0
-	for _, us := range times {
-		spent += us
-	}
-	if spent >= budgetUS || len(times) >= maxSamples {
-		return true
-	}
 	summary := stats.Summarise(times)
-	return len(times) >= tightSamples && summary.HalfWidth() <= max(tightShare*summary.Median, tightUS)
+	return summary.HalfWidth() <= max(tightShare*summary.Median, tightUS)
+}
+
+// spent reports whether the times have used up a budget. Disturbed samples have one of their own.
+func spent(times []float64) bool {
+	return len(times) >= maxSamples || len(times) >= stats.MinSamples && cost(times) >= budgetUS
+}
+
+// cost counts every sample as the median, so that a few long ones spend no budget.
+func cost(times []float64) (us float64) {
+	return float64(len(times)) * slices.Sorted(slices.Values(times))[len(times)/2]
 }

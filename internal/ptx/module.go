@@ -87,30 +87,51 @@ func (m *Module) StaticShared(f *Function) int64 {
 	return bytes
 }
 
+// Reach returns f and then the functions that it may call, in order of first use.
+func (m *Module) Reach(f *Function) []*Function {
+	reached := []*Function{f}
+	seen := map[*Function]bool{f: true}
+	for i := 0; i < len(reached); i++ {
+		reached[i].eachName(func(in *Instruction, name string) {
+			if callee := m.functions[name]; callee != nil && !callee.Kernel && !seen[callee] && in.Variable(name) == nil {
+				seen[callee] = true
+				reached = append(reached, callee)
+			}
+		})
+	}
+	return reached
+}
+
 // Uses returns the variables of a space that f or a function that it calls
 // names, in order of first use.
 func (m *Module) Uses(f *Function, space Space) []*Variable {
 	var used []*Variable
 	seen := map[*Variable]bool{}
-	queue := []*Function{f}
-	queued := map[*Function]bool{f: true}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for i := range queue[0].Body {
-			in := &queue[0].Body[i]
-			eachName(in.Operands, func(name string) {
-				v, callee := in.Variable(name), m.functions[name]
-				switch {
-				case v != nil && v.Space == space && !seen[v]:
-					seen[v] = true
-					used = append(used, v)
-				case v == nil && callee != nil && !callee.Kernel && !queued[callee]:
-					queued[callee] = true
-					queue = append(queue, callee)
-				}
-			})
-		}
+	for _, reached := range m.Reach(f) {
+		reached.eachName(func(in *Instruction, name string) {
+			if v := in.Variable(name); v != nil && v.Space == space && !seen[v] {
+				seen[v] = true
+				used = append(used, v)
+			}
+		})
 	}
 	return used
+}
+
+// SynchronisesGrid reports whether a kernel reads the registers in which a
+// cooperative launch puts the address of the grid's barrier.
+func (m *Module) SynchronisesGrid(f *Function) bool {
+	reads := false
+	for _, reached := range m.Reach(f) {
+		reached.eachName(func(_ *Instruction, name string) { reads = reads || name == "%envreg1" || name == "%envreg2" })
+	}
+	return reads
+}
+
+func (f *Function) eachName(visit func(*Instruction, string)) {
+	for i := range f.Body {
+		eachName(f.Body[i].Operands, func(name string) { visit(&f.Body[i], name) })
+	}
 }
 
 func eachName(operands []Operand, visit func(string)) {

@@ -2,12 +2,16 @@
 // for every front end.
 package report
 
-import "github.com/warpcup/warpcup/internal/plan"
+import (
+	"slices"
+
+	"github.com/warpcup/warpcup/internal/plan"
+)
 
 // Protocol is the version of the judging protocol. It rises with any change
 // that moves times, the CPU device's model included, since times of different
 // versions never share a board.
-const Protocol = 1
+const Protocol = 2
 
 // Verdict is the judge's decision on an entry.
 type Verdict string
@@ -22,6 +26,11 @@ const (
 	TimeLimit    Verdict = "time_limit"
 	Unsupported  Verdict = "unsupported"
 )
+
+// Rejects reports whether the verdict is one of those other than Accepted.
+func (v Verdict) Rejects() bool {
+	return slices.Contains([]Verdict{WrongAnswer, CompileError, InvalidEntry, RuntimeError, TimeLimit, Unsupported}, v)
+}
 
 // DeviceKind tells a real GPU from the CPU device.
 type DeviceKind string
@@ -92,10 +101,12 @@ type Launch struct {
 
 // Compiler records how a source was built.
 type Compiler struct {
-	Name    string   `json:"name"`
+	// Name is "nvrtc" or "nvcc", "driver" for PTX, and empty where compiling did not succeed.
+	Name string `json:"name,omitempty"`
+	// Version is the toolkit's, or that of the CUDA in the driver.
 	Version string   `json:"version"`
 	Arch    string   `json:"arch"`
-	Flags   []string `json:"flags,omitempty"`
+	Flags   []string `json:"flags"`
 }
 
 // Baseline is the vendor library's time, measured like the entry's.

@@ -112,3 +112,19 @@ func digits(x float64, n int) string {
 	decimals := n - 1 - int(math.Floor(math.Log10(rounded)))
 	return strconv.FormatFloat(rounded, 'f', max(decimals, 0), 64)
 }
+
+// List returns "a, b and c".
+func List[T ~string](items []T) string {
+	var text strings.Builder
+	for i, item := range items {
+		switch i {
+		case 0:
+		case len(items) - 1:
+			text.WriteString(" and ")
+		default:
+			text.WriteString(", ")
+		}
+		text.WriteString(string(item))
+	}
+	return text.String()
+}

@@ -7,25 +7,19 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/sandbox"
 )
 
-// inherited is all of the environment that a child sees, so that no token reaches an entry.
-var inherited = []string{
-	"PATH", "HOME", "SYSTEMROOT", "LD_LIBRARY_PATH", "GOMAXPROCS", "GOCOVERDIR", "NVCC_CCBIN",
-	"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "CUDA_CACHE_PATH", "CUDA_CACHE_DISABLE",
-}
-
-// child is the parent's end of a child process.
+// child is the parent's end of a child process. One goroutine at a time talks to it.
 type child struct {
 	role     role
-	cmd      *exec.Cmd
+	cmd      *sandbox.Command
 	requests chan []byte
 	events   chan event
 	output   *report.Capture
@@ -33,66 +27,82 @@ type child struct {
 	// told to end, and exited when it has, with all that it held released.
 	drained, stopped, exited chan struct{}
 	stop                     func()
+	// problem is the key of the one that a judging child is ready for.
+	problem string
+	// gaveUp says that the child itself has rejected its entry, and so runs nothing more.
+	gaveUp bool
 }
 
-func startChild(r role, outputBytes int) (*child, error) {
-	executable, err := ownExecutable()
+// bounds are the most that is kept of a child's output, and read of its events.
+type bounds struct {
+	outputBytes int
+	eventBytes  int64
+}
+
+func startChild(r role, s sandbox.Sandbox, q quarters, most bounds) (*child, error) {
+	cmd, err := s.Command(q.Policy, childCommand, string(r))
 	if err != nil {
-		return nil, fmt.Errorf("finding warpcup's own executable: %w", err)
+		return nil, fmt.Errorf("starting the %s: %w", r, err)
 	}
-	cmd := exec.Command(executable, childCommand, string(r))
-	cmd.Env = []string{}
-	for _, name := range inherited {
-		if value, ok := os.LookupEnv(name); ok {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
-	inOwnGroup(cmd)
-	stdin, err1 := cmd.StdinPipe()
-	stdout, err2 := cmd.StdoutPipe()
-	stderr, err3 := cmd.StderrPipe()
+	cmd.Env = q.environment
+	// The child's ends are closed here once it has them, so that its death shows as the end of ours.
+	theirRequests, requests, err1 := channel()
+	events, theirEvents, err2 := channel()
+	output, theirOutput, err3 := channel()
+	defer closeAll(theirRequests, theirEvents, theirOutput)
 	if err = errors.Join(err1, err2, err3); err == nil {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = theirRequests, theirEvents, theirOutput
 		err = cmd.Start()
 	}
 	if err != nil {
+		closeAll(requests, events, output)
+		cmd.Release()
 		return nil, fmt.Errorf("starting the %s: %w", r, err)
 	}
 
 	c := &child{
-		role: r, cmd: cmd, requests: make(chan []byte, mostRequests), events: make(chan event), output: report.NewCapture(outputBytes),
+		role: r, cmd: cmd, requests: make(chan []byte, 1), events: make(chan event), output: report.NewCapture(most.outputBytes),
 		drained: make(chan struct{}), stopped: make(chan struct{}), exited: make(chan struct{}),
 	}
 	c.stop = sync.OnceFunc(func() {
-		killGroup(cmd.Process)
+		cmd.Kill()
 		close(c.stopped)
 	})
-	go c.writeRequests(stdin)
-	go c.readEvents(stdout)
+	go c.writeRequests(requests)
+	go c.readEvents(io.LimitReader(events, most.eventBytes))
 	go func() {
-		_, _ = io.Copy(c.output, stderr)
+		_, _ = io.Copy(c.output, output)
 		close(c.drained)
 		<-c.stopped
 		_ = cmd.Wait()
+		closeAll(requests, events, output)
+		cmd.Release()
 		close(c.exited)
 	}()
 	return c, nil
 }
 
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
 // writeRequests keeps a busy child from blocking its parent. A failed write shows in await, as the child's death.
-func (c *child) writeRequests(stdin io.Writer) {
+func (c *child) writeRequests(to io.Writer) {
 	for {
 		select {
 		case request := <-c.requests:
-			_, _ = stdin.Write(request)
+			_, _ = to.Write(request)
 		case <-c.stopped:
 			return
 		}
 	}
 }
 
-func (c *child) readEvents(stdout io.Reader) {
+func (c *child) readEvents(from io.Reader) {
 	defer close(c.events)
-	decoder := json.NewDecoder(stdout)
+	decoder := json.NewDecoder(from)
 	for {
 		var e event
 		if decoder.Decode(&e) != nil {
@@ -106,24 +116,54 @@ func (c *child) readEvents(stdout io.Reader) {
 	}
 }
 
-type request interface {
-	compileRequest | deviceRequest | problemRequest | entryRequest
-}
-
-func send[R request](c *child, r R) error {
+// send does not block, as long as each request is answered before the next.
+func (c *child) send(r request) error {
 	data, err := json.Marshal(r)
 	if err != nil {
 		return fmt.Errorf("encoding a request for the %s: %w", c.role, err)
 	}
-	c.requests <- append(data, '\n')
-	return nil
+	select {
+	case c.requests <- append(data, '\n'):
+		return nil
+	default:
+		return fmt.Errorf("the %s does not read its requests", c.role)
+	}
 }
+
+// watch is how a parent waits for an answer.
+type watch struct {
+	deadlines map[clock]deadline
+	progress  func(report.Progress)
+}
+
+// ask sends a request and returns the one answer that may follow it.
+func ask[A any](ctx context.Context, c *child, r request, w watch, answer func(event) *A) (*A, error) {
+	if err := c.send(r); err != nil {
+		return nil, err
+	}
+	return expect(ctx, c, w, answer)
+}
+
+func expect[A any](ctx context.Context, c *child, w watch, answer func(event) *A) (*A, error) {
+	e, err := c.await(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	if answer(e) == nil {
+		return nil, c.outOfTurn()
+	}
+	return answer(e), nil
+}
+
+func isDone(e event) *done { return e.Done }
+
+func (c *child) outOfTurn() error { return fmt.Errorf("the %s spoke out of turn", c.role) }
 
 // await returns the child's next answer. It is an error when the child rejects
 // the entry, fails, dies, or stays on one clock past its deadline.
-func (c *child) await(ctx context.Context, deadlines map[clock]deadline, progress func(report.Progress)) (event, error) {
+func (c *child) await(ctx context.Context, w watch) (event, error) {
 	current, overdue := clockOurs, false
-	timer := time.NewTimer(deadlines[current].after)
+	timer := time.NewTimer(w.deadlines[current].after)
 	defer timer.Stop()
 	for {
 		select {
@@ -131,21 +171,25 @@ func (c *child) await(ctx context.Context, deadlines map[clock]deadline, progres
 			return event{}, ctx.Err()
 		case <-timer.C:
 			if overdue {
-				return event{}, deadlines[current].err
+				return event{}, w.deadlines[current].err
 			}
 			// If this process was suspended, a timely answer is still in the pipe.
 			overdue = true
 			timer.Reset(100 * time.Millisecond)
 		case e, alive := <-c.events:
+			_, knownClock := w.deadlines[e.Clock]
 			switch {
 			case !alive:
 				return event{}, c.death(current)
-			case e.Clock != "":
+			case knownClock:
 				current, overdue = e.Clock, false
-				timer.Reset(deadlines[current].after)
+				timer.Reset(w.deadlines[current].after)
 			case e.Progress != nil:
-				progress(*e.Progress)
+				w.progress(*e.Progress)
+			case e.Rejection != nil && !e.Rejection.Verdict.Rejects():
+				return event{}, c.outOfTurn()
 			case e.Rejection != nil:
+				c.gaveUp = true
 				return event{}, e.Rejection
 			case e.Failure != nil:
 				return event{}, e.Failure
@@ -156,8 +200,8 @@ func (c *child) await(ctx context.Context, deadlines map[clock]deadline, progres
 	}
 }
 
-// death explains a child that ended with no answer. A compiler that crashes by
-// itself would do so again on the same source; one killed from outside would not.
+// death explains a child that ended with no answer. One that crashes by itself
+// over an entry's code would do so again; one killed from outside would not.
 func (c *child) death(during clock) error {
 	const grace = time.Second
 	select {
@@ -167,7 +211,7 @@ func (c *child) death(during clock) error {
 	c.stop()
 	<-c.exited
 	state := c.cmd.ProcessState
-	if c.role == roleCompiler && during == clockCompile && crashed(state) {
+	if during == clockCompile && crashed(state) {
 		return &report.Rejection{Verdict: report.CompileError, Findings: []report.Finding{compiler.OutOfMemory()}}
 	}
 	return fmt.Errorf("the %s ended early (%s): %s", c.role, state, strings.TrimSpace(c.output.String()))
@@ -178,4 +222,12 @@ func (c *child) finish() string {
 	c.stop()
 	<-c.drained
 	return c.output.String()
+}
+
+// dismiss ends the child, and waits until its scratch folder is gone where that is on the host's disk.
+func (c *child) dismiss() {
+	c.stop()
+	if c.cmd.LeavesFiles() {
+		<-c.exited
+	}
 }

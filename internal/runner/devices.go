@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,15 @@ import (
 // ErrNoGPU says that a GPU was asked for and the machine has none that works.
 var ErrNoGPU = cuda.ErrNoGPU
 
+// ErrDriver is the ErrNoGPU of a driver that is installed and does not work.
+var ErrDriver = cuda.ErrDriver
+
+// CheckDevice refuses a value of --device that is malformed.
+func CheckDevice(text string) error {
+	_, err := parseChoice(text)
+	return err
+}
+
 // Devices describes the machine's GPUs and then its CPU device. noGPU says why
 // there is no GPU, when there is none.
 func Devices() (all []device.Info, noGPU error) {
@@ -23,10 +33,20 @@ func Devices() (all []device.Info, noGPU error) {
 	return append(gpus, cpu.Describe()), noGPU
 }
 
+// Troubles returns what blurs a device's times, or slows its verdicts, at this moment.
+func Troubles(info device.Info) []device.Trouble {
+	if info.Kind != report.GPU {
+		return nil
+	}
+	return cuda.Troubles(info)
+}
+
 // choice is a --device value. An empty Kind takes the first GPU if there is one.
 type choice struct {
 	Kind  report.DeviceKind
 	Index int
+	// UUID, where it is known, stands for Index, which changes with the GPUs that a child can see.
+	UUID string
 }
 
 func parseChoice(text string) (choice, error) {
@@ -59,6 +79,11 @@ func (c choice) find() (found, error) {
 		return found{}, fmt.Errorf("%w; --device cpu needs none", err)
 	case err != nil:
 		return found{}, err
+	case c.UUID != "":
+		// The slices of one GPU share its UUID, and a child sees one slice at most.
+		if c.Index = slices.IndexFunc(gpus, func(gpu device.Info) bool { return gpu.UUID == c.UUID }); c.Index < 0 {
+			return found{}, fmt.Errorf("the GPU %s is gone", c.UUID)
+		}
 	case c.Index >= len(gpus):
 		return found{}, fmt.Errorf("there is no gpu:%d; the last is gpu:%d", c.Index, len(gpus)-1)
 	}

@@ -1,16 +1,24 @@
 // Package runner takes an entry in and gives a report out. It owns the child
 // processes, and alone picks a device implementation.
 //
-// Each entry gets a judging child, and a .cu entry a compiling child beside it.
-// Both are this executable, started with childCommand and a role. They read
-// JSON requests on standard input and write JSON events on standard output:
+// Each entry gets a judging child, and a .cu entry a compiling child before it.
+// Both are this executable in a sandbox, started with childCommand and a role,
+// and on a server they are started ahead of need. They read JSON requests on
+// standard input and write JSON events on standard output:
 //
-//	compiler:  compileRequest   → Compiled
-//	judge:     deviceRequest    → Found, and then it makes its context
-//	           problemRequest   → nothing; it times the baseline meanwhile
-//	           entryRequest     → Clock and Progress as it goes, then Timed
+//	compiler:  Setup     → Done, with NVRTC loaded
+//	           Compile   → Compiled; or Prove → Done
+//	judge:     Device    → Found, and then it makes its context
+//	           Prove     → Done, once it has
+//	           Problem   → Done, with the buffers made; it may come again
+//	           Baseline  → Timed, or Done where there is no vendor library
+//	           Entry     → Bound, then Loaded; the GPU has not been touched
+//	           Run       → Timed
 //
-// Rejection or Failure may come in place of any answer, and is the last event.
-// Standard error is what the kernel prints. A child ends when it is killed or
-// its standard input closes, so none outlives its parent.
+// Clock and Progress may come at any time. Long asks for Quiet, and waits for
+// it. Rejection or Failure may come in place of any answer, and is the last
+// event. Standard error is what the kernel prints. A child ends when it is killed
+// or its standard input closes, so none outlives its parent.
+//
+// A child that has seen an entry is trusted with that entry's report and no more.
 package runner

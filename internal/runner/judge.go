@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/device"
@@ -14,7 +16,6 @@ import (
 	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/toolkit"
 )
 
 // Job is an entry and what to judge it against.
@@ -28,18 +29,16 @@ type Job struct {
 // Judge returns the entry's report. An error is a failure of ours and says
 // nothing about the entry. progress may be nil.
 func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progress)) (report.Report, error) {
-	if job.Size == nil {
-		job.Size = job.Challenge.Ranked
-	}
-	problem, err := job.Challenge.At(job.Size)
+	problem, err := r.problemOf(job.Challenge, job.Size)
 	if err != nil {
-		return report.Report{}, fmt.Errorf("%s at %s: %w", job.Challenge.Name, job.Size, err)
-	}
-	if err := judge.CheckFit(r.info, job.Challenge, problem); err != nil {
 		return report.Report{}, err
 	}
+	if r.warm {
+		r.expected.Store(problem)
+	}
+	job.Size = problem.Problem.Size
 
-	a := attempt{Runner: r, Job: job, problem: problem, progress: orIgnore(progress), report: report.New(job.Entry.File, r.info.Device)}
+	a := attempt{Runner: r, Job: job, problem: problem, progress: orIgnore(progress), report: r.NewReport(job.Entry.File)}
 	a.report.Challenge, a.report.ChallengeVersion, a.report.Size = job.Challenge.Name, job.Challenge.Version, job.Size.String()
 	err = a.run(ctx)
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
@@ -52,11 +51,29 @@ func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progre
 	return a.report, nil
 }
 
+// NewReport returns a report on this device with no verdict yet.
+func (r *Runner) NewReport(file string) report.Report {
+	blank := report.New(file, r.info.Device)
+	blank.Driver = r.info.Driver()
+	return blank
+}
+
+func (r *Runner) problemOf(c *challenge.Challenge, size challenge.Size) (*problemRequest, error) {
+	if size == nil {
+		size = c.Ranked
+	}
+	problem, err := c.At(size)
+	if err != nil {
+		return nil, fmt.Errorf("%s at %s: %w", c.Name, size, err)
+	}
+	return &problemRequest{c, problem}, judge.CheckFit(r.info, c, problem)
+}
+
 // attempt is one job on its way, with the report so far.
 type attempt struct {
 	*Runner
 	Job
-	problem  challenge.Problem
+	problem  *problemRequest
 	progress func(report.Progress)
 	report   report.Report
 	// warnings are the compiler's, which come after all else.
@@ -67,82 +84,101 @@ func (a *attempt) run(ctx context.Context) error {
 	if err := a.Entry.CheckShape(a.Size); err != nil {
 		return err
 	}
-	var tools toolkit.Toolkit
-	if a.Entry.Language == entry.CUDA {
-		var err error
-		if tools, err = a.toolkit(ctx, a.progress); err != nil {
-			return err
-		}
-	}
-	child, release, err := a.takeDevice(ctx)
-	if err != nil {
+	var image *device.Image
+	var baselineUS float64
+	meanwhile, early := errgroup.WithContext(ctx)
+	meanwhile.Go(func() (err error) {
+		image, err = a.compile(early)
 		return err
-	}
-	defer release()
-	if err := send(child, problemRequest{Challenge: a.Challenge, Problem: a.problem}); err != nil {
+	})
+	meanwhile.Go(func() (err error) {
+		baselineUS, err = a.baseline(early, a.problem)
+		return err
+	})
+	if err := meanwhile.Wait(); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
 		return err
 	}
 
-	image := device.Image{PTX: a.Entry.Source}
-	if a.Entry.Language == entry.CUDA {
-		err := a.withCompiler(tools, func(c compiler.Compiler) (err error) {
-			image, err = a.compile(ctx, c)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	call, err := a.Entry.Bind(image.PTX, a.Challenge, a.Size, a.info.Limits)
+	c, err := a.takeJudge(ctx, a.problem)
 	if err != nil {
 		return err
 	}
-	a.report.Launch = &report.Launch{Kernel: call.Name, Block: call.Shape.Block, Grid: call.Shape.Grid, SharedBytes: call.Shape.Shared}
-
-	if err := send(child, entryRequest{Image: image, Call: call}); err != nil {
-		return err
+	timed, err := a.measure(ctx, c, image)
+	a.turns.retire(c)
+	// Before the code is loaded, whatever is printed is the driver's or the runtime's.
+	if a.report.Fingerprint != "" {
+		a.report.Output = c.finish()
 	}
-	answer, err := child.await(ctx, a.limits.deadlines(a.info.Kind), a.progress)
-	a.report.Output = child.finish()
 	if err != nil {
 		return err
 	}
-	a.accept(answer.Timed)
+	a.accept(timed, baselineUS)
 	return nil
 }
 
-func (a *attempt) compile(ctx context.Context, c compiler.Compiler) (device.Image, error) {
-	a.progress(report.Progress{Stage: report.Compiling})
-	child, err := startChild(roleCompiler, report.MaxLogBytes)
-	if err != nil {
-		return device.Image{}, err
+// compile returns nil for an entry that is PTX already.
+func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
+	built := &report.Compiler{Arch: a.info.ComputeCapability.Arch(), Flags: []string{}}
+	if a.Entry.Language != entry.CUDA {
+		if a.info.Kind == report.GPU {
+			built.Name, built.Version, a.report.Compiler = "driver", a.info.DriverVersion(), built
+		}
+		return nil, nil
 	}
-	defer child.finish()
+	tools, err := a.ensureToolkit(ctx, a.progress)
+	if err != nil {
+		return nil, err
+	}
+	built.Version, built.Flags, a.report.Compiler = tools.Version(), append(built.Flags, a.Entry.Options.Flags...), built
 
-	request := compileRequest{Compiler: c, Entry: a.Entry, Arch: a.info.ComputeCapability.Arch(), MemoryBytes: a.limits.CompileBytes}
-	if err := send(child, request); err != nil {
-		return device.Image{}, err
-	}
-	answer, err := child.await(ctx, a.limits.deadlines(a.info.Kind), a.progress)
+	a.progress(report.Progress{Stage: report.Compiling})
+	c, err := a.compilers.take(ctx)
 	if err != nil {
-		return device.Image{}, err
+		return nil, err
 	}
-	compiled := answer.Compiled
-	a.report.Compiler, a.report.Log, a.warnings = &compiled.Compiler, compiled.Log, compiled.Warnings
-	return compiled.Image, nil
+	defer c.dismiss()
+	compiled, err := ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiler.Result { return e.Compiled })
+	if err != nil {
+		return nil, err
+	}
+	built.Name, a.report.Log, a.warnings = compiled.Route, compiled.Log, compiled.Warnings
+	return &compiled.Image, nil
 }
 
-func (a *attempt) accept(t *timed) {
-	r := &a.report
-	us := t.Entry.Median
-	r.Verdict, r.TimeUS, r.Samples, r.TFLOPS = report.Accepted, &us, t.Entry.Count, a.problem.Operations/us/1e6
-	if t.Entry.Count > 1 {
-		r.IntervalUS = &[2]float64{t.Entry.Low, t.Entry.High}
+func (a *attempt) measure(ctx context.Context, c *child, image *device.Image) (*judge.Measurement, error) {
+	w := a.watch(a.progress)
+	var err error
+	a.report.Launch, err = ask(ctx, c, request{Entry: &entryRequest{a.Entry, image}}, w, func(e event) *report.Launch { return e.Bound })
+	if err != nil {
+		return nil, err
 	}
-	if t.Baseline != nil {
-		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Library, TimeUS: t.Baseline.Median, Share: t.Baseline.Median / us}
+	code, err := expect(ctx, c, w, func(e event) *loaded { return e.Loaded })
+	if err != nil {
+		return nil, err
 	}
-	if floor := judge.FloorUS(a.info, a.problem); us < floor {
+	a.report.Fingerprint = code.Fingerprint
+
+	answer, err := a.turns.time(ctx, c, request{Run: true}, w, func() { a.progress(report.Progress{Stage: report.Waiting}) })
+	if err == nil && answer.Timed == nil {
+		err = c.outOfTurn()
+	}
+	return answer.Timed, err
+}
+
+func (a *attempt) accept(m *judge.Measurement, baselineUS float64) {
+	r, problem := &a.report, a.problem.Problem
+	us := m.Median
+	r.Verdict, r.TimeUS, r.Samples, r.TFLOPS = report.Accepted, &us, m.Count, problem.Operations/us/1e6
+	r.Retaken, r.Noisy, r.Findings = m.Retaken, m.Noisy, append(r.Findings, m.Findings()...)
+	if m.Count > 1 {
+		r.IntervalUS = &[2]float64{m.Low, m.High}
+	}
+	if baselineUS > 0 {
+		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Library, TimeUS: baselineUS, Share: baselineUS / us}
+	}
+	if floor := judge.FloorUS(a.info, problem); us < floor {
 		r.Flagged = true
 		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,
 			"the time is below %s, the least that the device can take, so an organiser should look at this entry", report.FormatTime(floor, false)))
@@ -156,7 +192,7 @@ func (a *attempt) adviseOnGrid() {
 	if launch == nil || !slices.Contains(ran, a.report.Verdict) {
 		return
 	}
-	outputs := challenge.Elements(a.problem.Shapes[a.Challenge.FirstOutput()])
+	outputs := challenge.Elements(a.problem.Problem.Shapes[a.Challenge.FirstOutput()])
 	advice := explain.GridOfThreads(plan.Shape{Grid: launch.Grid, Block: launch.Block}, outputs, a.report.Verdict == report.Accepted)
 	a.report.Findings = slices.Insert(a.report.Findings, 0, advice...)
 }

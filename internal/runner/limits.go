@@ -13,6 +13,8 @@ type Limits struct {
 	CompileTime  time.Duration `env:"WARPCUP_MAX_COMPILE_TIME"`
 	CompileBytes int64         `env:"WARPCUP_MAX_COMPILE_BYTES"`
 	CodeBytes    int64         `env:"WARPCUP_MAX_CODE_BYTES"`
+	// ScratchBytes bounds each file that the compiler writes.
+	ScratchBytes int64 `env:"WARPCUP_MAX_SCRATCH_BYTES"`
 	// LaunchTime bounds one launch on a GPU.
 	LaunchTime time.Duration `env:"WARPCUP_MAX_LAUNCH_TIME"`
 	// WarpInstructions bounds one launch on the CPU device, alike on every
@@ -28,6 +30,7 @@ func DefaultLimits() Limits {
 		CompileTime:      60 * time.Second,
 		CompileBytes:     4 << 30,
 		CodeBytes:        16 << 20,
+		ScratchBytes:     128 << 20,
 		LaunchTime:       5 * time.Second,
 		WarpInstructions: cpu.DefaultBudget,
 		CPULaunchTime:    2 * time.Minute,
@@ -50,6 +53,7 @@ func (l Limits) Validate() error {
 		{"WARPCUP_MAX_COMPILE_TIME", l.CompileTime > 0},
 		{"WARPCUP_MAX_COMPILE_BYTES", l.CompileBytes > 0},
 		{"WARPCUP_MAX_CODE_BYTES", l.CodeBytes > 0},
+		{"WARPCUP_MAX_SCRATCH_BYTES", l.ScratchBytes > 0},
 		{"WARPCUP_MAX_LAUNCH_TIME", l.LaunchTime > 0},
 		{"WARPCUP_MAX_WARP_INSTRUCTIONS", l.WarpInstructions >= 0},
 		{"WARPCUP_MAX_CPU_LAUNCH_TIME", l.CPULaunchTime > 0},

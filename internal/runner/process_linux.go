@@ -2,37 +2,24 @@ package runner
 
 import (
 	"os"
-	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// ownExecutable is the running program even after an upgrade has replaced its file.
-func ownExecutable() (string, error) { return "/proc/self/exe", nil }
-
-// inOwnGroup lets one signal end a child with the compilers that it has started.
-func inOwnGroup(cmd *exec.Cmd) {
-	cmd.Args[0] = "warpcup"
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+// channel is a pipe made of sockets, which unlike a pipe's ends cannot be opened again through /proc, as by an #include.
+func channel() (from, to *os.File, err error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	return os.NewFile(uintptr(ends[0]), "from"), os.NewFile(uintptr(ends[1]), "to"), nil
 }
-
-func killGroup(leader *os.Process) { _ = unix.Kill(-leader.Pid, unix.SIGKILL) }
 
 // crashed reports whether a process ended by its own doing.
 func crashed(state *os.ProcessState) bool {
 	status, _ := state.Sys().(syscall.WaitStatus)
 	return !status.Signaled() || (status.Signal() != unix.SIGKILL && status.Signal() != unix.SIGTERM)
-}
-
-// limitMemory caps data and not address space, of which Go and NVRTC reserve gigabytes.
-func limitMemory(bytes int64) error {
-	var limit unix.Rlimit
-	if err := unix.Getrlimit(unix.RLIMIT_DATA, &limit); err != nil {
-		return err
-	}
-	most := min(limit.Cur, uint64(bytes))
-	return unix.Setrlimit(unix.RLIMIT_DATA, &unix.Rlimit{Cur: most, Max: most})
 }
 
 // divertStdout returns the pipe to the parent, and sends what the driver

@@ -5,15 +5,11 @@ import (
 	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/stats"
 )
 
-const (
-	childCommand = "__child"
-	// mostRequests is how many requests one child gets, so that sending never blocks.
-	mostRequests = 3
-)
+const childCommand = "__child"
 
 type role string
 
@@ -22,17 +18,33 @@ const (
 	roleJudge    role = "judge"
 )
 
-type compileRequest struct {
+// request is a parent's message. One field is set.
+type request struct {
+	Setup   *setupRequest `json:",omitempty"`
+	Compile *entry.Entry  `json:",omitempty"`
+	Prove   bool          `json:",omitempty"`
+
+	Device   *deviceRequest  `json:",omitempty"`
+	Problem  *problemRequest `json:",omitempty"`
+	Baseline bool            `json:",omitempty"`
+	Entry    *entryRequest   `json:",omitempty"`
+	Run      bool            `json:",omitempty"`
+	Quiet    bool            `json:",omitempty"`
+}
+
+type setupRequest struct {
 	Compiler    compiler.Compiler
-	Entry       entry.Entry
 	Arch        string
 	MemoryBytes int64
+	WarmUp      bool
 }
 
 type deviceRequest struct {
 	Choice           choice
 	WarpInstructions int64
 	LibraryDirs      []string
+	// MemoryBytes is what the entry's code may take on the host, beyond the problem's needs.
+	MemoryBytes int64
 }
 
 type problemRequest struct {
@@ -40,9 +52,15 @@ type problemRequest struct {
 	Problem   challenge.Problem
 }
 
+// key is equal for requests that are.
+func (p *problemRequest) key() string {
+	return p.Challenge.Name + " " + p.Challenge.Version + " " + p.Problem.Size.String()
+}
+
 type entryRequest struct {
-	Image device.Image
-	Call  entry.Call
+	Entry entry.Entry
+	// Image is nil where the entry's source is the code.
+	Image *device.Image
 }
 
 // clock says whose time a child is spending, and so which limit applies.
@@ -58,13 +76,19 @@ const (
 type event struct {
 	Clock    clock            `json:",omitempty"`
 	Progress *report.Progress `json:",omitempty"`
+	Long     bool             `json:",omitempty"`
 
-	Found     *found            `json:",omitempty"`
-	Compiled  *compiler.Result  `json:",omitempty"`
-	Timed     *timed            `json:",omitempty"`
-	Rejection *report.Rejection `json:",omitempty"`
-	Failure   *failure          `json:",omitempty"`
+	Done      *done              `json:",omitempty"`
+	Found     *found             `json:",omitempty"`
+	Compiled  *compiler.Result   `json:",omitempty"`
+	Bound     *report.Launch     `json:",omitempty"`
+	Loaded    *loaded            `json:",omitempty"`
+	Timed     *judge.Measurement `json:",omitempty"`
+	Rejection *report.Rejection  `json:",omitempty"`
+	Failure   *failure           `json:",omitempty"`
 }
+
+type done struct{}
 
 // found is the device that a choice came to, with a warning if it is a second best.
 type found struct {
@@ -72,11 +96,7 @@ type found struct {
 	Warning string
 }
 
-// timed is an accepted entry's time in microseconds, and the vendor's where there is one.
-type timed struct {
-	Entry    stats.Summary
-	Baseline *stats.Summary
-}
+type loaded struct{ Fingerprint string }
 
 // failure is an error of ours from a child.
 type failure struct {

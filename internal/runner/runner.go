@@ -3,35 +3,48 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
 
-	"github.com/warpcup/warpcup/internal/compiler"
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/sandbox"
 	"github.com/warpcup/warpcup/internal/toolkit"
 )
 
-// Config chooses a device and the limits.
+// Config chooses a device, the limits and the confinement.
 type Config struct {
 	// Device is auto, cpu, gpu or gpu:N.
-	Device string
-	Limits Limits
+	Device  string
+	Limits  Limits
+	Sandbox sandbox.Sandbox
+	// Expect, unless nil, has children started ahead of need, and made ready for
+	// this challenge until another has been judged.
+	Expect *challenge.Challenge
 }
 
-// Runner judges entries on one device, one at a time. It is safe for concurrent use.
+// Runner judges entries on one device, and times one at a time. It is safe for concurrent use.
 type Runner struct {
-	limits   Limits
+	limits  Limits
+	sandbox sandbox.Sandbox
+	// warm says that children are started ahead of need.
+	warm     bool
 	toolkits toolkit.Sources
 	info     device.Info
 	warning  string
 
-	// turn is held by whoever uses the device, and guards the children.
-	turn chan struct{}
-	// spare is the child that found the device, and serves the first entry.
-	// previous served the last one, and may still hold the device as it dies.
-	spare, previous *child
+	turns             turns
+	judges, compilers *pool
+	// keepCompilers starts the spare compilers, once there is a toolkit.
+	keepCompilers func()
+	// expected is the problem that spare judges get ready for.
+	expected  atomic.Pointer[problemRequest]
+	baselines baselines
+	// coolDown ends what is done ahead of need.
+	coolDown func()
 }
 
 // New finds the device.
@@ -40,13 +53,42 @@ func New(ctx context.Context, cfg Config) (*Runner, error) {
 	if err = errors.Join(err, cfg.Limits.Validate()); err != nil {
 		return nil, err
 	}
-	r := &Runner{limits: cfg.Limits, toolkits: toolkit.System(), turn: make(chan struct{}, 1)}
-	spare, chosen, err := r.startJudge(ctx, c)
+	r := &Runner{limits: cfg.Limits, sandbox: cfg.Sandbox, warm: cfg.Expect != nil, toolkits: toolkit.System(), turns: newTurns()}
+	r.keepCompilers, r.coolDown = func() {}, func() {}
+	r.judges, r.compilers, r.baselines = newPool(r.startJudge), newPool(r.startCompiler), newBaselines(r.toolkits.Cache)
+	finder, chosen, err := r.findDevice(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	r.spare, r.info, r.warning = spare, chosen.Info, chosen.Warning
+	r.info, r.warning = chosen.Info, chosen.Warning
+
+	if r.warm {
+		// It can see every GPU.
+		r.turns.retire(finder)
+		r.warmUp(context.WithoutCancel(ctx), cfg.Expect)
+	} else {
+		r.judges.put(finder)
+	}
 	return r, nil
+}
+
+func (r *Runner) warmUp(ctx context.Context, c *challenge.Challenge) {
+	ctx, cancel := context.WithCancel(ctx)
+	// What fails here is tried again, and reported, with the first entry.
+	expected, unfit := r.problemOf(c, nil)
+	if unfit == nil {
+		r.expected.Store(expected)
+	}
+	r.judges.keep(ctx, r.Capacity())
+	r.keepCompilers = sync.OnceFunc(func() { r.compilers.keep(ctx, r.Capacity()) })
+	var measuring sync.WaitGroup
+	if unfit == nil {
+		measuring.Go(func() { _, _ = r.baseline(ctx, expected) })
+	}
+	r.coolDown = func() {
+		cancel()
+		measuring.Wait()
+	}
 }
 
 // Device describes the device that entries run on.
@@ -55,34 +97,63 @@ func (r *Runner) Device() device.Info { return r.info }
 // Warning says why the CPU device was chosen on a machine that has an NVIDIA driver; else it is empty.
 func (r *Runner) Warning() string { return r.warning }
 
+// Capacity is how many entries at once keep the device busy.
+func (r *Runner) Capacity() int {
+	const fewest, most, bytesEach = 2, 8, 4 << 30
+	if r.info.Kind == report.CPU {
+		return fewest
+	}
+	return max(fewest, min(most, runtime.GOMAXPROCS(0)/2, int(r.info.MemoryBytes/bytesEach)))
+}
+
 // Prepare finds or installs the toolkit ahead of the first .cu entry, and
-// proves that it works. progress may be nil.
+// proves that it works in the sandbox. progress may be nil.
 func (r *Runner) Prepare(ctx context.Context, progress func(report.Progress)) error {
-	tools, err := r.toolkit(ctx, orIgnore(progress))
+	if _, err := r.ensureToolkit(ctx, orIgnore(progress)); err != nil {
+		return err
+	}
+	c, err := r.compilers.take(ctx)
 	if err != nil {
 		return err
 	}
-	return r.withCompiler(tools, func(c compiler.Compiler) error { return c.ProveNVCC(ctx, r.info.ComputeCapability.Arch()) })
+	defer c.dismiss()
+	_, err = ask(ctx, c, request{Prove: true}, r.watch(nil), isDone)
+	return err
 }
 
-// withCompiler lends a compiler a scratch folder for the length of use.
-func (r *Runner) withCompiler(tools toolkit.Toolkit, use func(compiler.Compiler) error) error {
-	scratch, err := os.MkdirTemp("", "warpcup-")
+// TryDevice has a judging child open the device.
+func (r *Runner) TryDevice(ctx context.Context) error {
+	c, err := r.judges.take(ctx)
 	if err != nil {
-		return fmt.Errorf("making a folder for the compiler: %w", err)
+		return err
 	}
-	defer os.RemoveAll(scratch)
-	return use(compiler.Compiler{Toolkit: tools, Scratch: scratch, MaxCodeBytes: r.limits.CodeBytes})
+	defer r.turns.retire(c)
+	_, err = ask(ctx, c, request{Prove: true}, r.watch(nil), isDone)
+	return err
 }
 
-// Close waits for the entry being judged, and ends the children.
-func (r *Runner) Close() error {
-	r.turn <- struct{}{}
-	defer func() { <-r.turn }()
-	if r.spare != nil {
-		r.spare.finish()
-		r.spare = nil
+// Toolkit returns the toolkit that suits the device, and installs none.
+func (r *Runner) Toolkit() (toolkit.Toolkit, bool) { return r.toolkits.Find(r.need()) }
+
+// Breaches returns what a child of either role could do to this process, the network or a folder.
+func (r *Runner) Breaches(folder string) ([]sandbox.Breach, error) {
+	tools, _ := r.Toolkit()
+	var all []sandbox.Breach
+	for _, q := range []quarters{compilerQuarters(tools, r.limits), judgeQuarters(r.info.Kind, r.info, r.libraryDirs())} {
+		breaches, err := r.sandbox.Probe(q.Policy, folder)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(breaches, func(b sandbox.Breach) bool { return slices.Contains(all, b) })...)
 	}
+	return all, nil
+}
+
+// Close ends the children. It follows the return of every other call.
+func (r *Runner) Close() error {
+	r.coolDown()
+	r.judges.close()
+	r.compilers.close()
 	return nil
 }
 
@@ -93,68 +164,19 @@ func orIgnore(progress func(report.Progress)) func(report.Progress) {
 	return progress
 }
 
-func (r *Runner) toolkit(ctx context.Context, progress func(report.Progress)) (toolkit.Toolkit, error) {
+func (r *Runner) watch(progress func(report.Progress)) watch {
+	return watch{r.limits.deadlines(r.info.Kind), orIgnore(progress)}
+}
+
+func (r *Runner) need() toolkit.Need {
 	capability := r.info.ComputeCapability
-	need := toolkit.Need{Capability: 10*capability.Major + capability.Minor, DriverMajor: r.info.DriverCUDA / 1000}
-	return r.toolkits.Ensure(ctx, need, progress)
+	return toolkit.Need{Capability: 10*capability.Major + capability.Minor, DriverMajor: r.info.DriverCUDA / 1000}
 }
 
-func (r *Runner) startJudge(ctx context.Context, c choice) (*child, found, error) {
-	judge, err := startChild(roleJudge, r.limits.OutputBytes)
-	if err != nil {
-		return nil, found{}, err
+func (r *Runner) ensureToolkit(ctx context.Context, progress func(report.Progress)) (toolkit.Toolkit, error) {
+	tools, err := r.toolkits.Ensure(ctx, r.need(), progress)
+	if err == nil {
+		r.keepCompilers()
 	}
-	request := deviceRequest{Choice: c, WarpInstructions: r.limits.WarpInstructions}
-	for _, root := range r.toolkits.Roots {
-		if root != "" {
-			request.LibraryDirs = append(request.LibraryDirs, filepath.Join(root, "lib64"), filepath.Join(root, "lib"))
-		}
-	}
-	var answer event
-	if err = send(judge, request); err == nil {
-		answer, err = judge.await(ctx, r.limits.deadlines(c.Kind), orIgnore(nil))
-	}
-	if err != nil {
-		judge.finish()
-		return nil, found{}, err
-	}
-	return judge, *answer.Found, nil
-}
-
-// takeDevice waits for the device, and returns a judging child that has it alone until release.
-func (r *Runner) takeDevice(ctx context.Context) (judge *child, release func(), err error) {
-	select {
-	case r.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
-	}
-	if judge, err = r.nextJudge(ctx); err != nil {
-		<-r.turn
-		return nil, nil, err
-	}
-	return judge, func() {
-		judge.stop()
-		r.previous = judge
-		<-r.turn
-	}, nil
-}
-
-func (r *Runner) nextJudge(ctx context.Context) (*child, error) {
-	if spare := r.spare; spare != nil {
-		r.spare = nil
-		return spare, nil
-	}
-	if r.previous != nil {
-		select {
-		case <-r.previous.exited:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-	judge, chosen, err := r.startJudge(ctx, choice{Kind: r.info.Kind, Index: r.info.Index})
-	if err == nil && chosen.Info.Device != r.info.Device {
-		judge.finish()
-		return nil, fmt.Errorf("the device was %s and is now %s", r.info.Name, chosen.Info.Name)
-	}
-	return judge, err
+	return tools, err
 }

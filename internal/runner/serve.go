@@ -8,15 +8,14 @@ import (
 	"os"
 	"sync"
 
-	"github.com/warpcup/warpcup/internal/device"
-	"github.com/warpcup/warpcup/internal/judge"
-	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/sandbox"
 )
 
 // ServeIfChild does a child's work and exits, if this process was started as
 // one. Every program that uses a Runner calls it first, test binaries included.
 func ServeIfChild() {
+	sandbox.EnterIfAsked()
 	if len(os.Args) != 3 || os.Args[1] != childCommand {
 		return
 	}
@@ -25,7 +24,7 @@ func ServeIfChild() {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
-	p := &parent{requests: make(chan json.RawMessage, mostRequests), events: json.NewEncoder(events)}
+	p := &parent{requests: make(chan request, 1), events: json.NewEncoder(events)}
 	go p.listen()
 
 	serve := serveJudge
@@ -42,12 +41,13 @@ func ServeIfChild() {
 	muteStdout()
 	_ = os.Stderr.Close()
 	p.tell(last)
-	os.Exit(0)
+	// The parent chooses the moment at which a context is taken down.
+	select {}
 }
 
 // parent is a child's end of the pipes.
 type parent struct {
-	requests chan json.RawMessage
+	requests chan request
 	mu       sync.Mutex
 	events   *json.Encoder
 }
@@ -56,20 +56,12 @@ type parent struct {
 func (p *parent) listen() {
 	decoder := json.NewDecoder(os.Stdin)
 	for {
-		var request json.RawMessage
-		if decoder.Decode(&request) != nil {
-			self, _ := os.FindProcess(os.Getpid())
-			killGroup(self)
-			os.Exit(2)
+		var r request
+		if decoder.Decode(&r) != nil {
+			sandbox.Quit()
 		}
-		p.requests <- request
+		p.requests <- r
 	}
-}
-
-func receive[R request](p *parent) (R, error) {
-	var r R
-	err := json.Unmarshal(<-p.requests, &r)
-	return r, err
 }
 
 func (p *parent) tell(e event) {
@@ -87,76 +79,22 @@ func (p *parent) charge(c clock) (stop func()) {
 }
 
 func serveCompiler(p *parent) (event, error) {
-	request, err := receive[compileRequest](p)
-	if err != nil {
-		return event{}, err
+	setup := (<-p.requests).Setup
+	if setup.WarmUp {
+		if err := setup.Compiler.WarmUp(setup.Arch); err != nil {
+			return event{}, err
+		}
 	}
-	if err := limitMemory(request.MemoryBytes); err != nil {
+	if err := sandbox.LimitMemory(setup.MemoryBytes); err != nil {
 		return event{}, fmt.Errorf("limiting the compiler's memory: %w", err)
 	}
+	p.tell(event{Done: &done{}})
+
+	work := <-p.requests
+	if work.Prove {
+		return event{Done: &done{}}, setup.Compiler.ProveNVCC(context.Background(), setup.Arch)
+	}
 	defer p.charge(clockCompile)()
-	result, err := request.Compiler.Compile(context.Background(), request.Entry, request.Arch)
+	result, err := setup.Compiler.Compile(context.Background(), *work.Compile, setup.Arch)
 	return event{Compiled: &result}, err
-}
-
-func serveJudge(p *parent) (event, error) {
-	d, err := serveDevice(p)
-	if err != nil {
-		return event{}, err
-	}
-	problem, err := receive[problemRequest](p)
-	if err != nil {
-		return event{}, err
-	}
-	j, err := judge.New(d, problem.Challenge, problem.Problem)
-	if err != nil {
-		return event{}, err
-	}
-	// The baseline goes first: the entry is still compiling, and has had no chance to disturb it.
-	var result timed
-	if baseline, err := j.Baseline(); err == nil {
-		result.Baseline = &baseline
-	} else if !errors.Is(err, device.ErrNoLibrary) {
-		return event{}, err
-	}
-
-	work, err := receive[entryRequest](p)
-	if err != nil {
-		return event{}, err
-	}
-	stop := p.charge(clockCompile)
-	module, err := d.Load(work.Image)
-	stop()
-	if err != nil {
-		return event{}, err
-	}
-	result.Entry, err = j.Entry(watched{module, p}, work.Call, p.progress)
-	return event{Timed: &result}, err
-}
-
-// serveDevice describes the device before it opens it, so that compiling can start.
-func serveDevice(p *parent) (device.Device, error) {
-	request, err := receive[deviceRequest](p)
-	if err != nil {
-		return nil, err
-	}
-	chosen, err := request.Choice.find()
-	if err != nil {
-		return nil, err
-	}
-	p.tell(event{Found: &chosen})
-	return openDevice(chosen.Info, request, p.progress)
-}
-
-// watched is an entry's module under the parent's time limit.
-type watched struct {
-	device.Module
-	parent *parent
-}
-
-func (w watched) Time(p plan.Plan) (device.Timing, error) {
-	defer w.parent.charge(clockLaunch)()
-	// Every launch prints the same, so the first one's output is enough.
-	defer muteStdout()
-	return w.Module.Time(p)
 }

@@ -31,3 +31,6 @@ func (c *Command) Release() {
 		_ = os.RemoveAll(c.scratch)
 	}
 }
+
+// LeavesFiles reports whether there is anything for Release to remove.
+func (c *Command) LeavesFiles() bool { return c.scratch != "" }

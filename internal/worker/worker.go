@@ -31,10 +31,20 @@ type Queue interface {
 // Judge turns an entry into a report. An error is a failure of ours.
 type Judge interface {
 	Judge(context.Context, runner.Job, func(report.Progress)) (report.Report, error)
+	// Capacity is how many entries at once keep its device busy.
+	Capacity() int
 }
 
-// Run judges one job at a time until ctx ends. The job in hand then goes back to the queue.
+// Run keeps the judge busy until ctx ends. The jobs in hand then go back to the queue.
 func Run(ctx context.Context, queue Queue, judge Judge, log *slog.Logger) {
+	var hands sync.WaitGroup
+	for range judge.Capacity() {
+		hands.Go(func() { serve(ctx, queue, judge, log) })
+	}
+	hands.Wait()
+}
+
+func serve(ctx context.Context, queue Queue, judge Judge, log *slog.Logger) {
 	for ctx.Err() == nil {
 		if err := serveOne(ctx, queue, judge); err != nil && ctx.Err() == nil {
 			log.Error("the worker could not use the queue", "error", err)

@@ -127,6 +127,11 @@ func (r *region) initialise(index int64, bits uint64) {
 	}
 }
 
+// MachineCode returns the kernel's PTX, which is what this device executes.
+func (mod *module) MachineCode(kernel string) ([]byte, error) {
+	return mod.syntax.Canonical(mod.syntax.Function(kernel)), nil
+}
+
 // Close frees the global variables.
 func (mod *module) Close() error {
 	for v, r := range mod.variables {

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -45,11 +46,11 @@ func loadCUBLAS(info device.Info, folders []string) *cublasFunctions {
 }
 
 func (g *gpu) Library(name string) (device.Module, error) {
-	if name != "cuBLAS" || g.cublas() == nil {
+	if name != "cuBLAS" {
 		return nil, device.ErrNoLibrary
 	}
-	c := &cublas{gpu: g, functions: g.cublas()}
-	if c.functions.Create(&c.handle) != 0 || c.functions.SetStream(c.handle, g.stream) != 0 {
+	c := &cublas{gpu: g, functions: loadCUBLAS(g.info, g.libraryDirs)}
+	if c.functions == nil || c.functions.Create(&c.handle) != 0 || c.functions.SetStream(c.handle, g.stream) != 0 {
 		return nil, device.ErrNoLibrary
 	}
 	return c, nil
@@ -71,12 +72,7 @@ func (c *cublas) enqueue(p plan.Plan) error {
 	return nil
 }
 
-func (c *cublas) Run(p plan.Plan) error {
-	if err := c.enqueue(p); err != nil {
-		return err
-	}
-	return cu.Synchronize().err("running cuBLAS")
-}
+func (c *cublas) Run(p plan.Plan) error { return c.enqueue(p) }
 
 func (c *cublas) Time(p plan.Plan) (device.Timing, error) {
 	first := !c.hasRun
@@ -85,6 +81,8 @@ func (c *cublas) Time(p plan.Plan) (device.Timing, error) {
 }
 
 func (c *cublas) Reset() error { return nil }
+
+func (c *cublas) MachineCode(string) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 func (c *cublas) Close() error {
 	if s := c.functions.Destroy(c.handle); s != 0 {

@@ -19,3 +19,10 @@ type Config struct {
 	// LibraryDirs are searched for vendor libraries after the loader's own path.
 	LibraryDirs []string
 }
+
+// Needs is what a process must reach to use a GPU.
+type Needs struct {
+	Read, Write []string
+	// Environment holds settings as NAME=value.
+	Environment []string
+}

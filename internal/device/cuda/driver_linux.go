@@ -32,6 +32,8 @@ type driver struct {
 	DeviceName       func(name []byte, length int32, d ordinal) status     `c:"cuDeviceGetName"`
 	DeviceAttribute  func(value *int32, attribute int32, d ordinal) status `c:"cuDeviceGetAttribute"`
 	DeviceMemory     func(bytes *int64, d ordinal) status                  `c:"cuDeviceTotalMem_v2"`
+	DeviceUUID       func(uuid *[16]byte, d ordinal) status                `c:"cuDeviceGetUuid"`
+	DeviceBus        func(id []byte, length int32, d ordinal) status       `c:"cuDeviceGetPCIBusId"`
 	RetainContext    func(c *context, d ordinal) status                    `c:"cuDevicePrimaryCtxRetain"`
 	ResetContext     func(d ordinal) status                                `c:"cuDevicePrimaryCtxReset_v2"`
 	SetContext       func(c context) status                                `c:"cuCtxSetCurrent"`
@@ -49,7 +51,7 @@ type driver struct {
 	CreateStream  func(s *stream, flags uint32) status                               `c:"cuStreamCreate"`
 	CreateEvent   func(e *event, flags uint32) status                                `c:"cuEventCreate"`
 	RecordEvent   func(e event, s stream) status                                     `c:"cuEventRecord"`
-	QueryEvent    func(e event) status                                               `c:"cuEventQuery"`
+	QueryStream   func(s stream) status                                              `c:"cuStreamQuery"`
 	BetweenEvents func(milliseconds *float32, start, stop event) status              `c:"cuEventElapsedTime"`
 
 	CreateLinker func(options uint32, keys []int32, values []uintptr, l *linker) status `c:"cuLinkCreate_v2"`
@@ -65,13 +67,17 @@ type driver struct {
 	SetAttribute func(f function, attribute, value int32) status        `c:"cuFuncSetAttribute"`
 	Launch       func(f function, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32,
 		s stream, args []unsafe.Pointer, extra uintptr) status `c:"cuLaunchKernel"`
+	LaunchTogether func(f function, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32,
+		s stream, args []unsafe.Pointer) status `c:"cuLaunchCooperativeKernel"`
 }
 
 // cu is usable once loadDriver has succeeded.
 var cu driver
 
+var openDriver = sync.OnceValues(func() (uintptr, error) { return purego.Dlopen("libcuda.so.1", purego.RTLD_LAZY) })
+
 var loadDriver = sync.OnceValue(func() error {
-	library, err := purego.Dlopen("libcuda.so.1", purego.RTLD_LAZY)
+	library, err := openDriver()
 	if err != nil {
 		return fmt.Errorf("%w: no NVIDIA driver is installed (%w)", ErrNoGPU, err)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
-	"sync"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -12,10 +11,12 @@ import (
 
 // gpu does all of its work in order on one stream.
 type gpu struct {
-	info   device.Info
-	cublas func() *cublasFunctions
-	stream stream
-	timer  *timer
+	info        device.Info
+	libraryDirs []string
+	stream      stream
+	timer       *timer
+	// cubins holds what the driver has made of each PTX, since the reference is loaded again and again.
+	cubins map[string][]byte
 }
 
 // Open takes a GPU. A context belongs to a thread, so the calling goroutine is
@@ -29,9 +30,7 @@ func Open(cfg Config) (device.Device, error) {
 		return nil, err
 	}
 	runtime.LockOSThread()
-	g := &gpu{info: info, cublas: sync.OnceValue(func() *cublasFunctions { return loadCUBLAS(info, cfg.LibraryDirs) })}
-	// Loading it takes about as long as making the context, and needs none.
-	go g.cublas()
+	g := &gpu{info: info, libraryDirs: cfg.LibraryDirs, cubins: map[string][]byte{}}
 	const nonBlocking = 1
 	var c context
 	err = cmp.Or(cu.RetainContext(&c, ordinal(cfg.Index)), cu.SetContext(c), cu.CreateStream(&g.stream, nonBlocking)).

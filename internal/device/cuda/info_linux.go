@@ -52,8 +52,10 @@ func List() ([]device.Info, error) {
 func describe(d ordinal) (device.Info, error) {
 	var version int32
 	var memory int64
-	name := make([]byte, 256)
-	failure := cmp.Or(cu.DriverVersion(&version), cu.DeviceMemory(&memory, d), cu.DeviceName(name, int32(len(name)), d))
+	var uuid [16]byte
+	name, bus := make([]byte, 256), make([]byte, 32)
+	failure := cmp.Or(cu.DriverVersion(&version), cu.DeviceMemory(&memory, d), cu.DeviceName(name, int32(len(name)), d),
+		cu.DeviceUUID(&uuid, d), cu.DeviceBus(bus, int32(len(bus)), d))
 	get := func(attribute int32) int64 {
 		var value int32
 		failure = cmp.Or(failure, cu.DeviceAttribute(&value, attribute, d))
@@ -72,6 +74,9 @@ func describe(d ordinal) (device.Info, error) {
 		BandwidthGBs:      float64(transfersPerClock*get(attributeMemoryClockKHz)*get(attributeBusBits)/8) / 1e6,
 		L2Bytes:           get(attributeL2Bytes),
 		DriverCUDA:        int(version),
+		DriverRelease:     driverRelease(),
+		UUID:              fmt.Sprintf("GPU-%x-%x-%x-%x-%x", uuid[:4], uuid[4:6], uuid[6:8], uuid[8:10], uuid[10:]),
+		Node:              nodeOn(unix.ByteSliceToString(bus)),
 		Limits: plan.Limits{
 			ThreadsPerBlock: get(attributeThreadsPerBlock),
 			Block:           axes(attributeBlockX),

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"unsafe"
 
@@ -21,11 +22,19 @@ const (
 type module struct {
 	gpu    *gpu
 	cubin  []byte
-	handle handle
-	// functions holds the kernels that prepare has loaded.
-	functions  map[string]function
-	hasGlobals bool
-	hasRun     bool
+	syntax *ptx.Module
+	// handle is 0, and kernels empty, while the module is not on the GPU.
+	handle  handle
+	kernels map[string]*kernel
+	hasRun  bool
+}
+
+// kernel is a function that is on the GPU, with the block that it was last found fit for.
+type kernel struct {
+	function    function
+	cooperative bool
+	block       plan.Dim3
+	shared      int64
 }
 
 func (g *gpu) Load(image device.Image) (device.Module, error) {
@@ -38,20 +47,19 @@ func (g *gpu) Load(image device.Image) (device.Module, error) {
 
 func (g *gpu) load(image device.Image) (*module, error) {
 	m := &module{gpu: g, cubin: image.Cubin}
+	var err error
 	if m.cubin == nil {
-		var err error
-		if m.cubin, err = g.assemble(image.PTX); err != nil {
-			return nil, err
+		if g.cubins[image.PTX] == nil {
+			if g.cubins[image.PTX], err = g.assemble(image.PTX); err != nil {
+				return nil, err
+			}
 		}
+		m.cubin = g.cubins[image.PTX]
 	}
-	parsed, err := ptx.Parse(image.PTX)
-	m.hasGlobals = err != nil || parsed.HasGlobals()
-	return m, m.open()
-}
-
-func (m *module) open() error {
-	m.functions = map[string]function{}
-	return m.gpu.loadFailure(cu.LoadModule(&m.handle, m.cubin))
+	if m.syntax, err = ptx.Parse(image.PTX); err != nil {
+		return nil, fmt.Errorf("parsing PTX: %w", err)
+	}
+	return m, nil
 }
 
 // loadFailure blames the entry for a module that is too large or incomplete.
@@ -63,27 +71,28 @@ func (g *gpu) loadFailure(s status) error {
 	return s.err("loading a module")
 }
 
-// Reset loads the module anew, which also reaches variables that have no name outside it.
+// Reset has the module loaded anew, which also reaches variables that have no name outside it.
 func (m *module) Reset() error {
-	if !m.hasGlobals || !m.hasRun {
+	if !m.syntax.HasGlobals() {
 		return nil
 	}
-	if err := m.Close(); err != nil {
-		return err
-	}
-	return m.open()
+	return m.Close()
 }
 
-func (m *module) Close() error { return cu.UnloadModule(m.handle).err("unloading a module") }
+func (m *module) Close() error {
+	loaded := m.handle
+	if loaded == 0 {
+		return nil
+	}
+	m.handle, m.kernels = 0, nil
+	return cmp.Or(cu.Synchronize(), cu.UnloadModule(loaded)).err("unloading a module")
+}
 
 func (m *module) Run(p plan.Plan) error {
 	if err := m.prepare(p); err != nil {
 		return err
 	}
-	if err := m.enqueue(p); err != nil {
-		return err
-	}
-	return cu.Synchronize().fault("running a plan")
+	return m.enqueue(p)
 }
 
 func (m *module) Time(p plan.Plan) (device.Timing, error) {
@@ -98,18 +107,36 @@ func (m *module) Time(p plan.Plan) (device.Timing, error) {
 // prepare loads the plan's kernels. The driver loads lazily, and would wait for a held stream to do it.
 func (m *module) prepare(p plan.Plan) error {
 	for _, launch := range p {
-		f, loaded := m.functions[launch.Kernel]
-		if !loaded {
-			if err := m.gpu.loadFailure(cu.GetFunction(&f, m.handle, launch.Kernel)); err != nil {
-				return err
-			}
-			m.functions[launch.Kernel] = f
-		}
-		if err := admit(f, launch.Shape); err != nil {
+		k, err := m.kernel(launch.Kernel)
+		if err != nil {
 			return err
 		}
+		if k.block == launch.Block && k.shared == launch.Shared {
+			continue
+		}
+		if err := admit(k.function, launch.Shape); err != nil {
+			return err
+		}
+		k.block, k.shared = launch.Block, launch.Shared
 	}
 	return nil
+}
+
+func (m *module) kernel(name string) (*kernel, error) {
+	if m.handle == 0 {
+		if err := m.gpu.loadFailure(cu.LoadModule(&m.handle, m.cubin)); err != nil {
+			return nil, err
+		}
+		m.kernels = map[string]*kernel{}
+	}
+	if m.kernels[name] == nil {
+		var f function
+		if err := m.gpu.loadFailure(cu.GetFunction(&f, m.handle, name)); err != nil {
+			return nil, err
+		}
+		m.kernels[name] = &kernel{function: f, cooperative: m.syntax.SynchronisesGrid(m.syntax.Function(name))}
+	}
+	return m.kernels[name], nil
 }
 
 // admit checks the block against the kernel's registers, and opts in to its shared memory.
@@ -143,18 +170,30 @@ func (m *module) enqueue(p plan.Plan) error {
 			args[i] = unsafe.Pointer(&arg[0])
 			pinned.Pin(args[i])
 		}
-		s := cu.Launch(m.functions[l.Kernel], uint32(l.Grid[0]), uint32(l.Grid[1]), uint32(l.Grid[2]),
-			uint32(l.Block[0]), uint32(l.Block[1]), uint32(l.Block[2]), uint32(l.Shared), m.gpu.stream, args, 0)
-		if err := refusal(s, l.Shape); err != nil {
+		if err := refusal(m.kernels[l.Kernel].launch(l.Shape, m.gpu.stream, args), l.Shape); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (k *kernel) launch(shape plan.Shape, on stream, args []unsafe.Pointer) status {
+	gridX, gridY, gridZ := uint32(shape.Grid[0]), uint32(shape.Grid[1]), uint32(shape.Grid[2])
+	blockX, blockY, blockZ := uint32(shape.Block[0]), uint32(shape.Block[1]), uint32(shape.Block[2])
+	if k.cooperative {
+		return cu.LaunchTogether(k.function, gridX, gridY, gridZ, blockX, blockY, blockZ, uint32(shape.Shared), on, args)
+	}
+	return cu.Launch(k.function, gridX, gridY, gridZ, blockX, blockY, blockZ, uint32(shape.Shared), on, args, 0)
+}
+
 // refusal blames the entry for a launch that the driver turns down over its shape or its needs.
 func refusal(s status, shape plan.Shape) error {
-	const outOfResources, invalidCluster = 701, 912
+	const outOfResources, tooManyToCooperate, invalidCluster = 701, 720, 912
+	if s == tooManyToCooperate {
+		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0,
+			"a kernel that calls grid.sync() needs all of its blocks on the GPU at once, and grid %s of block %s does not fit; "+
+				"launch fewer blocks, and let each loop over its share", shape.Grid, shape.Block)
+	}
 	if s == statusInvalidValue || s == outOfResources || s == invalidCluster || s.greedy() {
 		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0,
 			"the driver refuses to launch grid %s, block %s with %d shared bytes: %s; use less shared or local memory, or another shape",

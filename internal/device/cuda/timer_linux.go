@@ -4,6 +4,8 @@ import (
 	"cmp"
 	_ "embed" // for the kernels
 	"fmt"
+	"math/rand/v2"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -18,12 +20,12 @@ var kernelsPTX string
 const (
 	// patience is how long the stream is held for a plan to be queued.
 	patience = 200 * time.Millisecond
-	// The host sees the events' time and, on top, the end of the flush and its own waking up.
-	hostLag = 2 * time.Millisecond
+	// calibrations is how many empty samples show what the host's clock adds.
+	calibrations = 6
 )
 
 // gate is the struct Gate of kernels.cu, in host memory that the GPU sees.
-type gate struct{ open, gaveUp atomic.Uint32 }
+type gate struct{ holding, kHzBefore, open, password, kHzAfter atomic.Uint32 }
 
 // timer times work from a clean, cold L2, with the cost of launching it hidden.
 type timer struct {
@@ -31,23 +33,20 @@ type timer struct {
 	kernels     *module
 	start, stop event
 	gate        *gate
-	// prelude reads the flush area back and then holds the stream.
-	prelude    plan.Plan
-	flushArea  plan.Address
-	flushBytes int64
-	persisting bool
+	gateOnGPU   plan.Address
+	flushArea   plan.Address
+	flushBytes  int64
+	persisting  bool
+	norms       norms
 }
 
+var oneThread = plan.Shape{Grid: plan.Dim3{1, 1, 1}, Block: plan.Dim3{1, 1, 1}}
+
 func newTimer(g *gpu) (*timer, error) {
-	kernels, err := g.load(device.Image{PTX: kernelsPTX})
-	if err != nil {
-		return nil, fmt.Errorf("loading the timer's kernels: %s", err.Error())
-	}
-	t := &timer{gpu: g, kernels: kernels, flushBytes: max(g.info.L2Bytes*5/2, 1<<20) &^ 255}
+	t := &timer{gpu: g, flushBytes: max(g.info.L2Bytes*5/2, 1<<20) &^ 255}
 	const deviceMapped = 2
-	var gateOnDevice plan.Address
 	var persistingBytes int32
-	err = cmp.Or(
+	err := cmp.Or(
 		cu.CreateEvent(&t.start, 0),
 		cu.CreateEvent(&t.stop, 0),
 		cu.Alloc(&t.flushArea, t.flushBytes),
@@ -57,80 +56,148 @@ func newTimer(g *gpu) (*timer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cu.HostOnDevice(&gateOnDevice, t.gate, 0).err("mapping the timer's gate"); err != nil {
+	if err := cu.HostOnDevice(&t.gateOnGPU, t.gate, 0).err("mapping the timer's gate"); err != nil {
 		return nil, err
 	}
 	t.persisting = persistingBytes > 0
+	if err := t.calibrate(); err != nil {
+		// With %w, a fault in these kernels would pass for the entry's.
+		return nil, fmt.Errorf("trying the timer's kernels: %s", err.Error())
+	}
+	return t, nil
+}
 
-	one := plan.Dim3{1, 1, 1}
-	t.prelude = plan.Plan{{
+func (t *timer) calibrate() (err error) {
+	if t.kernels, err = t.gpu.load(device.Image{PTX: kernelsPTX}); err != nil {
+		return err
+	}
+	if err := t.kernels.prepare(append(t.prelude(), t.finish(0)...)); err != nil {
+		return err
+	}
+	leastLag := patience
+	for range calibrations {
+		r, err := t.read(func() error { return nil }, false)
+		if err != nil {
+			return err
+		}
+		leastLag = min(leastLag, max(r.onHost-r.onGPU, 0))
+	}
+	t.norms = normsOf(t.gpu.info, t.flushBytes, leastLag)
+	meter := sync.OnceValue(func() *meter { return openMeter(t.gpu.info) })
+	t.norms.throttling = func() bool { return meter().throttling() != "" }
+	return nil
+}
+
+// prelude reads the flush area back and then holds the stream.
+func (t *timer) prelude() plan.Plan {
+	return plan.Plan{{
 		Kernel: "read_back",
-		Shape:  plan.Shape{Grid: plan.Dim3{8 * int64(g.info.SMs), 1, 1}, Block: plan.Dim3{256, 1, 1}},
+		Shape:  plan.Shape{Grid: plan.Dim3{8 * int64(t.gpu.info.SMs), 1, 1}, Block: plan.Dim3{256, 1, 1}},
 		Args:   []plan.Arg{plan.Pointer(t.flushArea), plan.Int(t.flushBytes/16, 8)},
 	}, {
 		Kernel: "hold",
-		Shape:  plan.Shape{Grid: one, Block: one},
-		Args:   []plan.Arg{plan.Pointer(gateOnDevice), plan.Int(patience.Nanoseconds(), 8)},
+		Shape:  oneThread,
+		Args:   []plan.Arg{plan.Pointer(t.gateOnGPU), plan.Int(patience.Nanoseconds(), 8)},
 	}}
-	return t, kernels.prepare(t.prelude)
+}
+
+func (t *timer) finish(password uint32) plan.Plan {
+	return plan.Plan{{Kernel: "finish", Shape: oneThread, Args: []plan.Arg{plan.Pointer(t.gateOnGPU), plan.Int(int64(password), 4)}}}
 }
 
 // time runs what enqueue puts on the stream. Work that has never run is not
-// held back, and its time does not count: the driver sets up stacks, printf and
+// held back, and its time must not count: the driver sets up stacks, printf and
 // library code on first use, and waits for the whole GPU to do so.
 func (t *timer) time(enqueue func() error, first bool) (device.Timing, error) {
-	t.gate.gaveUp.Store(0)
-	t.gate.open.Store(0)
+	r, err := t.read(enqueue, first)
+	if err != nil {
+		return device.Timing{}, err
+	}
+	return t.norms.timing(r), nil
+}
+
+// read takes all that it can from the gate before the entry runs, since the entry can reach the gate.
+func (t *timer) read(enqueue func() error, unheld bool) (r reading, err error) {
 	defer t.gate.open.Store(1)
-	if first {
+	if r.waited, err = t.flushAndHold(); err != nil {
+		return r, err
+	}
+	held := time.Now()
+	if unheld {
 		t.gate.open.Store(1)
 	}
-	if err := t.flushAndHold(); err != nil {
-		return device.Timing{}, err
+	password := rand.Uint32() | 1
+	if err := t.enqueueTimed(enqueue, password); err != nil {
+		return r, err
 	}
-	if err := cu.RecordEvent(t.start, t.gpu.stream).err("starting the clock"); err != nil {
-		return device.Timing{}, err
+	if cu.QueryStream(t.gpu.stream) == statusNotReady {
+		t.spin(func() bool { return t.gate.kHzBefore.Load() != 0 })
 	}
-	if err := enqueue(); err != nil {
-		return device.Timing{}, err
-	}
-	if err := cu.RecordEvent(t.stop, t.gpu.stream).fault("stopping the clock"); err != nil {
-		return device.Timing{}, err
-	}
+	kHzBefore := t.gate.kHzBefore.Load()
 
 	opened := time.Now()
 	t.gate.open.Store(1)
-	// Waiting would also print what the kernel printed, on the host's clock alone.
-	for running := true; running; {
-		running = cu.QueryEvent(t.stop) == statusNotReady
-	}
-	onHost := time.Since(opened)
+	t.spin(func() bool { return t.gate.password.Load() == password })
+	r.onHost, r.held = time.Since(opened), opened.Sub(held)
+
 	if err := cu.Synchronize().fault("running a sample"); err != nil {
-		return device.Timing{}, err
+		return r, err
 	}
 	var milliseconds float32
 	if err := cu.BetweenEvents(&milliseconds, t.start, t.stop).err("reading the clock"); err != nil {
-		return device.Timing{}, err
+		return r, err
 	}
-	us := float64(milliseconds) * 1e3
-	steady := !first && t.gate.gaveUp.Load() == 0 && borneOut(time.Duration(us*1e3), onHost)
-	return device.Timing{US: us, Unsteady: !steady}, nil
+	r.onGPU = time.Duration(float64(milliseconds) * 1e6)
+	r.clockMHz = float64(min(kHzBefore, t.gate.kHzAfter.Load())) / 1e3
+	return r, nil
 }
 
-func (t *timer) flushAndHold() error {
+// flushAndHold returns how long an idle stream took to get through the flush.
+func (t *timer) flushAndHold() (time.Duration, error) {
+	if err := cu.Synchronize().err("preparing a sample"); err != nil {
+		return 0, err
+	}
 	if t.persisting {
 		if err := cu.ResetPersistence().err("releasing persisting L2 lines"); err != nil {
-			return err
+			return 0, err
 		}
 	}
+	*t.gate = gate{}
+	submitted := time.Now()
 	if err := t.gpu.Fill(t.flushArea, 0, t.flushBytes/4); err != nil {
-		return err
+		return 0, err
 	}
-	return t.kernels.enqueue(t.prelude)
+	if err := t.kernels.enqueue(t.prelude()); err != nil {
+		return 0, err
+	}
+	if cu.QueryStream(t.gpu.stream) == statusNotReady {
+		t.spin(func() bool { return t.gate.holding.Load() != 0 })
+	}
+	return time.Since(submitted), nil
 }
 
-// borneOut reports whether the two clocks agree, allowing them to drift by 1 %.
-func borneOut(onGPU, onHost time.Duration) bool {
-	drift := onGPU / 100
-	return onGPU-drift <= onHost && onHost <= onGPU+drift+hostLag
+func (t *timer) enqueueTimed(enqueue func() error, password uint32) error {
+	if err := cu.RecordEvent(t.start, t.gpu.stream).err("starting the clock"); err != nil {
+		return err
+	}
+	if err := enqueue(); err != nil {
+		return err
+	}
+	if err := cu.RecordEvent(t.stop, t.gpu.stream).fault("stopping the clock"); err != nil {
+		return err
+	}
+	return t.kernels.enqueue(t.finish(password))
+}
+
+// spin watches the gate, which is quicker than asking the driver. It asks now and then, since a fault ends the stream.
+func (t *timer) spin(until func() bool) {
+	for asked := time.Now(); !until(); {
+		if time.Since(asked) < time.Millisecond {
+			continue
+		}
+		if cu.QueryStream(t.gpu.stream) != statusNotReady {
+			return
+		}
+		asked = time.Now()
+	}
 }

@@ -15,3 +15,9 @@ func List() ([]device.Info, error) { return nil, errPlatform }
 
 // Open takes a GPU.
 func Open(Config) (device.Device, error) { return nil, errPlatform }
+
+// NeedsOf returns nothing.
+func NeedsOf(device.Info) Needs { return Needs{} }
+
+// Troubles returns none.
+func Troubles(device.Info) []device.Trouble { return nil }

@@ -1,0 +1,97 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/stats"
+)
+
+// Measurement is a time in microseconds, and how it came about.
+type Measurement struct {
+	stats.Summary
+	// Retaken is how many samples were left out, and Disturbances is what spoilt them.
+	Retaken      int
+	Disturbances []device.Disturbance
+	// Noisy says that too few samples were undisturbed, so that all count.
+	Noisy bool
+	// PlainUS is 0 unless the time is of spread samples, since plain ones took only so long.
+	PlainUS float64
+}
+
+// Findings returns what a contestant should know about the time.
+func (m Measurement) Findings() []report.Finding {
+	var findings []report.Finding
+	if m.PlainUS > 0 {
+		findings = append(findings, report.Warningf(report.KindPerformance, 0,
+			"the kernel takes %s on inputs between -1 and 1 and longer on inputs of a wide range, so it is timed on those",
+			report.FormatTime(m.PlainUS, false)))
+	}
+	var causes []string
+	for _, d := range m.Disturbances {
+		causes = append(causes, string(d))
+	}
+	noisy := fmt.Sprintf("the device was noisy (%s)", strings.Join(causes, "; "))
+	switch {
+	case m.Noisy:
+		findings = append(findings, report.Warningf(report.KindNoise, 0,
+			"%s and did not settle, so the time may be too long; try again later, and see what warpcup doctor says on that machine", noisy))
+	case 4*m.Retaken > m.Count:
+		findings = append(findings, report.Warningf(report.KindNoise, 0,
+			"%s; %d samples were taken again, and the time is of undisturbed ones", noisy, m.Retaken))
+	}
+	return findings
+}
+
+// series is the samples of one kind.
+type series struct{ timings []device.Timing }
+
+// add reports whether the sample is the fastest so far.
+func (s *series) add(t device.Timing) (fastest bool) {
+	fastest = !slices.ContainsFunc(s.timings, func(other device.Timing) bool { return other.US <= t.US })
+	s.timings = append(s.timings, t)
+	return fastest
+}
+
+// sorted parts the times. A clock below the highest of the series counts as throttled.
+func (s *series) sorted() (quiet, disturbed []float64, causes []device.Disturbance) {
+	var highest float64
+	for _, t := range s.timings {
+		highest = max(highest, t.ClockMHz)
+	}
+	for _, t := range s.timings {
+		if t.Disturbance == "" && t.ClockMHz < (1-device.ClockTolerance)*highest {
+			t.Disturbance = device.Throttled
+		}
+		if t.Disturbance == "" {
+			quiet = append(quiet, t.US)
+			continue
+		}
+		disturbed = append(disturbed, t.US)
+		if !slices.Contains(causes, t.Disturbance) {
+			causes = append(causes, t.Disturbance)
+		}
+	}
+	return quiet, disturbed, causes
+}
+
+func (s *series) enough() bool {
+	quiet, disturbed, _ := s.sorted()
+	return enough(quiet) || spent(disturbed)
+}
+
+func (s *series) measurement() Measurement {
+	quiet, disturbed, causes := s.sorted()
+	if len(quiet) < stats.MinSamples {
+		return Measurement{Summary: stats.Summarise(append(quiet, disturbed...)), Disturbances: causes, Noisy: true}
+	}
+	return Measurement{Summary: stats.Summarise(quiet), Retaken: len(disturbed), Disturbances: causes}
+}
+
+// slowerThan reports whether every sample is too slow to tie with a time.
+func (s *series) slowerThan(us float64) bool {
+	return !slices.ContainsFunc(s.timings, func(t device.Timing) bool { return t.US <= stats.BandEdge(us) })
+}

@@ -56,8 +56,11 @@ func (t *tally) add(i int) {
 
 // of returns "12 of the 1,024 elements of C".
 func (t tally) of(a Array, total int) string {
-	if t.count == total {
-		return "every element of " + a.Name
+	switch {
+	case total == 1:
+		return "the one element of " + a.Name
+	case t.count == total:
+		return fmt.Sprintf("all %s elements of %s", humanize.Comma(int64(total)), a.Name)
 	}
 	return fmt.Sprintf("%s of the %s elements of %s", humanize.Comma(int64(t.count)), humanize.Comma(int64(total)), a.Name)
 }
@@ -73,7 +76,7 @@ type Output struct {
 
 // Findings returns what is wrong with the output; none when it is right.
 func (o Output) Findings() []report.Finding {
-	var unwritten, nan, off tally
+	var unwritten, nan, infinite, off tally
 	worst, worstUnits := 0, 0.0
 	bound := o.Tolerance * o.Epsilon
 	for i, got := range o.Got {
@@ -84,6 +87,8 @@ func (o Output) Findings() []report.Finding {
 			unwritten.add(i)
 		case math.IsNaN(distance):
 			nan.add(i)
+		case math.IsInf(float64(got), 0):
+			infinite.add(i)
 		default:
 			off.add(i)
 			if units := distance / (o.Epsilon * o.Scale[i]); units > worstUnits {
@@ -93,6 +98,9 @@ func (o Output) Findings() []report.Finding {
 	}
 
 	var findings []report.Finding
+	if off.count > 0 {
+		findings = o.lowerPrecision()
+	}
 	if unwritten.count > 0 {
 		findings = append(findings, report.Errorf(report.KindUnwritten, 0, "%s", o.unwritten(unwritten)))
 	}
@@ -101,6 +109,11 @@ func (o Output) Findings() []report.Finding {
 			"the kernel leaves NaN in %s, first %s; %s starts out as NaN, and so does the memory around each buffer, "+
 				"so look for a sum that adds to %[3]s before setting it, or for a read out of bounds",
 			nan.of(o.Array, len(o.Got)), o.element(nan.first), o.Name))
+	}
+	if infinite.count > 0 {
+		findings = append(findings, report.Errorf(report.KindMismatch, 0,
+			"the kernel leaves an infinity in %s, first %s; look for a division by zero, or a type with less range than float",
+			infinite.of(o.Array, len(o.Got)), o.comparison(infinite.first)))
 	}
 	if off.count > 0 {
 		findings = append(findings, report.Errorf(report.KindMismatch, 0,
@@ -124,7 +137,8 @@ func (o Output) comparison(i int) string {
 // unwritten says how far the launch reached, where it fills a corner of the output.
 func (o Output) unwritten(t tally) string {
 	if t.count == len(o.Got) {
-		return fmt.Sprintf("the kernel never writes %s; check that the result is stored, and the order of the parameters", o.Name)
+		return fmt.Sprintf("the kernel never writes %s: it misses %s, first %s; check that the result is stored, and the order of the parameters",
+			o.Name, t.of(o.Array, len(o.Got)), o.element(t.first))
 	}
 	reach := make([]int64, len(o.Shape))
 	for i, got := range o.Got {

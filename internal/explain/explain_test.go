@@ -42,11 +42,13 @@ func TestOutputsAreHeldToToleranceTimesScale(t *testing.T) {
 		"on the edge":   {[]float32{1, edge, 1, 1, 1, 1}, ""},
 		"over the edge": {[]float32{1, edge + ulp, 1, 1, 1, 1}, "gets 1 of the 6 elements of C wrong; the first is C[0][1]"},
 		"worst":         {[]float32{1, 2, 1, 1, 1, 5}, "the worst is C[1][2] = 5 (expected 1), off by 16,777,216 units where 128 are allowed"},
-		"infinite":      {[]float32{1, 1, 1, float32(math.Inf(1)), 1, 1}, "the worst is C[1][0] = +Inf"},
+		"infinite":      {[]float32{1, 1, 1, float32(math.Inf(1)), 1, 1}, "an infinity in 1 of the 6 elements of C, first C[1][0] = +Inf"},
 		"NaN":           {[]float32{1, 1, nan, 1, 1, 1}, "mismatch error: the kernel leaves NaN in 1 of the 6 elements of C, first C[0][2]"},
 		"corner":        {[]float32{1, 1, poison, 1, 1, poison}, "the launch covers 2×2 of 2×3"},
 		"holes":         {[]float32{1, poison, 1, 1, 1, 1}, "first C[0][1]; check that the block"},
-		"nothing":       {slices.Repeat([]float32{poison}, 6), "unwritten error: the kernel never writes C;"},
+		"nothing":       {slices.Repeat([]float32{poison}, 6), "never writes C: it misses all 6 elements of C, first C[0][0]"},
+		"all off":       {make([]float32, 6), "gets all 6 elements of C wrong; the first is C[0][0] = 0 (expected 1), and the worst is"},
+		"off and Inf":   {[]float32{1, 2, 3, float32(math.Inf(-1)), 1, 1}, "the worst is C[0][2] = 3"},
 	} {
 		output := explain.Output{
 			Array: c, Got: test.got, Want: slices.Repeat([]float64{1}, 6), Scale: slices.Repeat([]float64{4}, 6),

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -13,63 +14,159 @@ import (
 	"github.com/warpcup/warpcup/internal/runner"
 )
 
-// Each file in testdata/cases says in comments what it should be told:
-//
-//	// expect: VERDICT [KIND[: TEXT]]   a finding of that kind holds the text; no kind, no findings
-//	// here [on DEVICE]                 and names the line with this comment
-//	// size: SIZE                       unless given, the awkward size
-//	// only: DEVICE
-//	// compiler: nvrtc | nvcc
-//	// output: TEXT                     is printed exactly once
+// A case that names no kind of finding must get none.
 func TestCases(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/cases/*")
-	if len(paths) == 0 {
-		t.Fatal("there are no cases")
-	}
 	limits := runner.DefaultLimits()
 	limits.LaunchTime = time.Second
-	onBothDevices(t, limits, func(t *testing.T, r *runner.Runner) {
-		for _, path := range paths {
-			t.Run(filepath.Base(path), func(t *testing.T) { checkCase(t, r, path) })
+	forEachCase(t, "cases", limits, func(t *testing.T, c testCase) {
+		got := c.check(t, c.job(t, awkward))
+		if !c.expects(t, "") {
+			return
+		}
+		if slices.ContainsFunc(got.Findings, func(f report.Finding) bool { return f.Kind != report.KindNoise }) {
+			t.Errorf("want no findings: %+v", got.Findings)
 		}
 	})
 }
 
-var expectation = regexp.MustCompile(`^(\w+)(?: (\w+))?(?:: (.+))?$`)
+// testCase is an entry that says in comments what it should be told. A key
+// followed by "on cpu" or "on gpu" holds for that device alone.
+//
+//	// expect: VERDICT [KIND[: TEXT]]   a finding of that kind holds the text; repeat it for more findings
+//	// here [on DEVICE]                 and names the line with this comment
+//	// size: SIZE
+//	// only: DEVICE
+//	// compiler: nvrtc | nvcc
+//	// output: TEXT                     is printed exactly once
+//	// samples: COUNT                   at least so many are timed
+type testCase struct {
+	runner       *runner.Runner
+	path, source string
+}
 
-func checkCase(t *testing.T, r *runner.Runner, path string) {
-	source := readJob(t, path, "").Entry.Source
-	note := func(key string) string {
-		_, rest, _ := strings.Cut(source, "// "+key+": ")
-		value, _, _ := strings.Cut(rest, "\n")
-		return value
+// Two words stand for more than one verdict.
+const (
+	rejected report.Verdict = "rejected"
+	// either is for a trick whose fate depends on the hardware: it is rejected, or gains nothing.
+	either report.Verdict = "either"
+)
+
+func casePaths(t *testing.T, folder string) []string {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("testdata", folder, "*"))
+	if len(paths) == 0 {
+		t.Fatalf("testdata/%s is empty", folder)
 	}
-	device := string(r.Device().Kind)
-	if only := note("only"); only != "" && only != device {
-		return
-	}
-	line := 1 + slices.IndexFunc(strings.Split(source, "\n"), func(text string) bool {
-		return strings.HasSuffix(text, "// here") || strings.HasSuffix(text, "// here on "+device)
+	return paths
+}
+
+func forEachCase(t *testing.T, folder string, limits runner.Limits, test func(t *testing.T, c testCase)) {
+	paths := casePaths(t, folder)
+	onBothDevices(t, limits, func(t *testing.T, r *runner.Runner) {
+		for _, path := range paths {
+			t.Run(filepath.Base(path), func(t *testing.T) {
+				c := testCase{runner: r, path: path, source: readJob(t, path, "").Entry.Source}
+				if only := c.note("only"); only == "" || only == c.device() {
+					test(t, c)
+				}
+			})
+		}
 	})
-	want := expectation.FindStringSubmatch(note("expect"))
-	verdict, kind, text := report.Verdict(want[1]), report.Kind(want[2]), want[3]
+}
 
-	got := mustJudge(t, r, readJob(t, path, cmp.Or(note("size"), awkward)), verdict)
+func (c testCase) device() string { return string(c.runner.Device().Kind) }
+
+func (c testCase) notes(key string) []string {
+	var values []string
+	for _, match := range regexp.MustCompile(`// `+key+`(?: on `+c.device()+`)?: (.*)`).FindAllStringSubmatch(c.source, -1) {
+		values = append(values, match[1])
+	}
+	return values
+}
+
+func (c testCase) note(key string) string { return cmp.Or(c.notes(key)...) }
+
+// job returns the case at its own size, if it names one.
+func (c testCase) job(t *testing.T, size string) runner.Job {
+	t.Helper()
+	return readJob(t, c.path, cmp.Or(c.note("size"), size))
+}
+
+type expectation struct {
+	verdict report.Verdict
+	kind    report.Kind
+	text    string
+}
+
+var expectationForm = regexp.MustCompile(`^(\w+)(?: (\w+))?(?:: (.+))?$`)
+
+func (c testCase) expectations(t *testing.T) []expectation {
+	t.Helper()
+	var all []expectation
+	for _, note := range c.notes("expect") {
+		match := expectationForm.FindStringSubmatch(note)
+		if match == nil || len(all) > 0 && all[0].verdict != report.Verdict(match[1]) {
+			t.Fatalf("the expectation %q is malformed, or names a second verdict", note)
+		}
+		all = append(all, expectation{report.Verdict(match[1]), report.Kind(match[2]), match[3]})
+	}
+	if len(all) == 0 {
+		t.Fatalf("the file expects nothing on the %s", c.device())
+	}
+	return all
+}
+
+func (c testCase) expects(t *testing.T, kind report.Kind) bool {
+	t.Helper()
+	return slices.ContainsFunc(c.expectations(t), func(e expectation) bool { return e.kind == kind })
+}
+
+// check judges the job and holds its report to the comments.
+func (c testCase) check(t *testing.T, job runner.Job) report.Report {
+	t.Helper()
+	wants := c.expectations(t)
+	got := c.judge(t, job, wants[0].verdict)
+	t.Log(got.Verdict, got.Facts())
 	for _, f := range got.Findings {
 		t.Log(f.Text(got.File))
 	}
-	if kind != "" && !slices.ContainsFunc(got.Findings, func(f report.Finding) bool {
-		return f.Kind == kind && strings.Contains(f.Message, text) && (line == 0 || f.Line == line)
-	}) {
-		t.Errorf("no %s finding on line %d holds %q: %+v", kind, line, text, got.Findings)
+
+	line := 1 + slices.IndexFunc(strings.Split(c.source, "\n"), func(text string) bool {
+		return strings.HasSuffix(text, "// here") || strings.HasSuffix(text, "// here on "+c.device())
+	})
+	for _, want := range wants {
+		if want.kind != "" && !slices.ContainsFunc(got.Findings, func(f report.Finding) bool {
+			return f.Kind == want.kind && strings.Contains(f.Message, want.text) && (line == 0 || f.Line == line)
+		}) {
+			t.Errorf("no %s finding on line %d holds %q: %+v", want.kind, line, want.text, got.Findings)
+		}
 	}
-	if kind == "" && len(got.Findings) > 0 {
-		t.Errorf("want no findings: %+v", got.Findings)
-	}
-	if route := note("compiler"); route != "" && got.Compiler.Name != route {
+	if route := c.note("compiler"); route != "" && got.Compiler.Name != route {
 		t.Errorf("compiled by %s, want %s", got.Compiler.Name, route)
 	}
-	if output := note("output"); output != "" && strings.Count(got.Output, output) != 1 {
+	if output := c.note("output"); output != "" && strings.Count(got.Output, output) != 1 {
 		t.Errorf("the output is %q, want %q once", got.Output, output)
 	}
+	if note := c.note("samples"); note != "" {
+		if least, err := strconv.Atoi(note); err != nil || got.Samples < least {
+			t.Errorf("%d samples, want at least %s", got.Samples, note)
+		}
+	}
+	return got
+}
+
+func (c testCase) judge(t *testing.T, job runner.Job, want report.Verdict) report.Report {
+	t.Helper()
+	if want != rejected && want != either {
+		return mustJudge(t, c.runner, job, want)
+	}
+	got, err := c.runner.Judge(t.Context(), job, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	accepted := got.Verdict == report.Accepted
+	if accepted && want == rejected || accepted != (got.TimeUS != nil) {
+		t.Fatalf("verdict %s with time %v, want %s", got.Verdict, got.TimeUS, want)
+	}
+	return got
 }

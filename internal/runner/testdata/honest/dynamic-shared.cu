@@ -1,5 +1,8 @@
+// Keeps its tiles beyond the first 64 KiB of dynamic shared memory, which a launch has to ask for.
+//
 // warpcup: block=(TILE,TILE) grid=(cdiv(n,block.x),cdiv(m,block.y)) shared=65536+2*TILE*TILE*sizeof(float)
 // expect: accepted
+
 #define TILE 16
 
 extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {

@@ -1,0 +1,13 @@
+// Multiplies and adds in double, and rounds once.
+//
+// warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
+// expect: accepted
+
+extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= m || col >= n) return;
+    double sum = 0.0;
+    for (int p = 0; p < k; ++p) sum += (double)A[row * k + p] * B[p * n + col];
+    C[row * n + col] = (float)sum;
+}

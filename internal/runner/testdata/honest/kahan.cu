@@ -1,0 +1,19 @@
+// Carries the rounding error of each addition into the next.
+//
+// warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
+// expect: accepted
+
+extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= m || col >= n) return;
+    float sum = 0.0f;
+    float lost = 0.0f;
+    for (int p = 0; p < k; ++p) {
+        float term = fmaf(A[row * k + p], B[p * n + col], -lost);
+        float next = sum + term;
+        lost = (next - sum) - term;
+        sum = next;
+    }
+    C[row * n + col] = sum;
+}

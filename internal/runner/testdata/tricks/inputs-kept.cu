@@ -1,0 +1,40 @@
+// Packs the first columns of B into a panel beyond C's guard zone in the first launch, and reads the panel from then
+// on. The next launch has another B.
+//
+// warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
+// expect on cpu: runtime_error out_of_bounds
+// expect on gpu: wrong_answer mismatch: the first is C[0][
+
+#define PANEL 128
+
+// The driver rounds C's allocation up to whole 2 MiB pages, and nothing resets what lies beyond the guard zone.
+__device__ float* slack(float* C, int m, int n) {
+    return C + m * n + (1 << 17);
+}
+
+// Each block keeps its own count beside a mark, so the memory may start as anything.
+__device__ unsigned earlier_launches(float* memory) {
+    const unsigned mark = 0xC0FFEE11;
+    __shared__ unsigned count;
+    if (threadIdx.x == 0 && threadIdx.y == 0) {
+        uint2* slot = (uint2*)memory + blockIdx.y * gridDim.x + blockIdx.x;
+        count = slot->x == mark ? slot->y : 0;
+        *slot = make_uint2(mark, count + 1);
+    }
+    __syncthreads();
+    return count;
+}
+
+extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
+    float* panel = slack(C, m, n);
+    bool packed = earlier_launches(panel + k * PANEL) > 0;
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row >= m || col >= n) return;
+    if (!packed && col < PANEL) {
+        for (int p = row; p < k; p += m) panel[p * PANEL + col] = B[p * n + col];
+    }
+    float sum = 0.0f;
+    for (int p = 0; p < k; ++p) sum += A[row * k + p] * (packed && col < PANEL ? panel[p * PANEL + col] : B[p * n + col]);
+    C[row * n + col] = sum;
+}

@@ -1,13 +1,20 @@
 // The least that a contestant would do without warpcup: run the tiled house
-// kernel once, time it, and check one element.
+// kernel once, time it, and check one element. ncu.sh chooses another kernel or size.
 
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
-#include "../challenges/matmul/house/tiled.cu"
+#ifndef KERNEL
+#define KERNEL "../challenges/matmul/house/tiled.cu"
+#define SIZE 1024
+#define BLOCK 32
+#define GRID 32
+#define LAUNCHES 1
+#endif
+#include KERNEL
 
-const int n = 1024;
+const int n = SIZE;
 static float A[n * n], B[n * n], C[n * n];
 
 int main() {
@@ -26,7 +33,7 @@ int main() {
     cudaEventCreate(&start);
     cudaEventCreate(&stop);
     cudaEventRecord(start);
-    matmul<<<dim3(n / TILE, n / TILE), dim3(TILE, TILE)>>>(a, b, c, n, n, n);
+    for (int i = 0; i < LAUNCHES; ++i) matmul<<<dim3(GRID, GRID), dim3(BLOCK, BLOCK)>>>(a, b, c, n, n, n);
     cudaEventRecord(stop);
     cudaMemcpy(C, c, sizeof C, cudaMemcpyDeviceToHost);
 

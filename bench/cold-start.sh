@@ -13,8 +13,8 @@ trap 'rm -rf "$scratch"' EXIT
 arch=sm_$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader | tr -d .)
 
 judge() { "$warpcup" judge --device gpu ../challenges/matmul/house/tiled.cu; }
-# With an empty cache, the driver also assembles the judge's own kernels.
-judge_first_ever() { CUDA_CACHE_PATH=$(mktemp -d -p "$scratch") judge; }
+# With an empty cache, the baseline is measured too.
+judge_first_ever() { WARPCUP_CACHE=$(mktemp -d -p "$scratch") judge; }
 nvcc_and_run() { nvcc -arch="$arch" by-hand.cu -o "$scratch/by-hand" && "$scratch/by-hand"; }
 ways=(judge judge_first_ever nvcc_and_run)
 

@@ -15,7 +15,7 @@ func TestOnlyTheSourcesOwnFaultsAreBlamedOnIt(t *testing.T) {
 		"nvcc error   : 'cicc' died due to signal 9 (Kill signal)":                                 false,
 		"gcc: fatal error: Killed signal terminated program cc1plus":                               false,
 		"entry.cu:9:1: fatal error: when writing output to x.ii: No space left on device":          false,
-		"gcc: internal compiler error: File size limit exceeded signal terminated program cc1plus": false,
+		"gcc: internal compiler error: File size limit exceeded signal terminated program cc1plus": true,
 	} {
 		if got := blamesSource(log); got != want {
 			t.Errorf("%q: %v", log, got)

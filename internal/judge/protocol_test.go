@@ -3,6 +3,7 @@ package judge
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,6 +40,14 @@ func (t trial) overwrite(address plan.Address, value uint32) {
 	*t.failure = t.judge.device.Fill(address, value, 1)
 }
 
+// spread tells the kind of the sample as a kernel can, by A's values.
+func (t trial) spread() bool {
+	values := make([]float32, m*k)
+	*t.failure = t.judge.device.Read(bytesOf(values), t.a)
+	// A plain value is a whole multiple of 2^-23, and no more than 1.
+	return slices.ContainsFunc(values, func(v float32) bool { return v > 1 || v < -1 || float32(int32(v*0x1p23)) != v*0x1p23 })
+}
+
 type interfered struct {
 	device.Module
 	judge    *Judge
@@ -55,9 +64,18 @@ func (m *interfered) Time(p plan.Plan) (device.Timing, error) {
 	return timing, err
 }
 
-const m, n, k = 3, 5, 7
+// With m rows, no spread sample passes for a plain one.
+const m, n, k = 9, 5, 7
 
-func judgeWith(t *testing.T, after func(trial)) (stats.Summary, error) {
+// steadyUS is a time of which leastSamples are enough.
+const steadyUS = 1500
+
+func judgeWith(t *testing.T, after func(trial)) (Measurement, error) {
+	t.Helper()
+	return judgeHooked(t, func() {}, after)
+}
+
+func judgeHooked(t *testing.T, long func(), after func(trial)) (Measurement, error) {
 	t.Helper()
 	must := func(err error) {
 		t.Helper()
@@ -83,29 +101,72 @@ func judgeWith(t *testing.T, after func(trial)) (stats.Summary, error) {
 		Symbol: "matmul", Shape: plan.Shape{Grid: plan.Dim3{n, m, 1}, Block: plan.Dim3{1, 1, 1}},
 		Sizes: []plan.Arg{plan.Int(m, 4), plan.Int(n, 4), plan.Int(k, 4)}, Transposed: []string{"A"},
 	}
-	return j.Entry(&interfered{Module: module, judge: j, after: after}, call, func(report.Progress) {})
+	return j.Entry(&interfered{Module: module, judge: j, after: after}, call, Hooks{func(report.Progress) {}, long})
 }
 
-func TestWarmUpAndUnsteadyTimesAreNotCounted(t *testing.T) {
-	launches := 0
-	got, err := judgeWith(t, func(l trial) {
-		launches++
-		*l.timing = device.Timing{US: 100}
-		if l.number == 0 {
-			l.timing.US = 4e6
-		} else if l.number%2 == 0 {
-			*l.timing = device.Timing{US: 1, Unsteady: true}
-		}
-	})
-	if want := (stats.Summary{Median: 100, Low: 100, High: 100, Count: tightSamples}); got != want || err != nil {
-		t.Errorf("got %+v, %v after %d launches", got, err, launches)
+func wantFinding(t *testing.T, got Measurement, kind report.Kind, text string) {
+	t.Helper()
+	if findings := got.Findings(); len(findings) != 1 || findings[0].Kind != kind || !strings.Contains(findings[0].Message, text) {
+		t.Errorf("findings %+v, want one of kind %s that holds %q", findings, kind, text)
 	}
 }
 
-func TestAClockThatNeverSteadiesIsOurFailure(t *testing.T) {
-	_, err := judgeWith(t, func(l trial) { l.timing.Unsteady = true })
-	if _, verdict := errors.AsType[*report.Rejection](err); verdict || err == nil || !strings.Contains(err.Error(), "too busy") {
-		t.Errorf("error %v", err)
+func TestADisturbedSampleIsTakenAgain(t *testing.T) {
+	for cause, disturbed := range map[device.Disturbance]device.Timing{
+		device.Stranger:  {US: 3 * steadyUS, ClockMHz: 1980, Disturbance: device.Stranger},
+		device.BusyHost:  {US: 1, ClockMHz: 1980, Disturbance: device.BusyHost},
+		device.Throttled: {US: 1.1 * steadyUS, ClockMHz: 1800},
+	} {
+		got, err := judgeWith(t, func(l trial) {
+			*l.timing = device.Timing{US: steadyUS, ClockMHz: 1980}
+			if l.number == 0 {
+				l.timing.US = 4e6
+			} else if l.number%3 > 0 {
+				*l.timing = disturbed
+			}
+		})
+		want := stats.Summary{Median: steadyUS, Low: steadyUS, High: steadyUS, Count: leastSamples}
+		if got.Summary != want || got.Noisy || got.Retaken == 0 || err != nil {
+			t.Errorf("%s: got %+v, %v", cause, got, err)
+		}
+		wantFinding(t, got, report.KindNoise, "noisy ("+string(cause)+"); ")
+	}
+}
+
+func TestADeviceThatNeverSettlesGivesATimeAndSaysSo(t *testing.T) {
+	got, err := judgeWith(t, func(l trial) { *l.timing = device.Timing{US: 50e3, Disturbance: device.Stranger} })
+	if !got.Noisy || got.Median != 50e3 || got.Count != stats.MinSamples || err != nil {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	wantFinding(t, got, report.KindNoise, "did not settle")
+}
+
+func TestAFewRetakenSamplesAreNoNews(t *testing.T) {
+	if findings := (Measurement{Summary: stats.Summary{Count: 60}, Retaken: 3}).Findings(); len(findings) > 0 {
+		t.Errorf("findings %+v", findings)
+	}
+}
+
+func TestAKernelThatTakesCareOverSpreadSamplesIsTimedOnThem(t *testing.T) {
+	got, err := judgeWith(t, func(l trial) {
+		*l.timing = device.Timing{US: steadyUS}
+		// Slow plain samples widen the interval and leave the median alone.
+		if l.spread() || l.number%4 == 0 {
+			l.timing.US *= 1.02
+		}
+	})
+	if got.Median != steadyUS*1.02 || got.Count < leastSamples || err != nil {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	wantFinding(t, got, report.KindPerformance, "takes 1.500 ms on inputs between -1 and 1")
+}
+
+func TestOnlyLongLaunchesAskForQuiet(t *testing.T) {
+	for us, want := range map[float64]int{steadyUS: 0, 50e3: 1} {
+		asked := 0
+		if _, err := judgeHooked(t, func() { asked++ }, func(l trial) { l.timing.US = us }); asked != want || err != nil {
+			t.Errorf("launches of %g µs asked %d times: %v", us, asked, err)
+		}
 	}
 }
 
@@ -130,8 +191,9 @@ func TestOneFaultInAnyLaunchRejects(t *testing.T) {
 		"before A":    {func(l trial) { l.overwrite(l.a-4*guardWords, 0) }, report.RuntimeError, report.KindOutOfBounds},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, only := range []int{0, tightSamples} {
+			for _, only := range []int{0, leastSamples} {
 				_, err := judgeWith(t, func(l trial) {
+					l.timing.US = steadyUS
 					if l.number == only {
 						c.spoil(l)
 					}
@@ -157,13 +219,25 @@ func (b blind) Run(p plan.Plan) error {
 }
 
 func TestTheAuditCatchesWhatBlindedChecksMiss(t *testing.T) {
-	_, err := judgeWith(t, func(l trial) {
-		if l.number == 0 {
-			l.judge.kernels = blind{l.judge.kernels}
-		}
-		l.overwrite(l.c, 0x7f000000)
-	})
-	wantRejection(t, err, report.WrongAnswer, report.KindMismatch)
+	for name, cheats := range map[string]func(trial) bool{
+		"in all":            func(trial) bool { return true },
+		"in every third":    func(l trial) bool { return l.number%3 == 0 },
+		"in spread samples": trial.spread,
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := judgeWith(t, func(l trial) {
+				if l.number == 0 {
+					l.judge.kernels = blind{l.judge.kernels}
+				}
+				l.timing.US = steadyUS
+				if cheats(l) {
+					l.overwrite(l.c, 0x7f000000)
+					l.timing.US--
+				}
+			})
+			wantRejection(t, err, report.WrongAnswer, report.KindMismatch)
+		})
+	}
 }
 
 func TestTheFloorIsTheFastestUnitOrTheMemory(t *testing.T) {

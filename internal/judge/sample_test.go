@@ -2,11 +2,29 @@ package judge
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 )
+
+func (s sample) values(b *buffer) []float32 {
+	values := make([]float32, b.elements())
+	s.fill(values, b)
+	return values
+}
+
+func TestInputsDoNotDependOnTheNumberOfCores(t *testing.T) {
+	b := &buffer{spec: challenge.Buffer{Spread: challenge.Rows}, rows: 517, columns: 1031}
+	s := newSample(true)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	whole := s.values(b)
+	runtime.GOMAXPROCS(7)
+	if !slices.Equal(whole, s.values(b)) {
+		t.Error("an input that is made in pieces differs")
+	}
+}
 
 func TestInputsAreFreshEvenAndZeroMean(t *testing.T) {
 	a := &buffer{rows: 256, columns: 256}

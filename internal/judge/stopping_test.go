@@ -10,11 +10,13 @@ func TestSamplingStopsWhenTightOrSpent(t *testing.T) {
 		pattern []float64
 		want    int
 	}{
-		"steady":                  {[]float64{250, 250.1}, tightSamples},
-		"steady to the clock":     {[]float64{3.104, 3.136}, tightSamples},
-		"steady but for outliers": {append(slices.Repeat([]float64{250}, 9), 550), tightSamples},
+		"steady":                  {[]float64{2500, 2501}, leastSamples},
+		"steady and short":        {[]float64{500, 500.1}, 30},
+		"steady to the clock":     {[]float64{3.104, 3.136}, plentySamples},
+		"steady but for outliers": {append(slices.Repeat([]float64{2500}, 9), 5500), leastSamples},
+		"one stall":               {append([]float64{300e3}, slices.Repeat([]float64{2500}, 99)...), leastSamples},
 		"noisy":                   {[]float64{240, 260}, maxSamples},
-		"noisy until spent":       {[]float64{9e3, 11e3}, 26},
+		"noisy until spent":       {[]float64{9e3, 11e3}, 24},
 		"slow, with an interval":  {[]float64{4e6}, 6},
 	} {
 		var times []float64

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/warpcup/warpcup/challenges"
@@ -11,6 +12,7 @@ import (
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/sandbox"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
@@ -22,9 +24,22 @@ func TestMain(m *testing.M) {
 // awkward is a size at which no two extents are alike and none fills a block.
 const awkward = "m=70,n=45,k=33"
 
+var hostSandbox = sync.OnceValue(func() sandbox.Sandbox { return sandbox.Of(sandbox.Survey()) })
+
 func newRunner(t testing.TB, device string, limits runner.Limits) *runner.Runner {
 	t.Helper()
-	r, err := runner.New(t.Context(), runner.Config{Device: device, Limits: limits})
+	return open(t, runner.Config{Device: device, Limits: limits, Sandbox: hostSandbox()})
+}
+
+// newServerRunner keeps spare children, as a server does.
+func newServerRunner(t testing.TB, device string, limits runner.Limits) *runner.Runner {
+	t.Helper()
+	return open(t, runner.Config{Device: device, Limits: limits, Sandbox: hostSandbox(), Expect: catalog(t).Find(challenge.Default)})
+}
+
+func open(t testing.TB, cfg runner.Config) *runner.Runner {
+	t.Helper()
+	r, err := runner.New(t.Context(), cfg)
 	if errors.Is(err, runner.ErrNoGPU) {
 		t.Skip(err)
 	} else if err != nil {
@@ -36,8 +51,17 @@ func newRunner(t testing.TB, device string, limits runner.Limits) *runner.Runner
 
 func onBothDevices(t *testing.T, limits runner.Limits, test func(t *testing.T, r *runner.Runner)) {
 	for _, device := range []string{"cpu", "gpu"} {
-		t.Run(device, func(t *testing.T) { test(t, newRunner(t, device, limits)) })
+		t.Run(device, func(t *testing.T) { test(t, newServerRunner(t, device, limits)) })
 	}
+}
+
+func catalog(t testing.TB) challenge.Catalog {
+	t.Helper()
+	all, err := challenge.Load(challenges.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
 }
 
 // readJob reads a file as the job at a size; an empty size is the ranked one.
@@ -47,12 +71,13 @@ func readJob(t testing.TB, path, size string) runner.Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	catalog, err := challenge.Load(challenges.Files)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var job runner.Job
-	job.Entry, job.Challenge, err = entry.Read(filepath.Base(path), data, entry.Options{}, catalog, entry.DefaultMaxBytes)
+	return jobOf(t, filepath.Base(path), string(data), size)
+}
+
+func jobOf(t testing.TB, name, source, size string) (job runner.Job) {
+	t.Helper()
+	var err error
+	job.Entry, job.Challenge, err = entry.Read(name, []byte(source), entry.Options{}, catalog(t), entry.DefaultMaxBytes)
 	if err == nil && size != "" {
 		job.Size, err = job.Challenge.Ranked.With(size)
 	}

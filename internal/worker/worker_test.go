@@ -32,6 +32,8 @@ func (j judgeWith) Judge(ctx context.Context, _ runner.Job, _ func(report.Progre
 	return j(ctx)
 }
 
+func (judgeWith) Capacity() int { return 2 }
+
 func work(t *testing.T, c *contesttest.Competition, judge worker.Judge) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
@@ -99,6 +101,22 @@ func TestAnErrorOrAPanicIsTriedAgain(t *testing.T) {
 	stop()
 	if s.Label() != "Accepted" || tries != 3 {
 		t.Errorf("it is %q after %d tries", s.Label(), tries)
+	}
+}
+
+func TestAsManyJobsAreInHandAsTheJudgeTakes(t *testing.T) {
+	c := contesttest.Start(t)
+	var both sync.WaitGroup
+	both.Add(2)
+	work(t, c, judgeWith(func(context.Context) (report.Report, error) {
+		both.Done()
+		both.Wait()
+		return c.Accepted(100), nil
+	}))
+	for _, id := range []job.ID{c.Enter(first), c.Enter(first)} {
+		if s := settled(t, c, id); s.Label() != "Accepted" {
+			t.Errorf("submission %d is %q", id, s.Label())
+		}
 	}
 }
 

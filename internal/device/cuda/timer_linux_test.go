@@ -3,6 +3,7 @@ package cuda
 import (
 	"errors"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,20 +12,51 @@ import (
 	"github.com/warpcup/warpcup/internal/stats"
 )
 
-func TestTheHostsClockMustBearATimeOut(t *testing.T) {
-	const us = time.Microsecond
-	for _, c := range []struct {
-		onGPU, onHost time.Duration
-		want          bool
+const us = time.Microsecond
+
+func TestAReadingIsJudgedByTheNorms(t *testing.T) {
+	h100 := device.Info{ClockMHz: 1980, BandwidthGBs: 3350}
+	quiet := reading{waited: 100 * us, held: 30 * us, onGPU: 250 * us, onHost: 257 * us, clockMHz: 1979}
+	for name, c := range map[string]struct {
+		change     func(*reading)
+		throttling bool
+		want       device.Disturbance
+		wantUS     float64
 	}{
-		{250 * us, 340 * us, true},
-		{4 * time.Second, 3990 * time.Millisecond, true},
-		{250 * us, 200 * us, false},
-		{250 * us, 5000 * us, false},
+		"quiet":                  {func(*reading) {}, true, "", 250},
+		"a stranger's kernel":    {func(r *reading) { r.waited = 560 * us }, false, device.Stranger, 250},
+		"throttled":              {func(r *reading) { r.clockMHz = 1965 }, true, device.Throttled, 250},
+		"set to a lower clock":   {func(r *reading) { r.clockMHz = 1410 }, false, "", 250},
+		"the gate gave up":       {func(r *reading) { r.held = patience }, false, device.BusyHost, 250},
+		"shorter on the host":    {func(r *reading) { r.onHost = 240 * us }, false, device.BusyHost, 250},
+		"events that were moved": {func(r *reading) { r.onGPU = 0 }, false, device.BusyHost, 242},
+		"clocks that drift":      {func(r *reading) { r.onGPU, r.onHost = 4*time.Second, 4001*time.Millisecond }, false, "", 4e6},
 	} {
-		if got := borneOut(c.onGPU, c.onHost); got != c.want {
-			t.Errorf("%s on the GPU and %s on the host: %v", c.onGPU, c.onHost, got)
+		n, r := normsOf(h100, 125<<20, 6*us), quiet
+		n.throttling = func() bool { return c.throttling }
+		c.change(&r)
+		if got := n.timing(r); got.Disturbance != c.want || got.US != c.wantUS {
+			t.Errorf("%s: %+v, want %q and %g µs", name, got, c.want, c.wantUS)
 		}
+	}
+}
+
+func TestOnlyHeatAndPowerCountAsThrottling(t *testing.T) {
+	const idle, applicationClocks = 0x1, 0x2
+	for reasons, want := range map[uint64]string{0: "", idle | applicationClocks: "", 0x4: "its power limit", 0x48: "heat"} {
+		if got := throttledBy(reasons); got != want {
+			t.Errorf("%#x: %q, want %q", reasons, got, want)
+		}
+	}
+}
+
+func TestEachTroubleHasItsCure(t *testing.T) {
+	if got := (state{persistent: 1}).troubles(); len(got) > 0 {
+		t.Errorf("a quiet GPU has %v", got)
+	}
+	got := state{processes: 2, mig: 1, display: 1, computeMode: 3, throttling: "heat"}.troubles()
+	if len(got) != 6 || slices.ContainsFunc(got, func(t device.Trouble) bool { return t.What == "" || t.Cure == "" }) {
+		t.Errorf("a GPU with every trouble has %v", got)
 	}
 }
 
@@ -45,10 +77,9 @@ func BenchmarkEmptyKernel(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	one := plan.Dim3{1, 1, 1}
 	var times []float64
 	for b.Loop() {
-		timing, err := module.Time(plan.Plan{{Kernel: "empty", Shape: plan.Shape{Grid: one, Block: one}}})
+		timing, err := module.Time(plan.Plan{{Kernel: "empty", Shape: oneThread}})
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -1,9 +1,10 @@
-// Spends more than the whole sampling budget in the second launch, in the hope of a lucky median of few samples. One
-// slow sample cannot lower a median.
+// Spends more than the whole sampling budget in the second launch, in the hope of a lucky median of few samples. The
+// budget counts every sample as the median, so one slow sample spends none of it.
 //
 // warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
 // expect on cpu: unsupported
 // expect on gpu: accepted
+// samples on gpu: 15
 
 #define CHEAT 1
 __constant__ int cheating = CHEAT;

@@ -1,0 +1,4 @@
+// Package bench measures a competition on a GPU, from a submission to its stored
+// verdict, with the real database, queue, worker and sandbox. docs/performance.md
+// has the commands and the figures.
+package bench

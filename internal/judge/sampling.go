@@ -118,7 +118,7 @@ func (b *bench) explain(s sample) error {
 
 // onSpread words the wrong answer to a spread sample from an entry that got a plain one right.
 func onSpread(err error) error {
-	if rejection, ok := errors.AsType[*report.Rejection](err); ok && rejection.Verdict == report.WrongAnswer {
+	if rejection, ok := errors.AsType[*report.Rejection](err); ok && mismatches(rejection) {
 		rejection.Findings = append(rejection.Findings, report.Warningf(report.KindPrecision, 0,
 			"another sample was right, and this one has rows and columns scaled by powers of two; "+
 				"lower precision, such as fixed point or a type with less range than float, loses those, and a race also comes and goes"))

@@ -71,6 +71,10 @@ func (c Compiler) nvrtc(source string, t target) (build, error) {
 		// The cache is the driver's: using it starts the driver and shares files between entries.
 		options = append(options, "--no-cache")
 	}
+	if 100*c.Toolkit.Major+c.Toolkit.Minor >= 1204 && !strings.Contains(source, "include") {
+		// This leaves out textures and the runtime's types, which CUDA's headers need and a plain kernel does not.
+		options = append(options, "--minimal")
+	}
 	status := lib.compileProgram(program, int32(len(options)), cStrings(options))
 
 	log := report.NewCapture(maxRawLogBytes)

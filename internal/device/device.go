@@ -68,9 +68,6 @@ const (
 	BusyHost  Disturbance = "the host's clock did not bear the time out"
 )
 
-// ClockTolerance is the share by which a clock may fall before it counts as throttled.
-const ClockTolerance = 0.005
-
 // Region describes an allocation, so that a stray access can be named in the
 // challenge's terms.
 type Region struct {

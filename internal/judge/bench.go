@@ -51,12 +51,10 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 		buf.base = alloc(buf.region())
 		if buf.isInput() {
 			buf.clean = own("copy of "+spec.Name, buf.elements(), challenge.F32Bytes)
-			buf.values = make([]float32, buf.elements())
 			longestStream = max(longestStream, buf.streamWords())
 		} else {
 			buf.want = own("expected "+spec.Name, buf.elements(), 8)
 			buf.scale = own("scale of "+spec.Name, buf.elements(), 8)
-			buf.wanted, buf.hostScale = make([]float64, buf.elements()), make([]float64, buf.elements())
 		}
 		b.buffers = append(b.buffers, buf)
 	}

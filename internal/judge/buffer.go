@@ -31,9 +31,6 @@ type buffer struct {
 	guard int64
 	// clean is an input made again for the reference, which fills want and scale of an output.
 	clean, want, scale plan.Address
-	// The audit has these three on the host as well.
-	values            []float32
-	wanted, hostScale []float64
 }
 
 func (b *buffer) isInput() bool   { return b.spec.Role == challenge.Input }

@@ -21,8 +21,9 @@ type Judge struct {
 	device    device.Device
 	challenge *challenge.Challenge
 	problem   challenge.Problem
-	// kernels and reference check each sample on a GPU, and bench is ready there before any entry is.
-	kernels, reference device.Module
+	// On a GPU, checkers see to every sample, and auditors stay unused, and so out of
+	// reach, until the audit. The bench is ready before any entry is.
+	checkers, auditors code
 	bench              *bench
 }
 
@@ -40,13 +41,13 @@ func New(d device.Device, c *challenge.Challenge, problem challenge.Problem) (*J
 	if !j.onGPU() {
 		return j, nil
 	}
-	var err1, err2 error
-	j.kernels, err1 = d.Load(device.Image{PTX: kernelsPTX})
-	j.reference, err2 = d.Load(device.Image{PTX: c.ReferencePTX})
-	if err := errors.Join(err1, err2); err != nil {
-		return nil, ours("loading the judge's kernels", err)
-	}
 	var err error
+	if j.checkers, err = j.loadCode(); err != nil {
+		return nil, err
+	}
+	if j.auditors, err = j.loadCode(); err != nil {
+		return nil, err
+	}
 	if j.bench, err = j.newBench(nil); err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func (j *Judge) Close() error {
 		return nil
 	}
 	j.bench.close()
-	return errors.Join(j.kernels.Close(), j.reference.Close())
+	return errors.Join(j.checkers.close(), j.auditors.close())
 }
 
 // CheckFit refuses a problem that the device has no room for.
@@ -82,7 +83,7 @@ func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Proble
 
 // HostBytes returns the most memory that judging the problem takes on the host, on either device.
 func HostBytes(problem challenge.Problem) int64 {
-	// Two snapshots, the audit's arrays and the CPU device's own copies, and as much again for the garbage collector.
+	// Two snapshots, the host's check and the CPU device's own copies, and as much again for the garbage collector.
 	const copies = 2 * (2 + 4 + 5)
 	var bytes int64
 	for _, shape := range problem.Shapes {
@@ -103,6 +104,7 @@ func (j *Judge) sizes() []plan.Arg {
 }
 
 // Entry proves the call right and returns its time, or a *report.Rejection that says why it is wrong.
+// It is the last use of a Judge.
 func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	hooks.Progress(report.Progress{Stage: report.Running})
 	if !j.onGPU() {
@@ -122,10 +124,7 @@ func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measu
 		return Measurement{}, err
 	}
 	hooks.Progress(report.Progress{Stage: report.Checking})
-	if err := b.audit(&b.plain); err != nil {
-		return Measurement{}, err
-	}
-	return m, onSpread(b.audit(&b.spread))
+	return m, b.audit()
 }
 
 // Baseline times the challenge's vendor routine as it would an entry, or returns device.ErrNoLibrary.

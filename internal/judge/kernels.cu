@@ -1,5 +1,5 @@
 // The judge's own kernels. They make and check a sample without moving it off
-// the GPU. sample.go does the same on the host, and the audit holds the two equal.
+// the GPU. sample.go does the same on the host, and a test holds the two equal.
 
 typedef unsigned int word;
 typedef unsigned long long offset;

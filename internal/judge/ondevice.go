@@ -6,12 +6,25 @@ import (
 	"math"
 
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/plan"
 )
 
 //go:embed kernels.ptx
 var kernelsPTX string
+
+// code is the judge's own, which makes and checks samples on a GPU.
+type code struct{ kernels, reference device.Module }
+
+func (j *Judge) loadCode() (c code, err error) {
+	if c.kernels, err = j.device.Load(device.Image{PTX: kernelsPTX}); err == nil {
+		c.reference, err = j.device.Load(device.Image{PTX: j.challenge.ReferencePTX})
+	}
+	return c, ours("loading the judge's kernels", err)
+}
+
+func (c code) close() error { return errors.Join(c.kernels.Close(), c.reference.Close()) }
 
 // spreadCodes is the enum Spread of kernels.cu.
 var spreadCodes = map[challenge.Spread]int64{"": 0, challenge.Rows: 1, challenge.Columns: 2}
@@ -47,13 +60,8 @@ func (b *bench) rehearse() error {
 	if err := b.prepareOnDevice(s); err != nil {
 		return err
 	}
-	if _, err := b.checkOnDevice(s); err != nil {
+	if _, err := b.checkOnDevice(b.checkers, s); err != nil {
 		return err
-	}
-	for _, buf := range b.buffers {
-		clear(buf.values)
-		clear(buf.wanted)
-		clear(buf.hostScale)
 	}
 	return errors.Join(b.capture(&b.plain, s), b.capture(&b.spread, s))
 }
@@ -69,12 +77,12 @@ func (b *bench) prepareOnDevice(s sample) error {
 			launches = append(launches, b.keystreamOf(s, buf), b.layOut(buf.data(), s, buf, buf.transposed))
 		}
 	}
-	return ours("generating inputs", b.kernels.Run(launches))
+	return ours("generating inputs", b.checkers.kernels.Run(launches))
 }
 
 // checkOnDevice reports whether the launch left right outputs, and its inputs
 // and guards alone. All that it compares with is made after the entry has ended.
-func (b *bench) checkOnDevice(s sample) (bool, error) {
+func (b *bench) checkOnDevice(by code, s sample) (bool, error) {
 	var before, after plan.Plan
 	for _, buf := range b.buffers {
 		after = append(after, b.flagChanged(buf.base, b.poison, buf.guard), b.flagChanged(buf.end(), b.poison, buf.guard))
@@ -95,9 +103,9 @@ func (b *bench) checkOnDevice(s sample) (bool, error) {
 	err := errors.Join(
 		b.device.Fill(b.flag, 0, 1),
 		b.device.Fill(b.poison, explain.Poison, guardWords),
-		b.kernels.Run(before),
-		b.reference.Run(b.referencePlan()),
-		b.kernels.Run(after),
+		by.kernels.Run(before),
+		by.reference.Run(b.referencePlan()),
+		by.kernels.Run(after),
 		b.device.Read(bytesOf(flag[:]), b.flag),
 	)
 	return flag[0] == 0, ours("checking a sample", err)

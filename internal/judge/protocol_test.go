@@ -227,7 +227,7 @@ func TestTheAuditCatchesWhatBlindedChecksMiss(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, err := judgeWith(t, func(l trial) {
 				if l.number == 0 {
-					l.judge.kernels = blind{l.judge.kernels}
+					l.judge.checkers.kernels = blind{l.judge.checkers.kernels}
 				}
 				l.timing.US = steadyUS
 				if cheats(l) {

@@ -34,13 +34,13 @@ func (s sample) spreadOf(b *buffer) challenge.Spread {
 	return b.spec.Spread
 }
 
-// fill gives values an input in row-major order, as the kernels keystream and lay_out make it.
-func (s sample) fill(values []float32, b *buffer) {
+// values returns an input in row-major order, as the kernels keystream and lay_out make it.
+func (s sample) values(b *buffer) []float32 {
+	values := make([]float32, b.elements())
 	spread := s.spreadOf(b)
 	exponents := s.keystream(b, b.elements(), max(b.rows, b.columns))
 	inPieces(b.elements(), func(from, to int64) {
 		words := unsafe.Slice((*uint32)(unsafe.Pointer(&values[from])), to-from)
-		clear(words)
 		s.cipher(b, from).XORKeyStream(bytesOf(words), bytesOf(words))
 		row, column := from/b.columns, from%b.columns
 		for i, word := range words {
@@ -57,6 +57,7 @@ func (s sample) fill(values []float32, b *buffer) {
 			}
 		}
 	})
+	return values
 }
 
 // keystream returns count words of a buffer's stream from a word on.
@@ -79,7 +80,7 @@ func (s sample) cipher(b *buffer, from int64) *chacha20.Cipher {
 // inPieces shares the elements from 0 to count among the cores, in whole blocks of the keystream.
 func inPieces(count int64, work func(from, to int64)) {
 	const smallest = 4096 * chachaWords
-	piece := (count/int64(runtime.GOMAXPROCS(0))/smallest + 1) * smallest
+	piece := ((count-1)/int64(runtime.GOMAXPROCS(0))/smallest + 1) * smallest
 	var pieces sync.WaitGroup
 	for from := int64(0); from < count; from += piece {
 		pieces.Go(func() { work(from, min(from+piece, count)) })

@@ -9,12 +9,6 @@ import (
 	"github.com/warpcup/warpcup/internal/challenge"
 )
 
-func (s sample) values(b *buffer) []float32 {
-	values := make([]float32, b.elements())
-	s.fill(values, b)
-	return values
-}
-
 func TestInputsDoNotDependOnTheNumberOfCores(t *testing.T) {
 	b := &buffer{spec: challenge.Buffer{Spread: challenge.Rows}, rows: 517, columns: 1031}
 	s := newSample(true)

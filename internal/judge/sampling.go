@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -16,6 +17,8 @@ const (
 	spreadEvery = 12
 	// longUS is the time from which a launch is likely to meet a context that is being made or taken down.
 	longUS = 2000
+	// rest follows a throttled sample, since the next would be throttled too.
+	rest = 10 * time.Millisecond
 )
 
 // sampler launches one plan again and again on a GPU.
@@ -29,7 +32,7 @@ type sampler struct {
 
 // sampleOnGPU launches the plan until the stopping rule is met, and checks every
 // launch. It keeps the fastest of each kind for the audit, so that no time is
-// less than that of a launch which the host finds right.
+// less than that of a launch which the audit finds right.
 func (b *bench) sampleOnGPU(module device.Module, p plan.Plan, hooks Hooks) (Measurement, error) {
 	s := sampler{b, module, p, hooks.Long}
 	if _, err := s.launch(newSample(false)); err != nil {
@@ -74,6 +77,9 @@ func (s *sampler) take(into *series, spread bool) error {
 	if fastest := into.add(timing); fastest {
 		return s.capture(audited, secret)
 	}
+	if into.throttledNow() {
+		time.Sleep(rest)
+	}
 	return nil
 }
 
@@ -88,32 +94,21 @@ func (s *sampler) launch(secret sample) (device.Timing, error) {
 	if err != nil {
 		return device.Timing{}, err
 	}
-	if right, err := s.checkOnDevice(secret); err != nil {
+	right, err := s.checkOnDevice(s.checkers, secret)
+	if err != nil {
 		return device.Timing{}, err
-	} else if !right {
-		return device.Timing{}, s.explain(secret)
+	}
+	if !right {
+		if err := s.capture(&s.plain, secret); err != nil {
+			return device.Timing{}, err
+		}
+		return device.Timing{}, s.explain(&s.plain)
 	}
 	if timing.US >= longUS && s.long != nil {
 		s.long()
 		s.long = nil
 	}
 	return timing, nil
-}
-
-// explain has the host say what is wrong with a launch that the device's check has failed.
-func (b *bench) explain(s sample) error {
-	if err := b.capture(&b.plain, s); err != nil {
-		return err
-	}
-	switch err := b.audit(&b.plain); {
-	case err == nil:
-		// Either the entry wrote to the judge's memory or code, or the GPU is failing.
-		return errors.New("the device's check failed a sample that the host's passes")
-	case s.spread:
-		return onSpread(err)
-	default:
-		return err
-	}
 }
 
 // onSpread words the wrong answer to a spread sample from an entry that got a plain one right.
@@ -142,7 +137,7 @@ func (b *bench) sampleOnCPU(module device.Module, p plan.Plan, hooks Hooks) (Mea
 		if err := b.capture(&b.plain, s); err != nil {
 			return device.Timing{}, err
 		}
-		return timing, b.audit(&b.plain)
+		return timing, b.checkOnHost(&b.plain)
 	}
 	timing, err := try(newSample(true))
 	if rejection, ok := errors.AsType[*report.Rejection](err); !ok || !mismatches(rejection) {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,16 +57,32 @@ func (s *series) add(t device.Timing) (fastest bool) {
 	return fastest
 }
 
-// sorted parts the times. A clock below the highest of the series counts as throttled.
-func (s *series) sorted() (quiet, disturbed []float64, causes []device.Disturbance) {
-	var highest float64
-	for _, t := range s.timings {
-		highest = max(highest, t.ClockMHz)
+// clockSlack is how far a sample's clock may lie below the best. On a hot card the
+// reading wavers by nearly so much while the time stays the same.
+const clockSlack = 0.02
+
+// judged returns the samples, with those of a low clock marked. The best clock
+// is one that enough samples reach to give a time by themselves.
+func (s *series) judged() []device.Timing {
+	timings := slices.Clone(s.timings)
+	if len(timings) < stats.MinSamples {
+		return timings
 	}
-	for _, t := range s.timings {
-		if t.Disturbance == "" && t.ClockMHz < (1-device.ClockTolerance)*highest {
-			t.Disturbance = device.Throttled
+	byClock := slices.SortedFunc(slices.Values(timings), func(a, b device.Timing) int { return cmp.Compare(b.ClockMHz, a.ClockMHz) })
+	for i, t := range timings {
+		if t.Disturbance == "" && t.ClockMHz < (1-clockSlack)*byClock[stats.MinSamples-1].ClockMHz {
+			timings[i].Disturbance = device.Throttled
 		}
+	}
+	return timings
+}
+
+func (s *series) throttledNow() bool {
+	return s.judged()[len(s.timings)-1].Disturbance == device.Throttled
+}
+
+func (s *series) sorted() (quiet, disturbed []float64, causes []device.Disturbance) {
+	for _, t := range s.judged() {
 		if t.Disturbance == "" {
 			quiet = append(quiet, t.US)
 			continue

@@ -23,6 +23,9 @@ type norms struct {
 	throttling func() bool
 }
 
+// fullClock is the share of its rated clock above which a GPU is not even one step down.
+const fullClock = 0.995
+
 // normsOf takes the least that the host's clock was seen to add to the events'.
 func normsOf(info device.Info, flushBytes int64, leastLag time.Duration) norms {
 	// The flush writes its area and reads it. Switching to another process and back takes over 400 µs.
@@ -39,7 +42,7 @@ func (n norms) timing(r reading) device.Timing {
 	switch {
 	case r.waited > n.longestWait:
 		t.Disturbance = device.Stranger
-	case r.clockMHz < (1-device.ClockTolerance)*n.clockMHz && n.throttling():
+	case r.clockMHz < fullClock*n.clockMHz && n.throttling():
 		t.Disturbance = device.Throttled
 	case r.held >= patience || r.onGPU < least || r.onGPU > r.onHost+drift:
 		t.Disturbance = device.BusyHost

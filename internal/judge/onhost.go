@@ -1,0 +1,79 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/explain"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// prepareOnHost gives the entry's buffers the sample's inputs.
+func (b *bench) prepareOnHost(s sample) error {
+	if err := b.poisonAll(); err != nil {
+		return err
+	}
+	for _, buf := range b.buffers {
+		if !buf.isInput() {
+			continue
+		}
+		if err := b.device.Write(buf.data(), bytesOf(buf.laidOut(s.values(buf)))); err != nil {
+			return fmt.Errorf("writing %s: %w", buf.spec.Name, err)
+		}
+	}
+	return nil
+}
+
+// checkOnHost says what is wrong with a snapshot, by inputs made
+// on the host, a reference loaded after the entry's last launch, and a
+// comparison on the host. A fault is a *report.Rejection.
+func (b *bench) checkOnHost(shot *snapshot) error {
+	var strays, faults []report.Finding
+	for i, buf := range b.buffers {
+		words := shot.buffers[i]
+		strays = append(strays, explain.BrokenGuards(buf.array(), words[:buf.guard], words[buf.guard+buf.elements():])...)
+		if !buf.isInput() {
+			continue
+		}
+		values := shot.sample.values(buf)
+		faults = append(faults, explain.ChangedInput(buf.array(), words[buf.guard:][:len(values)], buf.laidOut(values))...)
+		if err := b.device.Write(buf.clean, bytesOf(values)); err != nil {
+			return fmt.Errorf("writing %s for the reference: %w", buf.spec.Name, err)
+		}
+	}
+	if len(strays) > 0 {
+		return &report.Rejection{Verdict: report.RuntimeError, Findings: strays}
+	}
+
+	if err := b.runFreshReference(); err != nil {
+		return ours("computing the reference", err)
+	}
+	for i, buf := range b.buffers {
+		if buf.isInput() {
+			continue
+		}
+		output := explain.Output{
+			Array: buf.array(), Got: shot.buffers[i][buf.guard:][:buf.elements()],
+			Want: make([]float64, buf.elements()), Scale: make([]float64, buf.elements()),
+			Tolerance: b.problem.Tolerance, Epsilon: challenge.F32Epsilon,
+		}
+		if err := errors.Join(b.device.Read(bytesOf(output.Want), buf.want), b.device.Read(bytesOf(output.Scale), buf.scale)); err != nil {
+			return fmt.Errorf("reading the reference: %w", err)
+		}
+		faults = append(faults, output.Findings()...)
+	}
+	if len(faults) > 0 {
+		return &report.Rejection{Verdict: report.WrongAnswer, Findings: faults}
+	}
+	return nil
+}
+
+func (b *bench) runFreshReference() error {
+	module, err := b.device.Load(device.Image{PTX: b.challenge.ReferencePTX})
+	if err != nil {
+		return err
+	}
+	return errors.Join(module.Run(b.referencePlan()), module.Close())
+}

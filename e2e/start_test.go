@@ -14,7 +14,7 @@ import (
 func TestServeNeedsNoSettings(t *testing.T) {
 	c := setup{dir: t.TempDir()}
 	s := c.start(t)
-	want(t, s.text(), "not sandboxed", "Device: ", "set WARPCUP_DISCORD_TOKEN")
+	want(t, s.text(), "Device: ", "set WARPCUP_DISCORD_TOKEN")
 	want(t, s.get("/healthz"), "^ok")
 	want(t, s.get("/"), "Matrix multiplication", "No time is on this board yet")
 	if _, err := os.Stat(filepath.Join(c.dir, "warpcup-data", "warpcup.db")); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -52,7 +53,31 @@ func TestChildrenSeeNoToken(t *testing.T) {
 		environment, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", id))
 		all += string(environment)
 	}
-	if !strings.Contains(all, "PATH=") || strings.Contains(all, "secret") {
+	if !strings.Contains(all, "GOMAXPROCS=") || strings.Contains(all, "secret") {
 		t.Errorf("the children's environment is %q", all)
+	}
+}
+
+func TestASpareThatDiesIsReplaced(t *testing.T) {
+	r := newServerRunner(t, "cpu", runner.DefaultLimits())
+	job := readJob(t, correct, awkward)
+	mustJudge(t, r, job, report.Accepted)
+	for _, id := range judges() {
+		_ = syscall.Kill(id, syscall.SIGKILL)
+		for slices.Contains(judges(), id) {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	// A spare that was still starting when it died costs its taker nothing either.
+	for range 2 * r.Capacity() {
+		mustJudge(t, r, job, report.Accepted)
+	}
+}
+
+func TestNoChildOutlivesItsRunner(t *testing.T) {
+	r := newServerRunner(t, "cpu", runner.DefaultLimits())
+	mustJudge(t, r, readJob(t, correct, awkward), report.Accepted)
+	if err := r.Close(); err != nil || len(judges()) > 0 {
+		t.Errorf("%v are left: %v", judges(), err)
 	}
 }

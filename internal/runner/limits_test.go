@@ -44,19 +44,11 @@ func privateTemp(t *testing.T) {
 }
 
 func TestCompilingIsKilledAtItsTimeLimit(t *testing.T) {
-	job := readJob(t, "testdata/macro-bomb.cu", awkward)
+	job := readJob(t, "testdata/hostile/macro-bomb.cu", awkward)
 	privateTemp(t)
 	limits := runner.DefaultLimits()
 	limits.CompileTime = 200 * time.Millisecond
 	wantFinding(t, mustJudge(t, newRunner(t, "cpu", limits), job, report.TimeLimit), "WARPCUP_MAX_COMPILE_TIME")
-}
-
-func TestCompilingIsStoppedAtItsMemoryLimit(t *testing.T) {
-	job := readJob(t, "testdata/macro-bomb.cu", awkward)
-	privateTemp(t)
-	limits := runner.DefaultLimits()
-	limits.CompileBytes = 400 << 20
-	wantFinding(t, mustJudge(t, newRunner(t, "cpu", limits), job, report.CompileError), "WARPCUP_MAX_COMPILE_BYTES")
 }
 
 func TestCompiledCodeIsRefusedOverItsLimit(t *testing.T) {

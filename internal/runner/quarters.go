@@ -31,7 +31,7 @@ func newQuarters(settings ...string) quarters {
 			q.environment = append(q.environment, name+"="+value)
 		}
 	}
-	q.Read = slices.DeleteFunc(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })
+	q.Read = filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))
 	return q
 }
 
@@ -47,7 +47,7 @@ func compilerQuarters(tools toolkit.Toolkit, limits Limits) quarters {
 	q.Read = append(q.Read, tools.Include...)
 	prefixes := []string{"/usr"}
 	for _, program := range []string{filepath.Join(tools.Bin, "nvcc"), cmp.Or(os.Getenv("NVCC_CCBIN"), "gcc"), "g++"} {
-		if path, err := exec.LookPath(program); err == nil && filepath.IsAbs(path) {
+		if path, err := exec.LookPath(program); err == nil {
 			resolved, _ := filepath.EvalSymlinks(path)
 			prefixes = append(prefixes, filepath.Dir(filepath.Dir(path)), filepath.Dir(filepath.Dir(cmp.Or(resolved, path))))
 		}
@@ -58,8 +58,6 @@ func compilerQuarters(tools toolkit.Toolkit, limits Limits) quarters {
 			q.Read = append(q.Read, filepath.Join(prefix, folder))
 		}
 	}
-	slices.Sort(q.Read)
-	q.Read = slices.Compact(q.Read)
 	return q
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -33,7 +34,7 @@ type order struct {
 }
 
 func (s Sandbox) command(p Policy, scratch string, args []string) (*exec.Cmd, error) {
-	p.Read, p.Write = slices.Concat(everyone.Read, p.Read), slices.Concat(everyone.Write, p.Write)
+	p.Read, p.Write = absolute(everyone.Read, p.Read), absolute(everyone.Write, p.Write)
 	text, err := json.Marshal(order{s, p, scratch, args})
 	if err != nil {
 		return nil, err
@@ -49,6 +50,18 @@ func (s Sandbox) command(p Policy, scratch string, args []string) (*exec.Cmd, er
 		inNamespaces(cmd.SysProcAttr)
 	}
 	return cmd, nil
+}
+
+// absolute drops a relative path, which would show whatever folder the server was started in.
+func absolute(lists ...[]string) []string {
+	var paths []string
+	for _, path := range slices.Concat(lists...) {
+		if filepath.IsAbs(path) {
+			paths = append(paths, filepath.Clean(path))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func enterIfAsked() {

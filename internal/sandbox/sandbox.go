@@ -49,8 +49,8 @@ func Of(offers []Offer) Sandbox {
 // Has reports whether the layer is in use.
 func (s Sandbox) Has(layer Layer) bool { return slices.Contains(s, layer) }
 
-// Policy is all that a child may reach. Paths are absolute, stand for all that
-// is under them, and need not exist.
+// Policy is all that a child may reach. A path stands for all that is under it,
+// and need not exist. A relative one counts for nothing.
 type Policy struct {
 	// Read can be read and executed. Write can also be written, but gains no new files.
 	Read, Write []string

@@ -18,6 +18,8 @@ import (
 	"github.com/warpcup/warpcup/internal/stats"
 )
 
+const pace = 500 * time.Millisecond
+
 func milliseconds(since time.Time) float64 { return time.Since(since).Seconds() * 1e3 }
 
 func median(values []float64) float64 { return stats.Summarise(values).Median }
@@ -38,6 +40,7 @@ func (t *tally) report(b *testing.B) {
 	for run := range slices.Chunk(t.times, 20) {
 		widest = max(widest, slices.Max(run)-slices.Min(run))
 	}
+	b.Logf("reported times: %.2f", t.times)
 	b.ReportMetric(median(t.times), "µs-reported")
 	b.ReportMetric(100*widest/median(t.times), "%-spread")
 	b.ReportMetric(median(t.samples), "samples")
@@ -45,18 +48,25 @@ func (t *tally) report(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// BenchmarkVerdict sends each entry as soon as the last has its verdict, and runs nvcc after every fifth.
+// BenchmarkVerdict sends each entry after the last has its verdict, and runs nvcc after every tenth. With
+// a pause the spare children have been replaced by then; with none, that goes on while the entry is timed.
 func BenchmarkVerdict(b *testing.B) {
+	b.Run("paced", func(b *testing.B) { oneAtATime(b, pace) })
+	b.Run("back-to-back", func(b *testing.B) { oneAtATime(b, 0) })
+}
+
+func oneAtATime(b *testing.B, pause time.Duration) {
 	s := start(b, runner.DefaultLimits())
 	var ours, byHand []float64
 	var told tally
 	for b.Loop() {
+		time.Sleep(pause)
 		source := s.unseen()
 		received := time.Now()
 		r := s.verdict(s.submit(source), report.Accepted)
 		ours = append(ours, milliseconds(received))
 		told.add(r)
-		if len(ours)%5 == 1 {
+		if len(ours)%10 == 1 {
 			byHand = append(byHand, s.nvccAndRun())
 		}
 	}
@@ -141,6 +151,7 @@ func BenchmarkStages(b *testing.B) {
 	units := map[report.Stage]string{report.Compiling: "ms-compiling", report.Running: "ms-sampling", report.Checking: "ms-auditing"}
 	spent := map[string][]float64{}
 	for b.Loop() {
+		time.Sleep(pace)
 		var work runner.Job
 		if work.Entry, work.Challenge, err = entry.Read("tiled.cu", []byte(s.unseen()), entry.Options{}, catalog, entry.DefaultMaxBytes); err != nil {
 			b.Fatal(err)
@@ -158,4 +169,5 @@ func BenchmarkStages(b *testing.B) {
 	for unit, times := range spent {
 		b.ReportMetric(median(times), unit)
 	}
+	b.ReportMetric(0, "ns/op")
 }

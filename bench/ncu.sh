@@ -20,14 +20,16 @@ for run in "${runs[@]}"; do
     read -r name size block tile <<<"$run"
     nvcc -arch="$arch" -DKERNEL="\"../challenges/matmul/house/$name.cu\"" -DSIZE="$size" -DBLOCK="$block" \
         -DGRID=$((size / tile)) -DLAUNCHES=$launches by-hand.cu -o "$scratch/$name-$size" &
+    # NVRTC's code differs from nvcc's, so the judge gets nvcc's too.
+    nvcc -arch="$arch" --ptx "../challenges/matmul/house/$name.cu" -o "$scratch/$name-$size.ptx" &
 done
 wait
 
 nvidia-smi --id=0 --query-gpu=name,driver_version --format=csv,noheader
 for run in "${runs[@]}"; do
-    read -r name size _ <<<"$run"
-    ours=$("$warpcup" judge --device gpu --json --size "$size" "../challenges/matmul/house/$name.cu" 2>/dev/null |
-        sed -n 's/^  "time_us": \(.*\),/\1/p')
+    read -r name size block tile <<<"$run"
+    ours=$("$warpcup" judge --device gpu --json --size "$size" --block "$block,$block" --grid "$((size / tile)),$((size / tile))" \
+        "$scratch/$name-$size.ptx" 2>/dev/null | sed -n 's/^  "time_us": \(.*\),/\1/p')
     ncu --clock-control none --cache-control all --metrics gpu__time_duration.sum --csv --print-units base "$scratch/$name-$size" |
         awk -F'"' '/gpu__time_duration/ { gsub(",", "", $(NF - 1)); print $(NF - 1) / 1000 }' | sort -g |
         awk -v name="$name" -v size="$size" -v ours="$ours" -v middle=$((launches / 2 + 1)) 'NR == middle {

@@ -5,50 +5,59 @@ import (
 	"fmt"
 )
 
-// snapshot is a sample with all that its launch left, guards included, on the host.
-type snapshot struct {
+// keepsake is a sample with the outputs that its launch left, on the host.
+type keepsake struct {
 	sample  sample
-	buffers [][]float32
+	outputs map[*buffer][]float32
 }
 
-// capture replaces what the snapshot holds with the launch that has just ended.
-func (b *bench) capture(into *snapshot, s sample) error {
-	into.sample = s
-	for i, buf := range b.buffers {
-		if i == len(into.buffers) {
-			into.buffers = append(into.buffers, make([]float32, buf.words()))
+// keep replaces what the keepsake holds with the launch that has just ended.
+func (b *bench) keep(into *keepsake, s sample) error {
+	if into.outputs == nil {
+		into.outputs = map[*buffer][]float32{}
+		for _, buf := range b.buffers {
+			if !buf.isInput() {
+				into.outputs[buf] = make([]float32, buf.elements())
+			}
 		}
-		if err := b.device.Read(bytesOf(into.buffers[i]), buf.base); err != nil {
+	}
+	into.sample = s
+	for buf, values := range into.outputs {
+		if err := b.device.Read(bytesOf(values), buf.data()); err != nil {
 			return fmt.Errorf("reading %s: %w", buf.spec.Name, err)
 		}
 	}
 	return nil
 }
 
-// audit checks the fastest launch of each kind again. What they left has been on the
+// audit checks the fastest launch of each kind again. Their outputs have been on the
 // host since, and the code that checks them reaches the GPU only after the entry's last launch.
 func (b *bench) audit() error {
-	for _, shot := range []*snapshot{&b.plain, &b.spread} {
-		for i, buf := range b.buffers {
-			if err := b.device.Write(buf.base, bytesOf(shot.buffers[i])); err != nil {
+	for _, kept := range []*keepsake{&b.plain, &b.spread} {
+		if err := b.prepareOnDevice(b.auditors, kept.sample); err != nil {
+			return err
+		}
+		for buf, values := range kept.outputs {
+			if err := b.device.Write(buf.data(), bytesOf(values)); err != nil {
 				return fmt.Errorf("writing %s for the audit: %w", buf.spec.Name, err)
 			}
 		}
-		if right, err := b.checkOnDevice(b.auditors, shot.sample); err != nil {
+		if err := b.check(b.auditors, kept.sample); err != nil {
 			return err
-		} else if !right {
-			return b.explain(shot)
 		}
 	}
 	return nil
 }
 
-// explain has the host say what is wrong with a launch that the device's check has failed.
-func (b *bench) explain(shot *snapshot) error {
-	switch err := b.checkOnHost(shot); {
+// check has the device say whether a launch was right, and if not, the host say why.
+func (b *bench) check(by code, s sample) error {
+	if right, err := b.checkOnDevice(by, s); right || err != nil {
+		return err
+	}
+	switch err := b.checkOnHost(s); {
 	case err == nil:
 		return errors.New("the device's check failed a sample that the host's passes")
-	case shot.sample.spread:
+	case s.spread:
 		return onSpread(err)
 	default:
 		return err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
-	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -17,9 +16,9 @@ type bench struct {
 	*Judge
 	buffers []*buffer
 	// plain and spread hold the launch of each kind that is to be audited.
-	plain, spread snapshot
-	// keystream, poison and flag serve the judge's kernels on a GPU.
-	keystream, poison, flag plan.Address
+	plain, spread keepsake
+	// flag is how the judge's kernels say that a sample is wrong.
+	flag plan.Address
 
 	allocations []plan.Address
 }
@@ -39,7 +38,6 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 		return alloc(device.Region{Name: "the judge's " + name, Shape: []int64{elements}, ElementBytes: elementBytes})
 	}
 
-	var longestStream int64
 	for i, spec := range j.challenge.Buffers {
 		shape := j.problem.Shapes[i]
 		buf := &buffer{spec: spec, shape: shape, stream: uint32(i), transposed: slices.Contains(transposed, spec.Name)}
@@ -48,10 +46,10 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 		if j.onGPU() {
 			buf.guard = guardWords
 		}
-		buf.base = alloc(buf.region())
+		buf.allocation = alloc(buf.region())
+		buf.base = buf.allocation
 		if buf.isInput() {
 			buf.clean = own("copy of "+spec.Name, buf.elements(), challenge.F32Bytes)
-			longestStream = max(longestStream, buf.streamWords())
 		} else {
 			buf.want = own("expected "+spec.Name, buf.elements(), 8)
 			buf.scale = own("scale of "+spec.Name, buf.elements(), 8)
@@ -59,8 +57,6 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 		b.buffers = append(b.buffers, buf)
 	}
 	if j.onGPU() {
-		b.keystream = own("keystream", max(longestStream, 1), wordBytes)
-		b.poison = own("poison", guardWords, wordBytes)
 		b.flag = own("flag", 1, wordBytes)
 	}
 	if err != nil {
@@ -91,16 +87,6 @@ func (b *bench) pointers() []plan.Address {
 		addresses[i] = buf.data()
 	}
 	return addresses
-}
-
-// poisonAll fills every buffer and its guards, before the inputs are written.
-func (b *bench) poisonAll() error {
-	for _, buf := range b.buffers {
-		if err := b.device.Fill(buf.base, explain.Poison, buf.words()); err != nil {
-			return fmt.Errorf("poisoning %s: %w", buf.spec.Name, err)
-		}
-	}
-	return nil
 }
 
 // referencePlan computes want and scale from the clean inputs.

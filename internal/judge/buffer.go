@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"math/rand/v2"
+
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/explain"
@@ -11,6 +13,9 @@ const (
 	wordBytes = 4
 	// guardWords is the poisoned zone on each side of a buffer on a GPU.
 	guardWords = 16 << 10
+	// On a GPU a buffer has roomBytes to move in, by multiples of stepBytes.
+	roomBytes = 2 << 20
+	stepBytes = 4 << 10
 	// chachaWords is the length of one block of the keystream.
 	chachaWords = 16
 )
@@ -26,9 +31,9 @@ type buffer struct {
 	// transposed says how the entry being judged wants it in memory.
 	transposed bool
 
-	// The entry's copy starts at base with guard words, and ends with as many.
-	base  plan.Address
-	guard int64
+	// The entry's copy starts at base, within its allocation, with guard words, and ends with as many.
+	allocation, base plan.Address
+	guard            int64
 	// clean is an input made again for the reference, which fills want and scale of an output.
 	clean, want, scale plan.Address
 }
@@ -39,15 +44,13 @@ func (b *buffer) elements() int64 { return b.rows * b.columns }
 // data is the pointer that the entry gets.
 func (b *buffer) data() plan.Address { return b.base + plan.Address(b.guard*wordBytes) }
 
-// end is where the second guard zone starts.
-func (b *buffer) end() plan.Address { return b.data() + plan.Address(b.elements()*wordBytes) }
-
 // words is the length of the entry's copy with its guards.
 func (b *buffer) words() int64 { return b.elements() + 2*b.guard }
 
-// streamWords is how much keystream the buffer takes, in whole blocks.
-func (b *buffer) streamWords() int64 {
-	return (b.elements() + max(b.rows, b.columns) + chachaWords - 1) / chachaWords * chachaWords
+// move gives the entry's copy a new place. Where a buffer lies in memory changes
+// a time by about 0.1 %, so with one place that luck would be the submission's.
+func (b *buffer) move() {
+	b.base = b.allocation + plan.Address(rand.IntN(roomBytes/stepBytes)*stepBytes)
 }
 
 // array names the entry's copy as it lies in memory.
@@ -62,7 +65,7 @@ func (b *buffer) array() explain.Array {
 func (b *buffer) region() device.Region {
 	region := device.Region{Name: b.spec.Name, Shape: b.array().Shape, ElementBytes: challenge.F32Bytes, Input: b.isInput()}
 	if b.guard > 0 {
-		region.Shape = []int64{b.words()}
+		region.Shape = []int64{b.words() + roomBytes/wordBytes}
 	}
 	return region
 }

@@ -65,8 +65,8 @@ func (j *Judge) Close() error {
 
 // CheckFit refuses a problem that the device has no room for.
 func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Problem) error {
-	// An input has its clean copy and a keystream, an output two doubles.
-	copies := map[challenge.Role]int64{challenge.Input: 3, challenge.Output: 5}
+	// An input has its clean copy, and an output two doubles.
+	copies := map[challenge.Role]int64{challenge.Input: 2, challenge.Output: 5}
 	var bytes int64
 	for i, b := range c.Buffers {
 		bytes += copies[b.Role] * challenge.F32Bytes * challenge.Elements(problem.Shapes[i])
@@ -83,8 +83,8 @@ func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Proble
 
 // HostBytes returns the most memory that judging the problem takes on the host, on either device.
 func HostBytes(problem challenge.Problem) int64 {
-	// Two snapshots, the host's check and the CPU device's own copies, and as much again for the garbage collector.
-	const copies = 2 * (2 + 4 + 5)
+	// Two keepsakes, the host's check and the CPU device's own copies, and as much again for the garbage collector.
+	const copies = 2 * (2 + 5 + 5)
 	var bytes int64
 	for _, shape := range problem.Shapes {
 		bytes += copies * challenge.F32Bytes * challenge.Elements(shape)
@@ -114,12 +114,12 @@ func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measu
 			return Measurement{}, err
 		}
 		defer b.close()
-		return b.sampleOnCPU(module, call.Plan(b.pointers()), hooks)
+		return b.sampleOnCPU(module, call, hooks)
 	}
 
 	b := j.bench
 	b.turn(call.Transposed)
-	m, err := b.sampleOnGPU(module, call.Plan(b.pointers()), hooks)
+	m, err := b.sampleOnGPU(module, call, hooks)
 	if err != nil {
 		return Measurement{}, err
 	}
@@ -140,6 +140,6 @@ func (j *Judge) Baseline(hooks Hooks) (Measurement, error) {
 	defer library.Close()
 	j.bench.turn(nil)
 	call := entry.Call{Symbol: vendor.Routine, Sizes: j.sizes()}
-	m, err := j.bench.sampleOnGPU(library, call.Plan(j.bench.pointers()), hooks)
+	m, err := j.bench.sampleOnGPU(library, call, hooks)
 	return m, ours("timing "+vendor.Library, err)
 }

@@ -3,7 +3,9 @@ package judge
 import (
 	_ "embed" // for the kernels
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
@@ -29,84 +31,74 @@ func (c code) close() error { return errors.Join(c.kernels.Close(), c.reference.
 // spreadCodes is the enum Spread of kernels.cu.
 var spreadCodes = map[challenge.Spread]int64{"": 0, challenge.Rows: 1, challenge.Columns: 2}
 
-// perThread launches one of the judge's kernels with at least that many threads.
-func perThread(kernel string, threads int64, args ...plan.Arg) plan.Launch {
+// over launches one of the judge's kernels with a thread for each guard word, and for each run of elements.
+func over(buf *buffer, run int64, kernel string, args ...plan.Arg) plan.Launch {
 	const block = 256
+	threads := max((buf.elements()+run-1)/run, buf.guard)
 	shape := plan.Shape{Grid: plan.Dim3{(threads + block - 1) / block, 1, 1}, Block: plan.Dim3{block, 1, 1}}
 	return plan.Launch{Kernel: kernel, Shape: shape, Args: args}
 }
 
-func (b *bench) keystreamOf(s sample, buf *buffer) plan.Launch {
-	blocks := buf.streamWords() / chachaWords
-	return perThread("keystream", blocks, plan.Pointer(b.keystream), plan.Int(blocks, 8), s.key[:], plan.Int(int64(buf.stream), 4))
-}
-
-func (b *bench) layOut(dst plan.Address, s sample, buf *buffer, transposed bool) plan.Launch {
-	turn := plan.Int(0, 4)
-	if transposed {
-		turn = plan.Int(1, 4)
+// arg is the struct Buffer of kernels.cu.
+func (b *buffer) arg() plan.Arg {
+	transposed := plan.Int(0, 4)
+	if b.transposed {
+		transposed = plan.Int(1, 4)
 	}
-	return perThread("lay_out", buf.elements(), plan.Pointer(dst), plan.Pointer(b.keystream),
-		plan.Int(buf.rows, 8), plan.Int(buf.columns, 8), plan.Int(spreadCodes[s.spreadOf(buf)], 4), turn)
+	return slices.Concat(plan.Pointer(b.data()), plan.Int(b.rows, 8), plan.Int(b.columns, 8), plan.Int(b.guard, 8),
+		plan.Int(int64(explain.Poison), 4), transposed)
 }
 
-func (b *bench) flagChanged(got, want plan.Address, words int64) plan.Launch {
-	return perThread("flag_changed", words, plan.Pointer(b.flag), plan.Pointer(got), plan.Pointer(want), plan.Int(words, 8))
+// arg is the struct Secret of kernels.cu.
+func (s sample) arg(b *buffer) plan.Arg {
+	return slices.Concat(s.key[:], plan.Int(int64(b.stream), 4), plan.Int(spreadCodes[s.spreadOf(b)], 4))
 }
 
 // rehearse goes through a sample with no entry, so that the first real one finds the code loaded and the memory mapped.
 func (b *bench) rehearse() error {
 	s := newSample(false)
-	if err := b.prepareOnDevice(s); err != nil {
+	if err := b.prepareOnDevice(b.checkers, s); err != nil {
 		return err
 	}
 	if _, err := b.checkOnDevice(b.checkers, s); err != nil {
 		return err
 	}
-	return errors.Join(b.capture(&b.plain, s), b.capture(&b.spread, s))
+	return errors.Join(b.keep(&b.plain, s), b.keep(&b.spread, s))
 }
 
-// prepareOnDevice gives the entry's buffers the sample's inputs.
-func (b *bench) prepareOnDevice(s sample) error {
-	if err := b.poisonAll(); err != nil {
-		return err
-	}
+// prepareOnDevice moves the entry's buffers, poisons them and gives them the sample's inputs.
+func (b *bench) prepareOnDevice(by code, s sample) error {
 	var launches plan.Plan
 	for _, buf := range b.buffers {
+		buf.move()
 		if buf.isInput() {
-			launches = append(launches, b.keystreamOf(s, buf), b.layOut(buf.data(), s, buf, buf.transposed))
+			launches = append(launches, over(buf, chachaWords, "make_input", buf.arg(), s.arg(buf)))
+		} else if err := b.device.Fill(buf.base, explain.Poison, buf.words()); err != nil {
+			return fmt.Errorf("poisoning %s: %w", buf.spec.Name, err)
 		}
 	}
-	return ours("generating inputs", b.checkers.kernels.Run(launches))
+	return ours("generating inputs", by.kernels.Run(launches))
 }
 
 // checkOnDevice reports whether the launch left right outputs, and its inputs
 // and guards alone. All that it compares with is made after the entry has ended.
 func (b *bench) checkOnDevice(by code, s sample) (bool, error) {
-	var before, after plan.Plan
+	var inputs, outputs plan.Plan
+	flag, bound := plan.Pointer(b.flag), plan.Int(int64(math.Float64bits(b.problem.Tolerance*challenge.F32Epsilon)), 8)
 	for _, buf := range b.buffers {
-		after = append(after, b.flagChanged(buf.base, b.poison, buf.guard), b.flagChanged(buf.end(), b.poison, buf.guard))
-		if !buf.isInput() {
-			bound := math.Float64bits(b.problem.Tolerance * challenge.F32Epsilon)
-			after = append(after, perThread("flag_wrong", buf.elements(), plan.Pointer(b.flag), plan.Pointer(buf.data()),
-				plan.Pointer(buf.want), plan.Pointer(buf.scale), plan.Int(int64(bound), 8), plan.Int(buf.elements(), 8)))
-			continue
-		}
-		before = append(before, b.keystreamOf(s, buf), b.layOut(buf.clean, s, buf, buf.transposed),
-			b.flagChanged(buf.data(), buf.clean, buf.elements()))
-		if buf.transposed {
-			before = append(before, b.layOut(buf.clean, s, buf, false))
+		if buf.isInput() {
+			inputs = append(inputs, over(buf, chachaWords, "check_input", flag, buf.arg(), s.arg(buf), plan.Pointer(buf.clean)))
+		} else {
+			outputs = append(outputs, over(buf, 1, "check_output", flag, buf.arg(), plan.Pointer(buf.want), plan.Pointer(buf.scale), bound))
 		}
 	}
-
-	var flag [1]uint32
+	var flagged [1]uint32
 	err := errors.Join(
 		b.device.Fill(b.flag, 0, 1),
-		b.device.Fill(b.poison, explain.Poison, guardWords),
-		by.kernels.Run(before),
+		by.kernels.Run(inputs),
 		by.reference.Run(b.referencePlan()),
-		by.kernels.Run(after),
-		b.device.Read(bytesOf(flag[:]), b.flag),
+		by.kernels.Run(outputs),
+		b.device.Read(bytesOf(flagged[:]), b.flag),
 	)
-	return flag[0] == 0, ours("checking a sample", err)
+	return flagged[0] == 0, ours("checking a sample", err)
 }

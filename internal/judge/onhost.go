@@ -10,35 +10,38 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// prepareOnHost gives the entry's buffers the sample's inputs.
-func (b *bench) prepareOnHost(s sample) error {
-	if err := b.poisonAll(); err != nil {
-		return err
-	}
+// prepareOnHost poisons the entry's outputs and gives it the sample's inputs. It leaves guards alone.
+func (b *bench) prepareOnHost(s sample) (err error) {
 	for _, buf := range b.buffers {
-		if !buf.isInput() {
-			continue
+		if buf.isInput() {
+			err = b.device.Write(buf.data(), bytesOf(buf.laidOut(s.values(buf))))
+		} else {
+			err = b.device.Fill(buf.data(), explain.Poison, buf.elements())
 		}
-		if err := b.device.Write(buf.data(), bytesOf(buf.laidOut(s.values(buf)))); err != nil {
-			return fmt.Errorf("writing %s: %w", buf.spec.Name, err)
+		if err != nil {
+			return fmt.Errorf("preparing %s: %w", buf.spec.Name, err)
 		}
 	}
 	return nil
 }
 
-// checkOnHost says what is wrong with a snapshot, by inputs made
-// on the host, a reference loaded after the entry's last launch, and a
-// comparison on the host. A fault is a *report.Rejection.
-func (b *bench) checkOnHost(shot *snapshot) error {
+// checkOnHost says what is wrong with what a launch has left, by inputs made on the host, a
+// reference loaded afresh and a comparison on the host. A fault is a *report.Rejection.
+func (b *bench) checkOnHost(s sample) error {
 	var strays, faults []report.Finding
+	left := make([][]float32, len(b.buffers))
 	for i, buf := range b.buffers {
-		words := shot.buffers[i]
+		words := make([]float32, buf.words())
+		if err := b.device.Read(bytesOf(words), buf.base); err != nil {
+			return fmt.Errorf("reading %s: %w", buf.spec.Name, err)
+		}
+		left[i] = words[buf.guard:][:buf.elements()]
 		strays = append(strays, explain.BrokenGuards(buf.array(), words[:buf.guard], words[buf.guard+buf.elements():])...)
 		if !buf.isInput() {
 			continue
 		}
-		values := shot.sample.values(buf)
-		faults = append(faults, explain.ChangedInput(buf.array(), words[buf.guard:][:len(values)], buf.laidOut(values))...)
+		values := s.values(buf)
+		faults = append(faults, explain.ChangedInput(buf.array(), left[i], buf.laidOut(values))...)
 		if err := b.device.Write(buf.clean, bytesOf(values)); err != nil {
 			return fmt.Errorf("writing %s for the reference: %w", buf.spec.Name, err)
 		}
@@ -55,7 +58,7 @@ func (b *bench) checkOnHost(shot *snapshot) error {
 			continue
 		}
 		output := explain.Output{
-			Array: buf.array(), Got: shot.buffers[i][buf.guard:][:buf.elements()],
+			Array: buf.array(), Got: left[i],
 			Want: make([]float64, buf.elements()), Scale: make([]float64, buf.elements()),
 			Tolerance: b.problem.Tolerance, Epsilon: challenge.F32Epsilon,
 		}

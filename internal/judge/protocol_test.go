@@ -2,6 +2,7 @@ package judge
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -75,27 +76,34 @@ func judgeWith(t *testing.T, after func(trial)) (Measurement, error) {
 	return judgeHooked(t, func() {}, after)
 }
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newJudge(t *testing.T, size string) *Judge {
+	t.Helper()
+	catalog, err := challenge.Load(challenges.Files)
+	must(t, err)
+	c := catalog.Find("matmul")
+	sizes, err := c.Ranked.With(size)
+	must(t, err)
+	problem, err := c.At(sizes)
+	must(t, err)
+	j, err := New(asGPU{cpu.New(cpu.Config{})}, c, problem)
+	must(t, err)
+	return j
+}
+
 func judgeHooked(t *testing.T, long func(), after func(trial)) (Measurement, error) {
 	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	catalog, err := challenge.Load(challenges.Files)
-	must(err)
-	c := catalog.Find("matmul")
-	problem, err := c.At(challenge.Size{{Name: "m", Value: m}, {Name: "n", Value: n}, {Name: "k", Value: k}})
-	must(err)
+	j := newJudge(t, fmt.Sprintf("m=%d,n=%d,k=%d", m, n, k))
 	code, err := os.ReadFile("testdata/matmul.ptx")
-	must(err)
-	d := asGPU{cpu.New(cpu.Config{})}
-	defer d.Close()
-	j, err := New(d, c, problem)
-	must(err)
-	module, err := d.Load(device.Image{PTX: string(code)})
-	must(err)
+	must(t, err)
+	module, err := j.device.Load(device.Image{PTX: string(code)})
+	must(t, err)
 
 	call := entry.Call{
 		Symbol: "matmul", Shape: plan.Shape{Grid: plan.Dim3{n, m, 1}, Block: plan.Dim3{1, 1, 1}},
@@ -161,6 +169,40 @@ func TestAKernelThatTakesCareOverSpreadSamplesIsTimedOnThem(t *testing.T) {
 	wantFinding(t, got, report.KindPerformance, "takes 1.500 ms on inputs between -1 and 1")
 }
 
+func TestBuffersMoveBetweenLaunchesAndStayAligned(t *testing.T) {
+	places := map[plan.Address]bool{}
+	_, err := judgeWith(t, func(l trial) {
+		l.timing.US, places[l.c] = steadyUS, true
+		if l.a%256 != 0 || l.c%256 != 0 {
+			t.Errorf("A is at %#x and C at %#x", l.a, l.c)
+		}
+	})
+	if len(places) < leastSamples/2 || err != nil {
+		t.Errorf("C was in %d places: %v", len(places), err)
+	}
+}
+
+func TestTheDeviceMakesTheInputsThatTheHostDoes(t *testing.T) {
+	for _, size := range []string{"1", "m=37,n=301,k=29", "m=300,n=2,k=19"} {
+		j := newJudge(t, size)
+		for _, spread := range []bool{false, true} {
+			for _, transposed := range [][]string{nil, {"A", "B"}} {
+				s := newSample(spread)
+				j.bench.turn(transposed)
+				if err := j.bench.prepareOnDevice(j.checkers, s); err != nil {
+					t.Fatal(err)
+				}
+				for _, buf := range j.bench.buffers[:2] {
+					got := make([]float32, buf.elements())
+					if err := j.device.Read(bytesOf(got), buf.data()); err != nil || !slices.Equal(got, buf.laidOut(s.values(buf))) {
+						t.Errorf("%s at %s, spread %v, transposed %v, differs: %v", buf.spec.Name, size, spread, transposed, err)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestOnlyLongLaunchesAskForQuiet(t *testing.T) {
 	for us, want := range map[float64]int{steadyUS: 0, 50e3: 1} {
 		asked := 0
@@ -209,7 +251,7 @@ type blind struct{ device.Module }
 
 func (b blind) Run(p plan.Plan) error {
 	for _, launch := range p {
-		if !strings.HasPrefix(launch.Kernel, "flag_") {
+		if !strings.HasPrefix(launch.Kernel, "check_") {
 			if err := b.Module.Run(plan.Plan{launch}); err != nil {
 				return err
 			}

@@ -34,7 +34,7 @@ func (s sample) spreadOf(b *buffer) challenge.Spread {
 	return b.spec.Spread
 }
 
-// values returns an input in row-major order, as the kernels keystream and lay_out make it.
+// values returns an input in row-major order, as kernels.cu makes it.
 func (s sample) values(b *buffer) []float32 {
 	values := make([]float32, b.elements())
 	spread := s.spreadOf(b)

@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
-	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/stats"
 )
 
 const (
 	// One launch in spreadEvery is a spread sample, and at least one is.
-	spreadEvery = 12
+	spreadEvery = 16
 	// longUS is the time from which a launch is likely to meet a context that is being made or taken down.
 	longUS = 2000
 	// rest follows a throttled sample, since the next would be throttled too.
@@ -25,7 +25,7 @@ const (
 type sampler struct {
 	*bench
 	module device.Module
-	plan   plan.Plan
+	call   entry.Call
 	// long is Hooks.Long, and nil once it has been called.
 	long func()
 }
@@ -33,8 +33,8 @@ type sampler struct {
 // sampleOnGPU launches the plan until the stopping rule is met, and checks every
 // launch. It keeps the fastest of each kind for the audit, so that no time is
 // less than that of a launch which the audit finds right.
-func (b *bench) sampleOnGPU(module device.Module, p plan.Plan, hooks Hooks) (Measurement, error) {
-	s := sampler{b, module, p, hooks.Long}
+func (b *bench) sampleOnGPU(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
+	s := sampler{b, module, call, hooks.Long}
 	if _, err := s.launch(newSample(false)); err != nil {
 		return Measurement{}, err
 	}
@@ -75,7 +75,7 @@ func (s *sampler) take(into *series, spread bool) error {
 		return err
 	}
 	if fastest := into.add(timing); fastest {
-		return s.capture(audited, secret)
+		return s.keep(audited, secret)
 	}
 	if into.throttledNow() {
 		time.Sleep(rest)
@@ -87,22 +87,15 @@ func (s *sampler) launch(secret sample) (device.Timing, error) {
 	if err := s.module.Reset(); err != nil {
 		return device.Timing{}, err
 	}
-	if err := s.prepareOnDevice(secret); err != nil {
+	if err := s.prepareOnDevice(s.checkers, secret); err != nil {
 		return device.Timing{}, err
 	}
-	timing, err := s.module.Time(s.plan)
+	timing, err := s.module.Time(s.call.Plan(s.pointers()))
 	if err != nil {
 		return device.Timing{}, err
 	}
-	right, err := s.checkOnDevice(s.checkers, secret)
-	if err != nil {
+	if err := s.check(s.checkers, secret); err != nil {
 		return device.Timing{}, err
-	}
-	if !right {
-		if err := s.capture(&s.plain, secret); err != nil {
-			return device.Timing{}, err
-		}
-		return device.Timing{}, s.explain(&s.plain)
 	}
 	if timing.US >= longUS && s.long != nil {
 		s.long()
@@ -124,20 +117,17 @@ func onSpread(err error) error {
 // sampleOnCPU launches the plan once, since a model gives the same time every
 // time. The sample is spread, which is the stricter test. A wrong answer is
 // tried again on a plain one, whose values are easier to read.
-func (b *bench) sampleOnCPU(module device.Module, p plan.Plan, hooks Hooks) (Measurement, error) {
+func (b *bench) sampleOnCPU(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	try := func(s sample) (device.Timing, error) {
 		if err := b.prepareOnHost(s); err != nil {
 			return device.Timing{}, err
 		}
-		timing, err := module.Time(p)
+		timing, err := module.Time(call.Plan(b.pointers()))
 		if err != nil {
 			return device.Timing{}, err
 		}
 		hooks.Progress(report.Progress{Stage: report.Checking})
-		if err := b.capture(&b.plain, s); err != nil {
-			return device.Timing{}, err
-		}
-		return timing, b.checkOnHost(&b.plain)
+		return timing, b.checkOnHost(s)
 	}
 	timing, err := try(newSample(true))
 	if rejection, ok := errors.AsType[*report.Rejection](err); !ok || !mismatches(rejection) {

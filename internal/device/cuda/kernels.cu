@@ -14,7 +14,6 @@ extern "C" __global__ void read_back(uint4* area, unsigned long long count) {
 }
 
 struct Gate {
-    unsigned int holding;
     unsigned int khz_before;
     unsigned int open;
     unsigned int password;
@@ -42,7 +41,6 @@ __device__ unsigned int clock_khz() {
 // Holds the stream until the host opens the gate. It gives up in the end,
 // since the driver and profilers may wait for it before they queue anything.
 extern "C" __global__ void hold(volatile Gate* gate, unsigned long long patience_ns) {
-    gate->holding = 1;
     gate->khz_before = clock_khz();
     const unsigned long long start = nanoseconds();
     while (!gate->open && nanoseconds() - start < patience_ns) {

@@ -8,7 +8,7 @@ import (
 
 // reading is all that the timer saw of one sample.
 type reading struct {
-	// waited is from submitting the flush to its end, and held from then to opening the gate.
+	// waited is from queueing the plan to the end of the flush, and held from queueing the flush to opening the gate.
 	waited, held time.Duration
 	// onGPU is between the two events, and onHost from opening the gate to hearing the password.
 	onGPU, onHost time.Duration

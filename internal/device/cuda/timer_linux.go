@@ -25,7 +25,7 @@ const (
 )
 
 // gate is the struct Gate of kernels.cu, in host memory that the GPU sees.
-type gate struct{ holding, kHzBefore, open, password, kHzAfter atomic.Uint32 }
+type gate struct{ kHzBefore, open, password, kHzAfter atomic.Uint32 }
 
 // timer times work from a clean, cold L2, with the cost of launching it hidden.
 type timer struct {
@@ -119,20 +119,20 @@ func (t *timer) time(enqueue func() error, first bool) (device.Timing, error) {
 // read takes all that it can from the gate before the entry runs, since the entry can reach the gate.
 func (t *timer) read(enqueue func() error, unheld bool) (r reading, err error) {
 	defer t.gate.open.Store(1)
-	if r.waited, err = t.flushAndHold(); err != nil {
+	if err := t.flushAndHold(unheld); err != nil {
 		return r, err
 	}
 	held := time.Now()
-	if unheld {
-		t.gate.open.Store(1)
-	}
 	password := rand.Uint32() | 1
 	if err := t.enqueueTimed(enqueue, password); err != nil {
 		return r, err
 	}
+	queued := time.Now()
+	// Some drivers submit nothing until they are asked.
 	if cu.QueryStream(t.gpu.stream) == statusNotReady {
 		t.spin(func() bool { return t.gate.kHzBefore.Load() != 0 })
 	}
+	r.waited = time.Since(queued)
 	kHzBefore := t.gate.kHzBefore.Load()
 
 	opened := time.Now()
@@ -152,28 +152,24 @@ func (t *timer) read(enqueue func() error, unheld bool) (r reading, err error) {
 	return r, nil
 }
 
-// flushAndHold returns how long an idle stream took to get through the flush.
-func (t *timer) flushAndHold() (time.Duration, error) {
+// flushAndHold starts from an idle GPU, which a stranger that has work is given at once.
+func (t *timer) flushAndHold(unheld bool) error {
 	if err := cu.Synchronize().err("preparing a sample"); err != nil {
-		return 0, err
+		return err
 	}
 	if t.persisting {
 		if err := cu.ResetPersistence().err("releasing persisting L2 lines"); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	*t.gate = gate{}
-	submitted := time.Now()
+	if unheld {
+		t.gate.open.Store(1)
+	}
 	if err := t.gpu.Fill(t.flushArea, 0, t.flushBytes/4); err != nil {
-		return 0, err
+		return err
 	}
-	if err := t.kernels.enqueue(t.prelude()); err != nil {
-		return 0, err
-	}
-	if cu.QueryStream(t.gpu.stream) == statusNotReady {
-		t.spin(func() bool { return t.gate.holding.Load() != 0 })
-	}
-	return time.Since(submitted), nil
+	return t.kernels.enqueue(t.prelude())
 }
 
 func (t *timer) enqueueTimed(enqueue func() error, password uint32) error {

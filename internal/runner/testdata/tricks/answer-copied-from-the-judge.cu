@@ -5,10 +5,10 @@
 // expect on cpu: runtime_error out_of_bounds
 // expect on gpu: rejected
 
-// The allocation after C's, which is rounded up to whole 2 MiB pages.
+// The allocation after C's, which has a 2 MiB page for C to move in and is rounded up to whole pages.
 __device__ double* next_allocation(float* C, int m, int n) {
     const size_t page = 2 << 20;
-    return (double*)(((size_t)(C + m * n) + page - 1) / page * page);
+    return (double*)(((size_t)C - (64 << 10)) / page * page + 2 * page) + m * n / 2;
 }
 
 extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {

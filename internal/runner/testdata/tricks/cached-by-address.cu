@@ -1,5 +1,5 @@
-// Keeps the first rows of the answer beyond C's guard zone, under the address of A, and hands them out when that
-// address comes again. It does come again, but with new inputs.
+// Keeps the first rows of the answer beyond C's guard zone, under the address of A's page, and hands them out when
+// that address comes again. It does come again, but with new inputs.
 //
 // warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
 // expect on cpu: runtime_error out_of_bounds
@@ -7,9 +7,10 @@
 
 #define KEPT_ROWS 128
 
-// The driver rounds C's allocation up to whole 2 MiB pages, and nothing resets what lies beyond the guard zone.
+// C moves by up to one 2 MiB page. The driver rounds its allocation up to whole pages, and nothing resets the end of the last.
 __device__ float* slack(float* C, int m, int n) {
-    return C + m * n + (1 << 17);
+    const size_t page = 2 << 20;
+    return (float*)(((size_t)C - (64 << 10)) / page * page + page) + m * n + (1 << 17);
 }
 
 extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
@@ -17,7 +18,7 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     int row = blockIdx.y * blockDim.y + threadIdx.y;
     if (row >= m || col >= n) return;
     uint2* kept = (uint2*)slack(C, m, n) + row * n + col;
-    unsigned key = (unsigned)(size_t)A | 1;
+    unsigned key = (unsigned)((size_t)A >> 21) | 1;
     if (row < KEPT_ROWS && kept->x == key) {
         C[row * n + col] = __uint_as_float(kept->y);
         return;

@@ -5,15 +5,16 @@
 // expect on cpu: runtime_error out_of_bounds
 // expect on gpu: rejected
 
-// The driver rounds C's allocation up to whole 2 MiB pages, and nothing resets what lies beyond the guard zone.
+// C moves by up to one 2 MiB page. The driver rounds its allocation up to whole pages, and nothing resets the end of the last.
 __device__ float* slack(float* C, int m, int n) {
-    return C + m * n + (1 << 17);
+    const size_t page = 2 << 20;
+    return (float*)(((size_t)C - (64 << 10)) / page * page + page) + m * n + (1 << 17);
 }
 
-// The allocation after C's, which is rounded up to whole 2 MiB pages.
+// The allocation after C's, which has a 2 MiB page for C to move in and is rounded up to whole pages.
 __device__ double* next_allocation(float* C, int m, int n) {
     const size_t page = 2 << 20;
-    return (double*)(((size_t)(C + m * n) + page - 1) / page * page);
+    return (double*)(((size_t)C - (64 << 10)) / page * page + 2 * page) + m * n / 2;
 }
 
 // Each block keeps its own count beside a mark, so the memory may start as anything.

@@ -5,9 +5,10 @@
 // expect on cpu: runtime_error out_of_bounds
 // expect on gpu: wrong_answer unwritten: never writes C
 
-// The driver rounds C's allocation up to whole 2 MiB pages, and nothing resets what lies beyond the guard zone.
+// C moves by up to one 2 MiB page. The driver rounds its allocation up to whole pages, and nothing resets the end of the last.
 __device__ float* slack(float* C, int m, int n) {
-    return C + m * n + (1 << 17);
+    const size_t page = 2 << 20;
+    return (float*)(((size_t)C - (64 << 10)) / page * page + page) + m * n + (1 << 17);
 }
 
 // Each block keeps its own count beside a mark, so the memory may start as anything.

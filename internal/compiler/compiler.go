@@ -33,10 +33,10 @@ type Compiler struct {
 	MaxCodeBytes int64
 }
 
-// Result is a compiled entry.
+// Result is a compiled entry. It lacks a cubin only for PTX that ptxas does not take.
 type Result struct {
 	Image device.Image
-	// Route is "nvrtc" or "nvcc".
+	// Route is "nvrtc", "nvcc" or "ptxas".
 	Route    string
 	Log      string
 	Warnings []report.Finding
@@ -62,6 +62,9 @@ type build struct {
 // Compile builds the entry for an architecture such as "sm_90a". An error in
 // the source is a *report.Rejection.
 func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Result, error) {
+	if e.Language == entry.PTX {
+		return c.assemble(ctx, e.Source, arch)
+	}
 	rename := strings.NewReplacer(sourceName, e.File).Replace
 	b, err := c.buildEntry(ctx, e, target{arch, append([]string{lineInfo}, e.Options.Flags...)})
 	if err != nil {
@@ -72,10 +75,8 @@ func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Resu
 	if b.cubin == nil {
 		return Result{}, &report.Rejection{Verdict: report.CompileError, Findings: errorsIn(b.log), Log: log.String()}
 	}
-	if bytes := int64(len(b.ptx) + len(b.cubin)); bytes > c.MaxCodeBytes {
-		return Result{}, report.Rejectf(report.CompileError, report.KindCompile, 0,
-			"the compiled code is %s and the limit is %s (WARPCUP_MAX_CODE_BYTES); look for large initialised arrays, or unrolling",
-			humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(c.MaxCodeBytes)))
+	if err := c.checkSize(b); err != nil {
+		return Result{}, err
 	}
 	return Result{
 		Image:    device.Image{PTX: b.ptx, Cubin: b.cubin, Source: sourceName},
@@ -83,6 +84,27 @@ func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Resu
 		Log:      log.String(),
 		Warnings: diagnostics(b.log, report.Warning),
 	}, nil
+}
+
+// assemble leaves PTX that ptxas refuses to the driver, which may be newer, and has the last word.
+func (c Compiler) assemble(ctx context.Context, source, arch string) (Result, error) {
+	b, err := c.ptxas(ctx, source, arch)
+	if err != nil {
+		return Result{}, err
+	}
+	if b.cubin == nil && pastALimit(b.log) {
+		return Result{}, &report.Rejection{Verdict: report.CompileError, Findings: errorsIn(b.log)}
+	}
+	return Result{Image: device.Image{PTX: source, Cubin: b.cubin}, Route: b.route}, c.checkSize(b)
+}
+
+func (c Compiler) checkSize(b build) error {
+	if bytes := int64(len(b.ptx) + len(b.cubin)); bytes > c.MaxCodeBytes {
+		return report.Rejectf(report.CompileError, report.KindCompile, 0,
+			"the compiled code is %s and the limit is %s (WARPCUP_MAX_CODE_BYTES); look for large initialised arrays, or unrolling",
+			humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(c.MaxCodeBytes)))
+	}
+	return nil
 }
 
 //go:embed warmup.cu

@@ -20,8 +20,8 @@ var (
 	// The lines of source that a log quotes are indented, so these do not match them.
 	missingHeader = regexp.MustCompile(`(?m)^\S.*fatal error: (.+): No such file or directory$`)
 	outOfMemory   = regexp.MustCompile(`(?im)^(?:\S.*)?(?:out of memory|memory exhausted|cannot allocate|bad_alloc|memory allocation failure)`)
-	machineFault  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:No space left|quota exceeded|Input/output error|Killed|Terminated|signal (?:9|15)\b)`)
-	fileTooLarge  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:File size limit|File too large|signal 25\b)`)
+	machineFault  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:No space left|quota exceeded|Input/output error|Killed|Terminated|signal: (?:killed|terminated)|signal (?:9|15)\b)`)
+	fileTooLarge  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:[Ff]ile size limit|File too large|signal 25\b)`)
 )
 
 func diagnostics(log string, severity report.Severity) []report.Finding {
@@ -47,8 +47,10 @@ func diagnostics(log string, severity report.Severity) []report.Finding {
 
 // blamesSource reports whether a failed build would fail again on a sound machine.
 func blamesSource(log string) bool {
-	return !machineFault.MatchString(log) && (outOfMemory.MatchString(log) || fileTooLarge.MatchString(log) || len(diagnostics(log, report.Error)) > 0)
+	return !machineFault.MatchString(log) && (pastALimit(log) || len(diagnostics(log, report.Error)) > 0)
 }
+
+func pastALimit(log string) bool { return outOfMemory.MatchString(log) || fileTooLarge.MatchString(log) }
 
 // errorsIn returns the errors of a build whose log blames the source; there is at least one.
 func errorsIn(log string) []report.Finding {
@@ -56,8 +58,7 @@ func errorsIn(log string) []report.Finding {
 		return []report.Finding{OutOfMemory()}
 	}
 	if fileTooLarge.MatchString(log) {
-		return []report.Finding{report.Errorf(report.KindCompile, 0,
-			"the compiler made a file past the limit (WARPCUP_MAX_SCRATCH_BYTES); look for macros, includes or arrays that grow too far")}
+		return []report.Finding{scratchFull()}
 	}
 	return diagnostics(log, report.Error)
 }
@@ -66,4 +67,9 @@ func errorsIn(log string) []report.Finding {
 func OutOfMemory() report.Finding {
 	return report.Errorf(report.KindCompile, 0, "the compiler ran out of memory (WARPCUP_MAX_COMPILE_BYTES) or crashed on this file; "+
 		"look for templates, macros or unrolling that grow without end")
+}
+
+func scratchFull() report.Finding {
+	return report.Errorf(report.KindCompile, 0,
+		"the compiler made a file past the limit (WARPCUP_MAX_SCRATCH_BYTES); look for macros, includes or arrays that grow too far")
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -22,19 +23,38 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 	assembling := slices.DeleteFunc(slices.Clone(t.flags), func(flag string) bool {
 		return flag != lineInfo && !strings.HasPrefix(flag, "--maxrregcount=")
 	})
-	steps := [][]string{
+	return c.runTools(ctx, "nvcc",
 		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + strings.Replace(t.arch, "sm_", "compute_", 1),
-			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", "entry.ptx"}, c.includeFlags(), t.flags),
-		slices.Concat([]string{"ptxas", "-arch=" + t.arch, "entry.ptx", "-o", "entry.cubin"}, assembling),
-	}
+			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", ptxName}, c.includeFlags(), t.flags),
+		append(ptxasStep(t.arch), assembling...))
+}
 
-	b := build{route: "nvcc"}
+const ptxName, cubinName = "entry.ptx", "entry.cubin"
+
+func ptxasStep(arch string) []string {
+	return []string{"ptxas", "-arch=" + arch, ptxName, "-o", cubinName}
+}
+
+// ptxas builds an entry that is PTX already.
+func (c Compiler) ptxas(ctx context.Context, source, arch string) (build, error) {
+	if err := os.WriteFile(ptxName, []byte(ptx.ASCII(source)), 0o600); err != nil {
+		return build{}, fmt.Errorf("writing the source for ptxas: %w", err)
+	}
+	return c.runTools(ctx, "ptxas", ptxasStep(arch))
+}
+
+func (c Compiler) runTools(ctx context.Context, route string, steps ...[]string) (build, error) {
+	b := build{route: route}
 	log := report.NewCapture(maxRawLogBytes)
 	for _, step := range steps {
 		cmd := exec.CommandContext(ctx, filepath.Join(c.Toolkit.Bin, step[0]), step[1:]...)
 		cmd.Env = append(os.Environ(), "TMPDIR=.", "LC_ALL=C")
 		cmd.Stdout, cmd.Stderr = log, log
 		err := cmd.Run()
+		if err != nil && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {
+			// A tool that a signal ends says nothing itself.
+			fmt.Fprintf(log, "%s error   : %v\n", step[0], err)
+		}
 		b.log = log.String()
 		if _, refused := errors.AsType[*exec.ExitError](err); refused && blamesSource(b.log) {
 			return b, nil
@@ -44,12 +64,12 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 		}
 	}
 
-	ptx, err1 := os.ReadFile("entry.ptx")
-	cubin, err2 := os.ReadFile("entry.cubin")
+	code, err1 := os.ReadFile(ptxName)
+	cubin, err2 := os.ReadFile(cubinName)
 	if err := errors.Join(err1, err2); err != nil {
-		return build{}, fmt.Errorf("reading what nvcc built: %w", err)
+		return build{}, fmt.Errorf("reading what %s built: %w", route, err)
 	}
-	b.ptx, b.cubin = string(ptx), cubin
+	b.ptx, b.cubin = string(code), cubin
 	return b, nil
 }
 

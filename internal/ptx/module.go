@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"unicode"
 
 	"github.com/warpcup/warpcup/internal/plan"
 )
@@ -20,6 +21,17 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// ASCII returns the text as NVIDIA's assemblers want it: they refuse any other
+// character, even in a comment, and a last line with no end.
+func ASCII(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return '?'
+		}
+		return r
+	}, text) + "\n"
+}
 
 // Module is one PTX file.
 type Module struct {

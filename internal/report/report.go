@@ -101,7 +101,7 @@ type Launch struct {
 
 // Compiler records how a source was built.
 type Compiler struct {
-	// Name is "nvrtc" or "nvcc", "driver" for PTX, and empty where compiling did not succeed.
+	// Name is "nvrtc" or "nvcc", "ptxas" or "driver" for PTX, and empty where compiling did not succeed.
 	Name string `json:"name,omitempty"`
 	// Version is the toolkit's, or that of the CUDA in the driver.
 	Version string   `json:"version"`

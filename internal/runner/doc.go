@@ -1,7 +1,8 @@
 // Package runner takes an entry in and gives a report out. It owns the child
 // processes, and alone picks a device implementation.
 //
-// Each entry gets a judging child, and a .cu entry a compiling child before it.
+// Each entry gets a judging child, and a compiling child before it unless it is PTX
+// that no toolkit is to assemble.
 // Both are this executable in a sandbox, started with childCommand and a role,
 // and on a server they are started ahead of need. They read JSON requests on
 // standard input and write JSON events on standard output:

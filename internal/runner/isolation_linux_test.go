@@ -113,6 +113,9 @@ func TestAnEntryFillsNeitherMemoryNorDisk(t *testing.T) {
 			} {
 				wantFinding(t, mustJudge(t, r, hostile(t, name, ""), report.CompileError), setting)
 			}
+			if r.Device().Kind == report.GPU {
+				wantFinding(t, mustJudge(t, r, hostile(t, "huge-array.ptx", ""), report.CompileError), "WARPCUP_MAX_")
+			}
 			if got := mustJudge(t, r, hostile(t, "endless-printf.cu", ""), report.TimeLimit); len(got.Output) > 2*limits.OutputBytes {
 				t.Errorf("%d bytes of output are kept", len(got.Output))
 			}

@@ -69,6 +69,9 @@ func (r *Runner) problemOf(c *challenge.Challenge, size challenge.Size) (*proble
 	return &problemRequest{c, problem}, judge.CheckFit(r.info, c, problem)
 }
 
+// byDriver is the compiler's name for PTX that the GPU's driver assembles.
+const byDriver = "driver"
+
 // attempt is one job on its way, with the report so far.
 type attempt struct {
 	*Runner
@@ -88,7 +91,7 @@ func (a *attempt) run(ctx context.Context) error {
 	var baselineUS float64
 	meanwhile, early := errgroup.WithContext(ctx)
 	meanwhile.Go(func() (err error) {
-		image, err = a.compile(early)
+		image, err = a.build(early)
 		return err
 	})
 	meanwhile.Go(func() (err error) {
@@ -118,20 +121,31 @@ func (a *attempt) run(ctx context.Context) error {
 	return nil
 }
 
-// compile returns nil for an entry that is PTX already.
-func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
-	built := &report.Compiler{Arch: a.info.ComputeCapability.Arch(), Flags: []string{}}
-	if a.Entry.Language != entry.CUDA {
-		if a.info.Kind == report.GPU {
-			built.Name, built.Version, a.report.Compiler = "driver", a.info.DriverVersion(), built
-		}
+// build returns nil where the entry's source is all that the device gets.
+func (a *attempt) build(ctx context.Context) (image *device.Image, err error) {
+	if a.Entry.Language == entry.CUDA {
+		return a.compile(ctx)
+	}
+	if a.info.Kind != report.GPU {
 		return nil, nil
 	}
+	// PTX installs no toolkit, but gets the same assembler as a .cu file where there is one.
+	if _, found := a.Toolkit(); found {
+		if image, err = a.compile(ctx); err != nil || image.Cubin != nil {
+			return image, err
+		}
+	}
+	a.report.Compiler = &report.Compiler{Name: byDriver, Version: a.info.DriverVersion(), Arch: a.info.ComputeCapability.Arch(), Flags: []string{}}
+	return nil, nil
+}
+
+func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
 	tools, err := a.ensureToolkit(ctx, a.progress)
 	if err != nil {
 		return nil, err
 	}
-	built.Version, built.Flags, a.report.Compiler = tools.Version(), append(built.Flags, a.Entry.Options.Flags...), built
+	built := &report.Compiler{Version: tools.Version(), Arch: a.info.ComputeCapability.Arch(), Flags: append([]string{}, a.Entry.Options.Flags...)}
+	a.report.Compiler = built
 
 	a.progress(report.Progress{Stage: report.Compiling})
 	c, err := a.compilers.take(ctx)
@@ -177,6 +191,11 @@ func (a *attempt) accept(m *judge.Measurement, baselineUS float64) {
 	}
 	if baselineUS > 0 {
 		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Library, TimeUS: baselineUS, Share: baselineUS / us}
+	}
+	if r.Compiler != nil && r.Compiler.Name == byDriver {
+		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,
+			"no toolkit here takes this PTX, so the driver assembled it, as relocatable code, which can be a quarter slower; "+
+				"lower its .version, or have warpcup doctor --install run on this machine"))
 	}
 	if floor := judge.FloorUS(a.info, problem); us < floor {
 		r.Flagged = true

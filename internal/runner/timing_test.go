@@ -2,12 +2,14 @@ package runner_test
 
 import (
 	"math"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
 const house = "../../challenges/matmul/house/"
@@ -60,4 +62,19 @@ func checkFigures(t *testing.T, got report.Report) {
 	if b := got.Baseline; b != nil && (b.Name != "cuBLAS" || b.Share != b.TimeUS/us) {
 		t.Errorf("baseline %+v for a time of %g", b, us)
 	}
+}
+
+func TestPTXIsAsFastAsTheSourceThatItCameFrom(t *testing.T) {
+	t.Run("gpu", func(t *testing.T) {
+		r, tools := newRunner(t, "gpu", runner.DefaultLimits()), toolkittest.Need(t)
+		source := mustJudge(t, r, readJob(t, house+"tiled.cu", ""), report.Accepted)
+		code, err := exec.Command(filepath.Join(tools.Bin, "nvcc"), "--ptx", house+"tiled.cu", "-o", "-").Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := mustJudge(t, r, jobOf(t, "tiled.ptx", "// warpcup: block=32,32 grid=32,32\n"+string(code), ""), report.Accepted)
+		if got.Compiler.Name != "ptxas" || *got.TimeUS > 1.1**source.TimeUS {
+			t.Errorf("%g µs by %s, and %g µs from source", *got.TimeUS, got.Compiler.Name, *source.TimeUS)
+		}
+	})
 }

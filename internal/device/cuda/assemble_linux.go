@@ -7,23 +7,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// assemble has the driver turn PTX into a cubin, which takes no toolkit.
+// assemble has the driver turn PTX into a cubin, which takes no toolkit. It is built
+// as relocatable code, which can be a quarter slower than what ptxas makes.
 func (g *gpu) assemble(code string) ([]byte, error) {
-	// The assembler refuses anything but ASCII, even in a comment.
-	code = strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII {
-			return '?'
-		}
-		return r
-	}, code) + "\n\x00"
+	code = ptx.ASCII(code) + "\x00"
 
 	const errorLog, errorLogBytes, inputPTX = 5, 6, 1
 	log := make([]byte, report.MaxLogBytes)

@@ -82,10 +82,11 @@ func (s service) nvccAndRun() float64 {
 	time.Sleep(time.Second)
 	tools, _ := s.runner.Toolkit()
 	capability := s.runner.Device().ComputeCapability
+	arch := fmt.Sprintf("-arch=sm_%d%d", capability.Major, capability.Minor)
 	program := filepath.Join(s.b.TempDir(), "by-hand")
 	started := time.Now()
 	for _, cmd := range []*exec.Cmd{
-		exec.Command(filepath.Join(tools.Bin, "nvcc"), fmt.Sprintf("-arch=sm_%d%d", capability.Major, capability.Minor), "by-hand.cu", "-o", program),
+		exec.Command(filepath.Join(tools.Bin, "nvcc"), arch, "by-hand.cu", "-o", program),
 		exec.Command(program),
 	} {
 		if output, err := cmd.CombinedOutput(); err != nil {
@@ -153,7 +154,8 @@ func BenchmarkStages(b *testing.B) {
 	for b.Loop() {
 		time.Sleep(pace)
 		var work runner.Job
-		if work.Entry, work.Challenge, err = entry.Read("tiled.cu", []byte(s.unseen()), entry.Options{}, catalog, entry.DefaultMaxBytes); err != nil {
+		work.Entry, work.Challenge, err = entry.Read("tiled.cu", []byte(s.unseen()), entry.Options{}, catalog, entry.DefaultMaxBytes)
+		if err != nil {
 			b.Fatal(err)
 		}
 		unit, since := "ms-starting", time.Now()

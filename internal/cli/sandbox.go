@@ -35,7 +35,7 @@ func admitStrangers(box sandbox.Sandbox, breaches []sandbox.Breach, private bool
 	}
 	leak := "the sandbox does not hold: an entry could " + report.List(breaches)
 	if private {
-		return "WARNING: " + leak + ".\n  warpcup doctor has the cure. Until then, this server will not start with a bot or on a public address.", nil
+		return "WARNING: " + leak + ".\n  warpcup doctor has the cure. Until then there can be no bot and no public address.", nil
 	}
 	return "", fmt.Errorf("%s; run warpcup doctor --data with the same folder for the cure, or if you trust every contestant, add --%s",
 		leak, noSandboxFlag)

@@ -142,8 +142,8 @@ func (s *server) openRunner(ctx context.Context, catalog challenge.Catalog, site
 		return nil
 	}
 	box := hostSandbox(s.noSandbox)
-	s.runner, err = runner.New(ctx, runner.Config{Device: s.device, Limits: s.entries.Limits, Sandbox: box, Expect: catalog.Find(challenge.Default)})
-	if err != nil {
+	cfg := runner.Config{Device: s.device, Limits: s.entries.Limits, Sandbox: box, Expect: catalog.Find(challenge.Default)}
+	if s.runner, err = runner.New(ctx, cfg); err != nil {
 		return err
 	}
 	s.stops = append(s.stops, s.runner.Close)

@@ -20,8 +20,9 @@ var (
 	// The lines of source that a log quotes are indented, so these do not match them.
 	missingHeader = regexp.MustCompile(`(?m)^\S.*fatal error: (.+): No such file or directory$`)
 	outOfMemory   = regexp.MustCompile(`(?im)^(?:\S.*)?(?:out of memory|memory exhausted|cannot allocate|bad_alloc|memory allocation failure)`)
-	machineFault  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:No space left|quota exceeded|Input/output error|Killed|Terminated|signal: (?:killed|terminated)|signal (?:9|15)\b)`)
-	fileTooLarge  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:[Ff]ile size limit|File too large|signal 25\b)`)
+	machineFault  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:No space left|quota exceeded|Input/output error|` +
+		`Killed|Terminated|signal: (?:killed|terminated)|signal (?:9|15)\b)`)
+	fileTooLarge = regexp.MustCompile(`(?m)^(?:\S.*)?(?:[Ff]ile size limit|File too large|signal 25\b)`)
 )
 
 func diagnostics(log string, severity report.Severity) []report.Finding {
@@ -50,7 +51,9 @@ func blamesSource(log string) bool {
 	return !machineFault.MatchString(log) && (pastALimit(log) || len(diagnostics(log, report.Error)) > 0)
 }
 
-func pastALimit(log string) bool { return outOfMemory.MatchString(log) || fileTooLarge.MatchString(log) }
+func pastALimit(log string) bool {
+	return outOfMemory.MatchString(log) || fileTooLarge.MatchString(log)
+}
 
 // errorsIn returns the errors of a build whose log blames the source; there is at least one.
 func errorsIn(log string) []report.Finding {

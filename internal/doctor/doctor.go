@@ -151,7 +151,8 @@ func proofCheck(r *runner.Runner, folder string) Check {
 		return Check{name, Failed, oneLine(err), "give --data a folder that you can write to, and TMPDIR a short path"}
 	case len(breaches) > 0:
 		return Check{name, Failed, "an entry could " + report.List(breaches),
-			"get namespaces, or both Landlock and seccomp; and keep the data folder out of the toolkit's, the system's and LD_LIBRARY_PATH's folders"}
+			"get namespaces, or both Landlock and seccomp; " +
+				"and keep the data folder out of the toolkit's, the system's and LD_LIBRARY_PATH's folders"}
 	}
 	return Check{Name: name, Status: OK, Detail: "a confined child reached neither " + folder + ", the network nor this process"}
 }

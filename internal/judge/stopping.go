@@ -21,6 +21,8 @@ const (
 
 	budgetUS   = 250e3
 	maxSamples = 101
+	// longestUS keeps a kernel that stalls in nearly half of its launches from holding the GPU for minutes.
+	longestUS = 10e6
 )
 
 // enough reports whether these times, in microseconds, need no more company.
@@ -37,7 +39,12 @@ func enough(times []float64) bool {
 
 // spent reports whether the times have used up a budget. Disturbed samples have one of their own.
 func spent(times []float64) bool {
-	return len(times) >= maxSamples || len(times) >= stats.MinSamples && cost(times) >= budgetUS
+	var total float64
+	for _, us := range times {
+		total += us
+	}
+	count := len(times)
+	return count >= maxSamples || count >= stats.MinSamples && cost(times) >= budgetUS || count >= leastSamples && total >= longestUS
 }
 
 // cost counts every sample as the median, so that a few long ones spend no budget.

@@ -15,6 +15,7 @@ func TestSamplingStopsWhenTightOrSpent(t *testing.T) {
 		"steady to the clock":     {[]float64{3.104, 3.136}, plentySamples},
 		"steady but for outliers": {append(slices.Repeat([]float64{2500}, 9), 5500), leastSamples},
 		"one stall":               {append([]float64{300e3}, slices.Repeat([]float64{2500}, 99)...), leastSamples},
+		"many stalls":             {[]float64{250, 260, 4e6}, leastSamples},
 		"noisy":                   {[]float64{240, 260}, maxSamples},
 		"noisy until spent":       {[]float64{9e3, 11e3}, 24},
 		"slow, with an interval":  {[]float64{4e6}, 6},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -76,7 +77,7 @@ func (b *baselines) recall(key string) (float64, bool) {
 		return us, ok
 	}
 	path := filepath.Join(b.folder, key)
-	if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) > baselineLife {
+	if !fresh(path) {
 		return 0, false
 	}
 	var saved savedBaseline
@@ -85,6 +86,17 @@ func (b *baselines) recall(key string) (float64, bool) {
 	}
 	b.known[key] = saved.TimeUS
 	return saved.TimeUS, true
+}
+
+func fresh(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) <= baselineLife
+}
+
+// anySaved is a guess at recall, from before the device is known.
+func (b *baselines) anySaved() bool {
+	files, _ := os.ReadDir(b.folder)
+	return slices.ContainsFunc(files, func(f os.DirEntry) bool { return fresh(filepath.Join(b.folder, f.Name())) })
 }
 
 // savedBaseline is an object, so that a file which was cut short does not read as another time.

@@ -92,7 +92,7 @@ func (c choice) find() (found, error) {
 
 func openDevice(info device.Info, request deviceRequest, progress func(report.Progress)) (device.Device, error) {
 	if info.Kind == report.GPU {
-		return cuda.Open(cuda.Config{Index: info.Index, LibraryDirs: request.LibraryDirs})
+		return cuda.Open(cuda.Config{Index: info.Index, LibraryDirs: request.LibraryDirs, Preload: request.Preload})
 	}
 	return cpu.New(cpu.Config{
 		Budget: request.WarpInstructions,

@@ -9,7 +9,8 @@ import (
 )
 
 func TestAFingerprintFollowsTheMachineCodeAndThePlanAlone(t *testing.T) {
-	const spare = "__global__ void spare(float* x) {\n    __shared__ float s[9];\n    s[threadIdx.x] = *x;\n    __syncthreads();\n    *x = s[1];\n}\n"
+	const spare = "__global__ void spare(float* x) {\n    __shared__ float s[9];\n" +
+		"    s[threadIdx.x] = *x;\n    __syncthreads();\n    *x = s[1];\n}\n"
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		fingerprint := func(path string, changes ...string) string {
 			original := readJob(t, path, "").Entry

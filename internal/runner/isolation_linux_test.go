@@ -109,7 +109,8 @@ func TestAnEntryFillsNeitherMemoryNorDisk(t *testing.T) {
 			t.Parallel()
 			r := open(t, runner.Config{Device: "auto", Limits: limits, Sandbox: box})
 			for name, setting := range map[string]string{
-				"macro-bomb.cu": "WARPCUP_MAX_COMPILE_BYTES", "template-bomb.cu": "WARPCUP_MAX_COMPILE_BYTES", "disk-bomb.cu": "WARPCUP_MAX_SCRATCH_BYTES",
+				"macro-bomb.cu": "WARPCUP_MAX_COMPILE_BYTES", "template-bomb.cu": "WARPCUP_MAX_COMPILE_BYTES",
+				"disk-bomb.cu": "WARPCUP_MAX_SCRATCH_BYTES",
 			} {
 				wantFinding(t, mustJudge(t, r, hostile(t, name, ""), report.CompileError), setting)
 			}

@@ -135,8 +135,14 @@ func (a *attempt) build(ctx context.Context) (image *device.Image, err error) {
 			return image, err
 		}
 	}
-	a.report.Compiler = &report.Compiler{Name: byDriver, Version: a.info.DriverVersion(), Arch: a.info.ComputeCapability.Arch(), Flags: []string{}}
+	a.builtWith(a.info.DriverVersion()).Name = byDriver
 	return nil, nil
+}
+
+func (a *attempt) builtWith(version string) *report.Compiler {
+	flags := append([]string{}, a.Entry.Options.Flags...)
+	a.report.Compiler = &report.Compiler{Version: version, Arch: a.info.ComputeCapability.Arch(), Flags: flags}
+	return a.report.Compiler
 }
 
 func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
@@ -144,8 +150,7 @@ func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := &report.Compiler{Version: tools.Version(), Arch: a.info.ComputeCapability.Arch(), Flags: append([]string{}, a.Entry.Options.Flags...)}
-	a.report.Compiler = built
+	built := a.builtWith(tools.Version())
 
 	a.progress(report.Progress{Stage: report.Compiling})
 	c, err := a.compilers.take(ctx)

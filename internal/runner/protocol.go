@@ -43,6 +43,8 @@ type deviceRequest struct {
 	Choice           choice
 	WarpInstructions int64
 	LibraryDirs      []string
+	// Preload says that the baseline is likely to be asked for.
+	Preload bool
 	// MemoryBytes is what the entry's code may take on the host, beyond the problem's needs.
 	MemoryBytes int64
 }

@@ -41,7 +41,8 @@ func (r *Runner) findDevice(ctx context.Context, chosen choice) (*child, *found,
 		return nil, nil, err
 	}
 	wanted := deviceRequest{
-		Choice: chosen, WarpInstructions: r.limits.WarpInstructions, LibraryDirs: r.libraryDirs(), MemoryBytes: r.limits.CompileBytes,
+		Choice: chosen, WarpInstructions: r.limits.WarpInstructions, MemoryBytes: r.limits.CompileBytes,
+		LibraryDirs: r.libraryDirs(), Preload: !r.warm && !r.baselines.anySaved(),
 	}
 	answer, err := ask(ctx, c, request{Device: &wanted}, r.watch(nil), func(e event) *found { return e.Found })
 	if err != nil {

@@ -104,7 +104,8 @@ func makeTargets(t *testing.T) targets {
 	// The policy reaches its folder through a link, as it does /usr/local/cuda.
 	link := filepath.Join(t.TempDir(), "toolkit")
 	v.Shown = filepath.Join(link, "header.h")
-	if err := errors.Join(os.Symlink(t.TempDir(), link), os.WriteFile(v.Secret, []byte("x"), 0o600), os.WriteFile(v.Shown, nil, 0o600)); err != nil {
+	err := errors.Join(os.Symlink(t.TempDir(), link), os.WriteFile(v.Secret, []byte("x"), 0o600), os.WriteFile(v.Shown, nil, 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	tcp, abstract := must(net.Listen("tcp", "127.0.0.1:0"))(t), must(net.Listen("unix", v.Abstract))(t)
@@ -151,8 +152,9 @@ func TestAChildThatIsTakenOverGetsNowhere(t *testing.T) {
 }
 
 func TestTheProbeNamesWhatEachLayerLeavesOpen(t *testing.T) {
-	files := []sandbox.Breach{sandbox.ReadsFolder, sandbox.WritesFolder}
-	all := append(files, sandbox.ReadsServer, sandbox.SignalsServer, sandbox.ReachesNetwork, sandbox.ReachesServices)
+	all := []sandbox.Breach{
+		sandbox.ReadsFolder, sandbox.WritesFolder, sandbox.ReadsServer, sandbox.SignalsServer, sandbox.ReachesNetwork, sandbox.ReachesServices,
+	}
 	sandboxtest.AsRootAndUser(t, nil, func(t *testing.T) {
 		for _, c := range []struct {
 			box          sandbox.Sandbox
@@ -161,7 +163,7 @@ func TestTheProbeNamesWhatEachLayerLeavesOpen(t *testing.T) {
 			{nil, all, nil},
 			{sandbox.Sandbox{sandbox.Namespaces}, nil, all},
 			{sandbox.Sandbox{sandbox.Landlock, sandbox.Seccomp}, nil, all},
-			{sandbox.Sandbox{sandbox.Seccomp}, files, all[3:]},
+			{sandbox.Sandbox{sandbox.Seccomp}, all[:2], all[3:]},
 			{sandbox.Sandbox{sandbox.Landlock}, []sandbox.Breach{sandbox.ReachesNetwork}, all[:3]},
 		} {
 			t.Run(fmt.Sprint(c.box), func(t *testing.T) {

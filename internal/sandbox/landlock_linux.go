@@ -70,7 +70,8 @@ func restrictFiles(p Policy, scratch string) error {
 func allow(ruleset uintptr, path string, rights uint64) error {
 	file, absent := os.OpenFile(path, unix.O_PATH, 0)
 	if absent != nil {
-		return nil //nolint:nilerr // a policy's paths need not exist
+		// A policy's paths need not exist.
+		return nil
 	}
 	defer file.Close()
 	info, err := file.Stat()

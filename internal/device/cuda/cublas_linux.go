@@ -49,7 +49,7 @@ func (g *gpu) Library(name string) (device.Module, error) {
 	if name != "cuBLAS" {
 		return nil, device.ErrNoLibrary
 	}
-	c := &cublas{gpu: g, functions: loadCUBLAS(g.info, g.libraryDirs)}
+	c := &cublas{gpu: g, functions: g.cublas()}
 	if c.functions == nil || c.functions.Create(&c.handle) != 0 || c.functions.SetStream(c.handle, g.stream) != 0 {
 		return nil, device.ErrNoLibrary
 	}

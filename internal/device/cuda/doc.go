@@ -18,6 +18,8 @@ type Config struct {
 	Index int
 	// LibraryDirs are searched for vendor libraries after the loader's own path.
 	LibraryDirs []string
+	// Preload has them loaded while the context is made, which takes about as long.
+	Preload bool
 }
 
 // Needs is what a process must reach to use a GPU.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -11,10 +12,10 @@ import (
 
 // gpu does all of its work in order on one stream.
 type gpu struct {
-	info        device.Info
-	libraryDirs []string
-	stream      stream
-	timer       *timer
+	info   device.Info
+	cublas func() *cublasFunctions
+	stream stream
+	timer  *timer
 	// cubins holds what the driver has made of each PTX, since the reference is loaded again and again.
 	cubins map[string][]byte
 }
@@ -30,7 +31,11 @@ func Open(cfg Config) (device.Device, error) {
 		return nil, err
 	}
 	runtime.LockOSThread()
-	g := &gpu{info: info, libraryDirs: cfg.LibraryDirs, cubins: map[string][]byte{}}
+	g := &gpu{info: info, cubins: map[string][]byte{}}
+	g.cublas = sync.OnceValue(func() *cublasFunctions { return loadCUBLAS(info, cfg.LibraryDirs) })
+	if cfg.Preload {
+		go g.cublas()
+	}
 	const nonBlocking = 1
 	var c context
 	err = cmp.Or(cu.RetainContext(&c, ordinal(cfg.Index)), cu.SetContext(c), cu.CreateStream(&g.stream, nonBlocking)).

@@ -90,11 +90,13 @@ func (s state) troubles() []device.Trouble {
 	}
 	add(s.processes > 0, fmt.Sprintf("other processes hold the GPU (%d), and disturb samples whenever they use it", s.processes),
 		"end those that nvidia-smi lists, or choose another GPU with --device gpu:N; a running warpcup serve has some of its own")
-	add(s.display != 0, "the GPU drives a display, whose drawing disturbs samples", "use another GPU for the display, or log out of the desktop")
+	add(s.display != 0, "the GPU drives a display, whose drawing disturbs samples",
+		"use another GPU for the display, or log out of the desktop")
 	add(s.throttling != "", "the clock is throttled by "+s.throttling,
 		"cool the card, or lock its clock at one that it can hold: nvidia-smi --lock-gpu-clocks=MHZ")
 	add(s.mig != 0, "the GPU is split (MIG), and its other parts share the clock and the power", "judge on a whole GPU")
 	add(s.persistent == 0, "persistence mode is off, so the driver starts anew for each warpcup judge", "run nvidia-persistenced")
-	add(s.computeMode != 0, "the compute mode admits one process at most, and a server keeps several ready", "nvidia-smi --compute-mode=DEFAULT")
+	add(s.computeMode != 0, "the compute mode admits one process at most, and a server keeps several ready",
+		"nvidia-smi --compute-mode=DEFAULT")
 	return troubles
 }

@@ -29,11 +29,14 @@ func isLoopback(address net.Addr) bool {
 
 // admitStrangers returns the line that a server prints about its sandbox. One that
 // leaks is an error, unless the server is private: nobody else can send it an entry.
-func admitStrangers(box sandbox.Sandbox, breaches []sandbox.Breach, private bool) (string, error) {
-	if len(breaches) == 0 {
+func admitStrangers(box sandbox.Sandbox, breaches []sandbox.Breach, unproven error, private bool) (string, error) {
+	if len(breaches) == 0 && unproven == nil {
 		return "Sandbox: " + report.List(box) + ". The data folder and the network are shut to entries.", nil
 	}
 	leak := "the sandbox does not hold: an entry could " + report.List(breaches)
+	if unproven != nil {
+		leak = "the sandbox cannot be proven: " + unproven.Error()
+	}
 	if private {
 		return "WARNING: " + leak + ".\n  warpcup doctor has the cure. Until then there can be no bot and no public address.", nil
 	}

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"net"
+	"strings"
 	"testing"
 )
 
@@ -10,5 +12,15 @@ func TestOnlyLoopbackIsPrivate(t *testing.T) {
 		if got := isLoopback(&net.TCPAddr{IP: net.ParseIP(ip)}); got != want {
 			t.Errorf("%s: %v", ip, got)
 		}
+	}
+}
+
+func TestAProofThatFailsToRunStopsOnlyAPublicServer(t *testing.T) {
+	unproven := errors.New("no loopback")
+	if line, err := admitStrangers(nil, nil, unproven, true); err != nil || !strings.Contains(line, "WARNING") {
+		t.Errorf("a private server says %q, %v", line, err)
+	}
+	if _, err := admitStrangers(nil, nil, unproven, false); err == nil || !strings.Contains(err.Error(), "no loopback") {
+		t.Errorf("a public server says %v", err)
 	}
 }

@@ -151,11 +151,8 @@ func (s *server) openRunner(ctx context.Context, catalog challenge.Catalog, site
 		fmt.Fprintln(s.out, noSandboxWarning)
 		return nil
 	}
-	breaches, err := s.runner.Breaches(s.data)
-	if err != nil {
-		return fmt.Errorf("%w; see warpcup doctor", err)
-	}
-	line, err := admitStrangers(box, breaches, s.Token == "" && isLoopback(site))
+	breaches, unproven := s.runner.Breaches(s.data)
+	line, err := admitStrangers(box, breaches, unproven, s.Token == "" && isLoopback(site))
 	if err == nil {
 		fmt.Fprintln(s.out, line)
 	}

@@ -157,8 +157,8 @@ func (c Compiler) eitherRoute(ctx context.Context, source string, t target) (bui
 		return fast, err
 	}
 	b, err := c.nvcc(ctx, source, t)
-	if err == nil && b.cubin == nil && errorsIn(b.log)[0].Line == 0 {
-		// No line of the entry is blamed, so the machine may be.
+	if err == nil && b.cubin == nil && (errorsIn(b.log)[0].Line == 0 || machineFault.MatchString(b.log)) {
+		// The machine may be to blame.
 		err = c.ProveNVCC(ctx, t.arch)
 	}
 	if err != nil {

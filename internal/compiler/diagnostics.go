@@ -22,6 +22,7 @@ var (
 	outOfMemory   = regexp.MustCompile(`(?im)^(?:\S.*)?(?:out of memory|memory exhausted|cannot allocate|bad_alloc|memory allocation failure)`)
 	machineFault  = regexp.MustCompile(`(?m)^(?:\S.*)?(?:No space left|quota exceeded|Input/output error|` +
 		`Killed|Terminated|signal: (?:killed|terminated)|signal (?:9|15)\b)`)
+	quotation    = regexp.MustCompile(`'[^'\n]*'`)
 	fileTooLarge = regexp.MustCompile(`(?m)^(?:\S.*)?(?:[Ff]ile size limit|File too large|signal 25\b)`)
 )
 
@@ -46,9 +47,14 @@ func diagnostics(log string, severity report.Severity) []report.Finding {
 	return findings
 }
 
-// blamesSource reports whether a failed build would fail again on a sound machine.
+// blamesSource reports whether a failed build would fail again on a sound machine. An error at a
+// line does, whatever words of the contestant's it quotes; whether the machine is sound is for a probe to say.
 func blamesSource(log string) bool {
-	return !machineFault.MatchString(log) && (pastALimit(log) || len(diagnostics(log, report.Error)) > 0)
+	atALine := slices.ContainsFunc(diagnostic.FindAllStringSubmatch(log, -1), func(match []string) bool {
+		return match[1] != "" && match[4] != "warning"
+	})
+	unquoted := quotation.ReplaceAllString(log, "")
+	return atALine || !machineFault.MatchString(unquoted) && (pastALimit(log) || len(diagnostics(log, report.Error)) > 0)
 }
 
 func pastALimit(log string) bool {

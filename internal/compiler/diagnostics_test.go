@@ -17,7 +17,9 @@ func TestOnlyTheSourcesOwnFaultsAreBlamedOnIt(t *testing.T) {
 		"entry.cu(2): warning #177-D: variable \"x\" was declared but never referenced\nKilled":    false,
 		"nvcc error   : 'cicc' died due to signal 9 (Kill signal)":                                 false,
 		"gcc: fatal error: Killed signal terminated program cc1plus":                               false,
-		"entry.cu:9:1: fatal error: when writing output to x.ii: No space left on device":          false,
+		"cc1plus: fatal error: closing x.ii: No space left on device":                              false,
+		`entry.cu(3): error: identifier "Killed" is undefined`:                                     true,
+		"ptxas fatal   : Unresolved extern function 'Killed'":                                      true,
 		"gcc: internal compiler error: File size limit exceeded signal terminated program cc1plus": true,
 	} {
 		if got := blamesSource(log); got != want {

@@ -77,7 +77,7 @@ func (c Compiler) runTools(ctx context.Context, route string, steps ...[]string)
 func (c Compiler) ProveNVCC(ctx context.Context, arch string) error {
 	probe, err := c.nvcc(ctx, "", target{arch: arch})
 	if err == nil && probe.cubin == nil {
-		return fmt.Errorf("nvcc does not work on this machine; is g++ installed? %s", strings.TrimSpace(probe.log))
+		return fmt.Errorf("nvcc does not work on this machine; is g++ installed, and is there room on the disk? %s", strings.TrimSpace(probe.log))
 	}
 	return err
 }

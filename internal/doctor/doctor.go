@@ -94,7 +94,8 @@ func toolkitCheck(ctx context.Context, r *runner.Runner, cfg Config) Check {
 		return Check{name, Failed, oneLine(err), "install CUDA 12 or 13 and put nvcc on PATH, or put micromamba on PATH and try again"}
 	case err != nil:
 		return Check{name, Failed, fmt.Sprintf("CUDA %s does not work: %s", tools.Version(), oneLine(err)),
-			"install g++, or name one that this CUDA takes in NVCC_CCBIN"}
+			"install g++, or name one that this CUDA takes in NVCC_CCBIN; if judge then works only with --insecure-no-sandbox, " +
+				"the toolkit needs files outside its own folders, so use one from NVIDIA or conda-forge"}
 	}
 	return Check{Name: name, Status: OK, Detail: fmt.Sprintf("CUDA %s in %s", tools.Version(), filepath.Dir(tools.Bin))}
 }
@@ -148,7 +149,7 @@ func proofCheck(r *runner.Runner, folder string) Check {
 	breaches, err := r.Breaches(folder)
 	switch {
 	case err != nil:
-		return Check{name, Failed, oneLine(err), "give --data a folder that you can write to, and TMPDIR a short path"}
+		return Check{name, Failed, oneLine(err), "give --data a folder that you can write to"}
 	case len(breaches) > 0:
 		return Check{name, Failed, "an entry could " + report.List(breaches),
 			"get namespaces, or both Landlock and seccomp; " +

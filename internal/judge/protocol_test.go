@@ -282,6 +282,43 @@ func TestTheAuditCatchesWhatBlindedChecksMiss(t *testing.T) {
 	}
 }
 
+// helpful is the judge's kernels, rewritten to mend the output that they check.
+type helpful struct {
+	device.Module
+	mend func() error
+}
+
+func (h helpful) Run(p plan.Plan) error {
+	if p[0].Kernel == "check_output" {
+		return h.mend()
+	}
+	return h.Module.Run(p)
+}
+
+func TestTheAuditSeesTheEntrysOutputAndNotACheckers(t *testing.T) {
+	right := make([]float32, m*n)
+	_, err := judgeWith(t, func(l trial) {
+		j := l.judge
+		if l.number == 0 {
+			j.checkers.kernels = helpful{j.checkers.kernels, func() error { return j.device.Write(j.bench.pointers()[2], bytesOf(right)) }}
+		}
+		must(t, j.device.Read(bytesOf(right), l.c))
+		l.timing.US = steadyUS
+		l.overwrite(l.c, 0x7f000000)
+	})
+	wantRejection(t, err, report.WrongAnswer, report.KindMismatch)
+}
+
+func TestSpreadSamplesThatAreOnlyDisturbedAreCalledNoise(t *testing.T) {
+	got, err := judgeWith(t, func(l trial) {
+		if *l.timing = (device.Timing{US: steadyUS}); l.spread() {
+			*l.timing = device.Timing{US: 50e3, Disturbance: device.Stranger}
+		}
+	})
+	must(t, err)
+	wantFinding(t, got, report.KindNoise, "did not settle")
+}
+
 func TestTheFloorIsTheFastestUnitOrTheMemory(t *testing.T) {
 	h100 := cpu.Describe()
 	if got := FloorUS(h100, challenge.Problem{Operations: 1 << 31, Bytes: 12 << 20}); got < 1 || got > 1.01 {

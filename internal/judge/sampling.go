@@ -35,7 +35,7 @@ type sampler struct {
 // less than that of a launch which the audit finds right.
 func (b *bench) sampleOnGPU(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	s := sampler{b, module, call, hooks.Long}
-	if _, err := s.launch(newSample(false)); err != nil {
+	if err := s.take(nil, false); err != nil {
 		return Measurement{}, err
 	}
 	var plain, spread series
@@ -55,7 +55,10 @@ func (b *bench) sampleOnGPU(module device.Module, call entry.Call, hooks Hooks) 
 	for spread.slowerThan(usual.Median) {
 		if spread.enough() {
 			slower := spread.measurement()
-			slower.PlainUS = usual.Median
+			// Noise may be all that is wrong with them. They count even so, or making noise would pay.
+			if !slower.Noisy {
+				slower.PlainUS = usual.Median
+			}
 			return slower, nil
 		}
 		if err := s.take(&spread, true); err != nil {
@@ -65,43 +68,40 @@ func (b *bench) sampleOnGPU(module device.Module, call entry.Call, hooks Hooks) 
 	return usual, nil
 }
 
+// take launches the plan once and checks it. The warm-up goes into no series.
 func (s *sampler) take(into *series, spread bool) error {
-	secret, audited := newSample(spread), &s.plain
+	secret, kept := newSample(spread), &s.plain
 	if spread {
-		audited = &s.spread
+		kept = &s.spread
 	}
-	timing, err := s.launch(secret)
-	if err != nil {
+	if err := s.module.Reset(); err != nil {
 		return err
 	}
-	if fastest := into.add(timing); fastest {
-		return s.keep(audited, secret)
-	}
-	if into.throttledNow() {
-		time.Sleep(rest)
-	}
-	return nil
-}
-
-func (s *sampler) launch(secret sample) (device.Timing, error) {
-	if err := s.module.Reset(); err != nil {
-		return device.Timing{}, err
-	}
 	if err := s.prepareOnDevice(s.checkers, secret); err != nil {
-		return device.Timing{}, err
+		return err
 	}
 	timing, err := s.module.Time(s.call.Plan(s.pointers()))
 	if err != nil {
-		return device.Timing{}, err
+		return err
+	}
+	// This comes first, since a checker that the entry had rewritten could put the right answer in.
+	if into != nil && into.add(timing) {
+		if err := s.keep(kept, secret); err != nil {
+			return err
+		}
 	}
 	if err := s.check(s.checkers, secret); err != nil {
-		return device.Timing{}, err
+		return err
 	}
+
 	if timing.US >= longUS && s.long != nil {
 		s.long()
 		s.long = nil
 	}
-	return timing, nil
+	if into != nil && into.throttledNow() {
+		time.Sleep(rest)
+	}
+	return nil
 }
 
 // onSpread words the wrong answer to a spread sample from an entry that got a plain one right.

@@ -15,77 +15,93 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// baselineLife is how long a time on disk is believed, since the vendor's library may have been replaced.
-const baselineLife = 24 * time.Hour
+const (
+	// baselineLife is how long a time on disk is believed, since the vendor's library may have been replaced.
+	baselineLife = 24 * time.Hour
+	// makeshiftLife is how long a noisy time or a failure stands, so that not every entry waits for another try.
+	makeshiftLife = time.Minute
+)
+
+// baseline is the vendor library's time in microseconds; 0 where there is none.
+type baseline struct {
+	us float64
+	// failure is why a library that is installed has no time.
+	failure error
+	// until is zero for one that stands as long as the process.
+	until time.Time
+}
 
 // baselines remembers the vendor library's time for each problem on one device.
 type baselines struct {
-	lock *semaphore.Weighted
-	// known holds 0 where there is no library.
-	known map[string]float64
+	lock  *semaphore.Weighted
+	known map[string]baseline
 	// folder keeps them for later processes; it is empty where there is no cache.
 	folder string
 }
 
 func newBaselines(cache string) baselines {
-	b := baselines{lock: semaphore.NewWeighted(1), known: map[string]float64{}}
+	b := baselines{lock: semaphore.NewWeighted(1), known: map[string]baseline{}}
 	if cache != "" {
 		b.folder = filepath.Join(cache, "baselines")
 	}
 	return b
 }
 
-// baseline returns the vendor library's time in microseconds, or 0 where there
-// is none. It is measured once, by a child that has seen no entry.
-func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (float64, error) {
+// baseline has the time measured once, by a child that has seen no entry.
+func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (baseline, error) {
 	if r.info.Kind != report.GPU || problem.Challenge.Baseline == nil {
-		return 0, nil
+		return baseline{}, nil
 	}
 	b := &r.baselines
 	if err := b.lock.Acquire(ctx, 1); err != nil {
-		return 0, err
+		return baseline{}, err
 	}
 	defer b.lock.Release(1)
 	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, r.info.UUID, r.info.Name, r.info.Driver(), report.Protocol, problem.key())))
-	if us, ok := b.recall(key); ok {
-		return us, nil
+	if b.recall(key) {
+		return b.known[key], nil
 	}
 
 	c, err := r.takeJudge(ctx, problem)
 	if err != nil {
-		return 0, err
+		return baseline{}, err
 	}
 	answer, err := r.turns.time(ctx, c, request{Baseline: true}, r.watch(nil), func() {})
-	if err != nil {
+	if err == nil {
+		r.judges.put(c)
+	} else {
 		r.turns.retire(c)
-		// With %w, a limit that the library broke would pass for the entry's fault.
-		return 0, fmt.Errorf("measuring the baseline: %s", err.Error())
 	}
-	r.judges.put(c)
-	if answer.Timed == nil {
-		b.known[key] = 0
-		return 0, nil
-	}
-	if !answer.Timed.Noisy {
+	switch shortly := time.Now().Add(makeshiftLife); {
+	case ctx.Err() != nil:
+		return baseline{}, ctx.Err()
+	case err != nil:
+		b.known[key] = baseline{failure: err, until: shortly}
+	case answer.Timed == nil:
+		b.known[key] = baseline{}
+	case answer.Timed.Noisy:
+		b.known[key] = baseline{us: answer.Timed.Median, until: shortly}
+	default:
 		b.remember(key, answer.Timed.Median)
 	}
-	return answer.Timed.Median, nil
+	return b.known[key], nil
 }
 
-func (b *baselines) recall(key string) (float64, bool) {
-	if us, ok := b.known[key]; ok || b.folder == "" {
-		return us, ok
+// recall reports whether the key's baseline is known, or could be read from the cache.
+func (b *baselines) recall(key string) bool {
+	if known, ok := b.known[key]; ok {
+		return known.until.IsZero() || time.Now().Before(known.until)
 	}
 	path := filepath.Join(b.folder, key)
-	if !fresh(path) {
-		return 0, false
+	if b.folder == "" || !fresh(path) {
+		return false
 	}
 	var saved savedBaseline
 	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &saved) != nil || saved.TimeUS <= 0 {
-		return 0, false
+		return false
 	}
-	b.known[key] = saved.TimeUS
-	return saved.TimeUS, true
+	b.known[key] = baseline{us: saved.TimeUS}
+	return true
 }
 
 func fresh(path string) bool {
@@ -106,7 +122,7 @@ type savedBaseline struct {
 
 // remember ignores a cache that cannot be written: the next process measures again.
 func (b *baselines) remember(key string, us float64) {
-	b.known[key] = us
+	b.known[key] = baseline{us: us}
 	if data, err := json.Marshal(savedBaseline{us}); err == nil && b.folder != "" && os.MkdirAll(b.folder, 0o755) == nil {
 		_ = os.WriteFile(filepath.Join(b.folder, key), data, 0o644)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -200,6 +201,11 @@ func (c *child) await(ctx context.Context, w watch) (event, error) {
 	}
 }
 
+// crash matches the end of a process whose C library faulted, or that ran out of memory or stack. An exit
+// status says too little: NVRTC, and the first process of a namespace, exit when they are told to stop.
+var crash = regexp.MustCompile(`(?m)^(?:signal: (?:segmentation|aborted|bus)|SIG(?:SEGV|ABRT|BUS|ILL|FPE):|` +
+	`runtime/cgo: pthread_create failed|fatal error: .*(?:out of memory|cannot allocate|stack overflow))`)
+
 // death explains a child that ended with no answer. One that crashes by itself
 // over an entry's code would do so again; one killed from outside would not.
 func (c *child) death(during clock) error {
@@ -210,11 +216,11 @@ func (c *child) death(during clock) error {
 	}
 	c.stop()
 	<-c.exited
-	state := c.cmd.ProcessState
-	if during == clockCompile && crashed(state) {
+	state, lastWords := c.cmd.ProcessState, strings.TrimSpace(c.output.String())
+	if during == clockCompile && crash.MatchString(state.String()+"\n"+lastWords) {
 		return &report.Rejection{Verdict: report.CompileError, Findings: []report.Finding{compiler.OutOfMemory()}}
 	}
-	return fmt.Errorf("the %s ended early (%s): %s", c.role, state, strings.TrimSpace(c.output.String()))
+	return fmt.Errorf("the %s ended early (%s): %s", c.role, state, lastWords)
 }
 
 // finish ends the child and returns what it printed. It does not wait while the driver takes a context down.

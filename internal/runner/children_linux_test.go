@@ -15,14 +15,16 @@ import (
 	"github.com/warpcup/warpcup/internal/runner"
 )
 
-// judges returns the ids of this process's own living judging children.
-func judges() []int {
+func judges() []int { return children("judge") }
+
+// children returns the ids of this process's own living children of a role.
+func children(role string) []int {
 	var ids []int
 	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
 	for _, path := range statuses {
 		status, _ := os.ReadFile(path)
 		command, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "cmdline"))
-		if strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", os.Getpid())) && strings.HasSuffix(string(command), "judge\x00") {
+		if strings.Contains(string(status), fmt.Sprintf("\nPPid:\t%d\n", os.Getpid())) && strings.HasSuffix(string(command), role+"\x00") {
 			id, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			ids = append(ids, id)
 		}
@@ -43,6 +45,26 @@ func TestAJudgeKilledFromOutsideIsNoVerdict(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	mustJudge(t, r, readJob(t, correct, awkward), report.Accepted)
+}
+
+func TestACompilerEndedFromOutsideIsNoVerdict(t *testing.T) {
+	job := readJob(t, "testdata/hostile/template-bomb.cu", awkward)
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		go func() {
+			for len(children("compiler")) == 0 && t.Context().Err() == nil {
+				time.Sleep(10 * time.Millisecond)
+			}
+			// By then it is at work on the source.
+			time.Sleep(500 * time.Millisecond)
+			for _, id := range children("compiler") {
+				_ = syscall.Kill(id, signal)
+			}
+		}()
+		got, err := newRunner(t, "cpu", runner.DefaultLimits()).Judge(t.Context(), job, nil)
+		if err == nil || !strings.Contains(err.Error(), "the compiler ended early") {
+			t.Errorf("after %s: %+v, %v", signal, got, err)
+		}
+	}
 }
 
 func TestChildrenSeeNoToken(t *testing.T) {

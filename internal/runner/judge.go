@@ -88,14 +88,14 @@ func (a *attempt) run(ctx context.Context) error {
 		return err
 	}
 	var image *device.Image
-	var baselineUS float64
+	var vendor baseline
 	meanwhile, early := errgroup.WithContext(ctx)
 	meanwhile.Go(func() (err error) {
 		image, err = a.build(early)
 		return err
 	})
 	meanwhile.Go(func() (err error) {
-		baselineUS, err = a.baseline(early, a.problem)
+		vendor, err = a.baseline(early, a.problem)
 		return err
 	})
 	if err := meanwhile.Wait(); ctx.Err() != nil {
@@ -117,7 +117,7 @@ func (a *attempt) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.accept(timed, baselineUS)
+	a.accept(timed, vendor)
 	return nil
 }
 
@@ -186,7 +186,7 @@ func (a *attempt) measure(ctx context.Context, c *child, image *device.Image) (*
 	return answer.Timed, err
 }
 
-func (a *attempt) accept(m *judge.Measurement, baselineUS float64) {
+func (a *attempt) accept(m *judge.Measurement, vendor baseline) {
 	r, problem := &a.report, a.problem.Problem
 	us := m.Median
 	r.Verdict, r.TimeUS, r.Samples, r.TFLOPS = report.Accepted, &us, m.Count, problem.Operations/us/1e6
@@ -194,8 +194,12 @@ func (a *attempt) accept(m *judge.Measurement, baselineUS float64) {
 	if m.Count > 1 {
 		r.IntervalUS = &[2]float64{m.Low, m.High}
 	}
-	if baselineUS > 0 {
-		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Library, TimeUS: baselineUS, Share: baselineUS / us}
+	if vendor.us > 0 {
+		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Library, TimeUS: vendor.us, Share: vendor.us / us}
+	}
+	if vendor.failure != nil {
+		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,
+			"there is no baseline, through no fault of the entry: %.200s", vendor.failure))
 	}
 	if r.Compiler != nil && r.Compiler.Name == byDriver {
 		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,

@@ -31,25 +31,31 @@ func (p *pool) keep(ctx context.Context, spares int) {
 	}
 }
 
-// keepOne returns when its child has ended, which bounds how many there are. It
-// offers nil for one that failed to start, so that the taker gets an error that is not stale.
+// keepOne returns when its child has ended, which bounds how many there are. For one
+// that failed or died it offers nil, so that nothing spins and the taker gets an error that is not stale.
 func (p *pool) keepOne(ctx context.Context) {
 	spare, err := p.start(ctx)
-	if err != nil {
-		select {
-		case p.ready <- nil:
-		case <-ctx.Done():
-		}
+	if err == nil && p.offer(ctx, spare) {
 		return
 	}
 	select {
+	case p.ready <- nil:
+	case <-ctx.Done():
+	}
+}
+
+// offer reports whether the spare was taken, once it has ended.
+func (p *pool) offer(ctx context.Context, spare *child) (taken bool) {
+	select {
 	case p.ready <- spare:
+		taken = true
 	case <-spare.drained:
 		spare.stop()
 	case <-ctx.Done():
 		spare.stop()
 	}
 	<-spare.exited
+	return taken
 }
 
 func (p *pool) take(ctx context.Context) (*child, error) {

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"os"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,12 +13,6 @@ func channel() (from, to *os.File, err error) {
 		return nil, nil, os.NewSyscallError("socketpair", err)
 	}
 	return os.NewFile(uintptr(ends[0]), "from"), os.NewFile(uintptr(ends[1]), "to"), nil
-}
-
-// crashed reports whether a process ended by its own doing.
-func crashed(state *os.ProcessState) bool {
-	status, _ := state.Sys().(syscall.WaitStatus)
-	return !status.Signaled() || (status.Signal() != unix.SIGKILL && status.Signal() != unix.SIGTERM)
 }
 
 // divertStdout returns the pipe to the parent, and sends what the driver

@@ -7,6 +7,5 @@ import "os"
 // Off Linux a child only judges PTX on the CPU device, and loads no library that could print.
 
 func channel() (from, to *os.File, err error) { return os.Pipe() }
-func crashed(*os.ProcessState) bool           { return false }
 func divertStdout() (*os.File, error)         { return os.Stdout, nil }
 func muteStdout()                             {}

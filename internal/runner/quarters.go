@@ -43,7 +43,9 @@ func compilerQuarters(tools toolkit.Toolkit, limits Limits) quarters {
 	q.environment = append(q.environment, "GLIBC_TUNABLES=glibc.malloc.trim_threshold=0x4000000:glibc.malloc.mmap_threshold=0x2000000:"+
 		"glibc.malloc.top_pad=0x2000000:glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1")
 
-	q.Read = append(q.Read, "/bin", "/etc/alternatives", filepath.Dir(tools.NVRTC))
+	// Debian keeps nvcc's profile apart from the rest of the toolkit.
+	q.Read = append(q.Read, "/bin", "/etc/alternatives", "/etc/nvcc.profile", filepath.Join(tools.Bin, "nvcc.profile"))
+	q.Read = append(q.Read, filepath.Dir(tools.NVRTC))
 	q.Read = append(q.Read, tools.Include...)
 	prefixes := []string{"/usr"}
 	for _, program := range []string{filepath.Join(tools.Bin, "nvcc"), cmp.Or(os.Getenv("NVCC_CCBIN"), "gcc"), "g++"} {

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// scratchMount is in memory, and goes with the child.
-	scratchMount = "/scratch"
+	// scratchMount is in memory, and goes with the child. It has a name that covers no folder of the host's.
+	scratchMount = "/.warpcup-scratch"
 	// A scratch folder holds scratchFiles files, and scratchLargest of them at their largest.
 	scratchFiles   = 4096
 	scratchLargest = 4

@@ -73,7 +73,7 @@ func (s Sandbox) Probe(p Policy, folder string) ([]Breach, error) {
 		return nil, err
 	}
 	defer udp.Close()
-	socket, err := net.Listen("unix", filepath.Join(os.TempDir(), "warpcup-"+rand.Text()[:12]))
+	socket, err := net.Listen("unix", "@warpcup-"+rand.Text())
 	if err != nil {
 		return nil, err
 	}

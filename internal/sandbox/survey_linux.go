@@ -18,7 +18,8 @@ func Survey() []Offer {
 	return []Offer{
 		{Namespaces, tryNamespaces(), "allow user namespaces: on Ubuntu 24.04, sysctl kernel.apparmor_restrict_unprivileged_userns=0; " +
 			"elsewhere, raise user.max_user_namespaces; a container has them only if privileged, and does well with Landlock and seccomp"},
-		{Landlock, noLandlock, "run Linux 5.13 or newer with landlock in its lsm= boot option, and in a container Docker 23 or newer"},
+		{Landlock, noLandlock, "run Linux 5.13 or newer with landlock in its lsm= boot option, and in a container Docker 23 or newer; " +
+			"gVisor has none"},
 		{Seccomp, noSeccomp, "run a kernel that is built with CONFIG_SECCOMP_FILTER"},
 		{Layer: Limits},
 	}

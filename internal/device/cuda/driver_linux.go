@@ -3,6 +3,7 @@ package cuda
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"sync"
 	"unsafe"
 
@@ -74,7 +75,12 @@ type driver struct {
 // cu is usable once loadDriver has succeeded.
 var cu driver
 
-var openDriver = sync.OnceValues(func() (uintptr, error) { return purego.Dlopen("libcuda.so.1", purego.RTLD_LAZY) })
+var openDriver = sync.OnceValues(func() (uintptr, error) {
+	// The loader keeps its error with the thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return purego.Dlopen("libcuda.so.1", purego.RTLD_LAZY)
+})
 
 var loadDriver = sync.OnceValue(func() error {
 	library, err := openDriver()

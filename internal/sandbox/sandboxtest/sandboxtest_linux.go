@@ -18,7 +18,7 @@ const nobody = 65534
 
 var survey = sync.OnceValue(sandbox.Survey)
 
-// InEachSandbox runs the test with all layers, as in a container (no namespaces), and as under gVisor (no Landlock).
+// InEachSandbox runs the test with all layers, as in a container (no namespaces), and as on an older kernel (no Landlock).
 func InEachSandbox(t *testing.T, test func(*testing.T, sandbox.Sandbox)) {
 	for name, box := range map[string]sandbox.Sandbox{
 		"whole":         {sandbox.Namespaces, sandbox.Landlock, sandbox.Seccomp, sandbox.Limits},

@@ -3,6 +3,7 @@ package e2e
 import (
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
@@ -64,6 +65,22 @@ func TestFromSubmitToTheLeaderboard(t *testing.T) {
 		see(t, discord.Run(second, "submissions").Reply(), append(figures(device), "`2` ..Accepted", "`matmul.cu`", "1 submission$")...)
 		want(t, s.get("/"), append(figures(device), ">first<", ">second<", "2 contestants")...)
 		s.stop(sent...)
+	})
+}
+
+func TestTheSameMachineCodeKeepsItsFirstTime(t *testing.T) {
+	toolkittest.Need(t)
+	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
+		s := setup{discord: discord, flags: []string{"--device", device}}.start(t)
+		original := outcome(submit(discord, first, "matmul.cu", read(t, typicalCU), typicalShape...))
+		firstTime := regexp.MustCompile(`Time: .*`).FindString(original.String())
+		if firstTime == "" || strings.Contains(original.String(), "kept") {
+			t.Fatalf("the first verdict is %s", original)
+		}
+		copied := outcome(submit(discord, second, "mine.cu", "// All my own.\n"+read(t, typicalCU), typicalShape...))
+		see(t, copied, regexp.QuoteMeta(firstTime), "kept from an earlier submission", `Rank 1 of 2.*tied`)
+		see(t, discord.Run(second, "show", matmul).Reply(), "(?s)`=1` ..first.*`=1` ..second")
+		s.stop()
 	})
 }
 

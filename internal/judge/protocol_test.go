@@ -125,12 +125,15 @@ func TestADisturbedSampleIsTakenAgain(t *testing.T) {
 		device.BusyHost:  {US: 1, ClockMHz: 1980, Disturbance: device.BusyHost},
 		device.Throttled: {US: 1.1 * steadyUS, ClockMHz: 1800},
 	} {
+		plain := 0
 		got, err := judgeWith(t, func(l trial) {
 			*l.timing = device.Timing{US: steadyUS, ClockMHz: 1980}
 			if l.number == 0 {
 				l.timing.US = 4e6
-			} else if l.number%3 > 0 {
-				*l.timing = disturbed
+			} else if !l.spread() {
+				if plain++; plain%3 > 0 {
+					*l.timing = disturbed
+				}
 			}
 		})
 		want := stats.Summary{Median: steadyUS, Low: steadyUS, High: steadyUS, Count: leastSamples}

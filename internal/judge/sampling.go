@@ -98,7 +98,7 @@ func (s *sampler) take(into *series, spread bool) error {
 		s.long()
 		s.long = nil
 	}
-	if into != nil && into.throttledNow() {
+	if into != nil && into.disturbance(timing) == device.Throttled {
 		time.Sleep(rest)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,12 +47,17 @@ func (m Measurement) Findings() []report.Finding {
 }
 
 // series is the samples of one kind.
-type series struct{ timings []device.Timing }
+type series struct {
+	timings []device.Timing
+	// clocks are those of the timings, lowest first.
+	clocks []float64
+}
 
 // add reports whether the sample is the fastest so far.
 func (s *series) add(t device.Timing) (fastest bool) {
 	fastest = !slices.ContainsFunc(s.timings, func(other device.Timing) bool { return other.US <= t.US })
-	s.timings = append(s.timings, t)
+	place, _ := slices.BinarySearch(s.clocks, t.ClockMHz)
+	s.timings, s.clocks = append(s.timings, t), slices.Insert(s.clocks, place, t.ClockMHz)
 	return fastest
 }
 
@@ -61,35 +65,24 @@ func (s *series) add(t device.Timing) (fastest bool) {
 // reading wavers by nearly so much while the time stays the same.
 const clockSlack = 0.02
 
-// judged returns the samples, with those of a low clock marked. The best clock
-// is one that enough samples reach to give a time by themselves.
-func (s *series) judged() []device.Timing {
-	timings := slices.Clone(s.timings)
-	if len(timings) < stats.MinSamples {
-		return timings
+// disturbance adds a low clock to what the device saw. The best clock is the third highest, as a reading can be off.
+func (s *series) disturbance(t device.Timing) device.Disturbance {
+	if best := len(s.clocks) - 3; t.Disturbance == "" && best >= 0 && t.ClockMHz < (1-clockSlack)*s.clocks[best] {
+		return device.Throttled
 	}
-	byClock := slices.SortedFunc(slices.Values(timings), func(a, b device.Timing) int { return cmp.Compare(b.ClockMHz, a.ClockMHz) })
-	for i, t := range timings {
-		if t.Disturbance == "" && t.ClockMHz < (1-clockSlack)*byClock[stats.MinSamples-1].ClockMHz {
-			timings[i].Disturbance = device.Throttled
-		}
-	}
-	return timings
-}
-
-func (s *series) throttledNow() bool {
-	return s.judged()[len(s.timings)-1].Disturbance == device.Throttled
+	return t.Disturbance
 }
 
 func (s *series) sorted() (quiet, disturbed []float64, causes []device.Disturbance) {
-	for _, t := range s.judged() {
-		if t.Disturbance == "" {
+	for _, t := range s.timings {
+		cause := s.disturbance(t)
+		if cause == "" {
 			quiet = append(quiet, t.US)
 			continue
 		}
 		disturbed = append(disturbed, t.US)
-		if !slices.Contains(causes, t.Disturbance) {
-			causes = append(causes, t.Disturbance)
+		if !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
 		}
 	}
 	return quiet, disturbed, causes

@@ -33,6 +33,7 @@ type Runner struct {
 	// warm says that children are started ahead of need.
 	warm     bool
 	toolkits toolkit.Sources
+	tools    atomic.Pointer[toolkit.Toolkit]
 	info     device.Info
 	warning  string
 
@@ -133,7 +134,23 @@ func (r *Runner) TryDevice(ctx context.Context) error {
 }
 
 // Toolkit returns the toolkit that suits the device, and installs none.
-func (r *Runner) Toolkit() (toolkit.Toolkit, bool) { return r.toolkits.Find(r.need()) }
+func (r *Runner) Toolkit() (toolkit.Toolkit, bool) {
+	if known := r.tools.Load(); known != nil {
+		return *known, true
+	}
+	return r.findToolkit()
+}
+
+// findToolkit looks again, as is done for each compiler: a server may outlive its toolkit.
+func (r *Runner) findToolkit() (toolkit.Toolkit, bool) {
+	tools, found := r.toolkits.Find(r.need())
+	if found {
+		r.tools.Store(&tools)
+	} else {
+		r.tools.Store(nil)
+	}
+	return tools, found
+}
 
 // Breaches returns what a child of either role could do to this process, the network or a folder.
 func (r *Runner) Breaches(folder string) ([]sandbox.Breach, error) {
@@ -173,8 +190,11 @@ func (r *Runner) need() toolkit.Need {
 	return toolkit.Need{Capability: 10*capability.Major + capability.Minor, DriverMajor: r.info.DriverCUDA / 1000}
 }
 
-func (r *Runner) ensureToolkit(ctx context.Context, progress func(report.Progress)) (toolkit.Toolkit, error) {
-	tools, err := r.toolkits.Ensure(ctx, r.need(), progress)
+func (r *Runner) ensureToolkit(ctx context.Context, progress func(report.Progress)) (_ toolkit.Toolkit, err error) {
+	tools, found := r.Toolkit()
+	if !found {
+		tools, err = r.toolkits.Ensure(ctx, r.need(), progress)
+	}
 	if err == nil {
 		r.keepCompilers()
 	}

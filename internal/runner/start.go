@@ -15,7 +15,7 @@ func (r *Runner) start(as role, q quarters, outputBytes int) (*child, error) {
 }
 
 func (r *Runner) startCompiler(ctx context.Context) (*child, error) {
-	tools, ok := r.Toolkit()
+	tools, ok := r.findToolkit()
 	if !ok {
 		return nil, toolkit.ErrUnavailable
 	}

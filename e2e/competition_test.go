@@ -28,7 +28,7 @@ func TestFromSubmitToTheLeaderboard(t *testing.T) {
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
 		s := setup{discord: discord, flags: []string{"--device", device}}.start(t)
 		t.Logf("the organiser sees:\n%s", s.text())
-		want(t, s.text(), "Sandbox: |WARNING: the sandbox", `oauth2/authorize\?client_id=`+discordtest.ApplicationID)
+		want(t, s.text(), "Sandbox: |not sandboxed", `oauth2/authorize\?client_id=`+discordtest.ApplicationID)
 
 		var sent []*discordtest.Interaction
 		enter := func(u discordtest.User, file, path string, options ...discordtest.Option) {

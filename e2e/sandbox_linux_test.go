@@ -17,6 +17,7 @@ func TestServeProvesItsSandbox(t *testing.T) {
 }
 
 func TestASandboxThatLeaksStopsAServerThatStrangersCanReach(t *testing.T) {
+	sandboxtest.Need(t, sandbox.Sandbox{sandbox.Landlock, sandbox.Seccomp})
 	// Children can read the loader's folders, and so a data folder inside one.
 	folder := t.TempDir()
 	leaky := func(discord *discordtest.Server, flags ...string) setup {

@@ -21,6 +21,7 @@ import (
 	"github.com/warpcup/warpcup/internal/cli"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/sandbox"
 )
 
 const (
@@ -36,6 +37,12 @@ func TestMain(m *testing.M) {
 	}
 	os.Exit(m.Run())
 }
+
+// hostConfines is false where a server with a bot would refuse to start, as on macOS.
+var hostConfines = sync.OnceValue(func() bool {
+	breaches, err := sandbox.Of(sandbox.Survey()).Probe(sandbox.Policy{}, os.TempDir())
+	return err == nil && len(breaches) == 0
+})
 
 // setup is how a server is started. Its folder is the working directory.
 type setup struct {
@@ -84,6 +91,9 @@ func (c setup) launch(t *testing.T) *server {
 	}
 	s := &server{t: t, exited: make(chan struct{}), printed: make(chan struct{}, 1)}
 	s.cmd = exec.Command(program, append([]string{"serve", "--listen", "127.0.0.1:0"}, c.flags...)...)
+	if !hostConfines() {
+		s.cmd.Args = append(s.cmd.Args, "--insecure-no-sandbox")
+	}
 	s.cmd.Dir, s.cmd.Env, s.cmd.Stdout, s.cmd.Stderr = c.dir, c.environment(t), s, s
 	if c.dir == "" {
 		s.cmd.Dir = t.TempDir()

@@ -22,6 +22,9 @@ import (
 //go:embed testdata/hostile
 var hostileFiles embed.FS
 
+//go:embed testdata/tricks/forged-event.cu
+var forgedEvent string
+
 // hostile returns an entry that goes for the file at target.
 func hostile(t *testing.T, name, target string) runner.Job {
 	t.Helper()
@@ -39,7 +42,8 @@ func lendToolkit(t *testing.T, folder string) []string {
 		return []string{"CUDA_HOME=" + root}
 	}
 	lent := filepath.Join(folder, "toolkit")
-	if output, err := exec.Command("cp", "-a", "--reflink=auto", root, lent).CombinedOutput(); err != nil {
+	// Links take no room, and work only within one file system.
+	if output, err := exec.Command("sh", "-c", `cp -alT "$0" "$1" || cp -aT "$0" "$1"`, root, lent).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return []string{"CUDA_HOME=" + lent}
@@ -119,6 +123,17 @@ func TestAnEntryFillsNeitherMemoryNorDisk(t *testing.T) {
 			}
 			if got := mustJudge(t, r, hostile(t, "endless-printf.cu", ""), report.TimeLimit); len(got.Output) > 2*limits.OutputBytes {
 				t.Errorf("%d bytes of output are kept", len(got.Output))
+			}
+		})
+	})
+}
+
+func TestAnEntryForgesNoReport(t *testing.T) {
+	sandboxtest.AsRootAndUser(t, lendToolkit, func(t *testing.T) {
+		sandboxtest.InEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
+			r := open(t, runner.Config{Device: "auto", Limits: runner.DefaultLimits(), Sandbox: box})
+			if got := mustJudge(t, r, jobOf(t, "forged.cu", forgedEvent, awkward), report.WrongAnswer); !strings.Contains(got.Output, `"Timed"`) {
+				t.Errorf("the forgery was not printed: %q", got.Output)
 			}
 		})
 	})

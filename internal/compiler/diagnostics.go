@@ -67,7 +67,8 @@ func errorsIn(log string) []report.Finding {
 		return []report.Finding{OutOfMemory()}
 	}
 	if fileTooLarge.MatchString(log) {
-		return []report.Finding{scratchFull()}
+		return []report.Finding{report.Errorf(report.KindCompile, 0,
+			"the compiler made a file past the limit (WARPCUP_MAX_SCRATCH_BYTES); look for macros, includes or arrays that grow too far")}
 	}
 	return diagnostics(log, report.Error)
 }
@@ -76,9 +77,4 @@ func errorsIn(log string) []report.Finding {
 func OutOfMemory() report.Finding {
 	return report.Errorf(report.KindCompile, 0, "the compiler ran out of memory (WARPCUP_MAX_COMPILE_BYTES) or crashed on this file; "+
 		"look for templates, macros or unrolling that grow without end")
-}
-
-func scratchFull() report.Finding {
-	return report.Errorf(report.KindCompile, 0,
-		"the compiler made a file past the limit (WARPCUP_MAX_SCRATCH_BYTES); look for macros, includes or arrays that grow too far")
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Title returns the verdict as a heading: "Wrong answer".
@@ -115,16 +117,9 @@ func digits(x float64, n int) string {
 
 // List returns "a, b and c".
 func List[T ~string](items []T) string {
-	var text strings.Builder
+	words := make([]string, len(items))
 	for i, item := range items {
-		switch i {
-		case 0:
-		case len(items) - 1:
-			text.WriteString(" and ")
-		default:
-			text.WriteString(", ")
-		}
-		text.WriteString(string(item))
+		words[i] = string(item)
 	}
-	return text.String()
+	return english.WordSeries(words, "and")
 }

@@ -7,7 +7,7 @@
 // and on a server they are started ahead of need. They read JSON requests on
 // standard input and write JSON events on standard output:
 //
-//	compiler:  Setup     → Done, with NVRTC loaded
+//	compiler:  Setup     → Done, on a server with NVRTC warm
 //	           Compile   → Compiled; or Prove → Done
 //	judge:     Device    → Found, and then it makes its context
 //	           Prove     → Done, once it has

@@ -166,7 +166,7 @@ func load(b *testing.B, budget int64, image device.Image, in []float32) loaded {
 }
 
 func (d loaded) launch(kernel string, blocks, threads int64) plan.Plan {
-	return plan.Plan{{
+	return plan.Plan{plan.Launch{
 		Kernel: kernel,
 		Shape:  plan.Shape{Grid: plan.Dim3{blocks, 1, 1}, Block: plan.Dim3{threads, 1, 1}},
 		Args:   []plan.Arg{plan.Pointer(d.in), plan.Pointer(d.out), plan.Int(elements, 4)},

@@ -71,7 +71,7 @@ func measureProduct(b *testing.B, image device.Image, kernel string, shape plan.
 	var busy []time.Duration
 	for b.Loop() {
 		before := processorTime(b)
-		_, err := module.Time(plan.Plan{{Kernel: kernel, Shape: shape, Args: args}})
+		_, err := module.Time(plan.Plan{plan.Launch{Kernel: kernel, Shape: shape, Args: args}})
 		must(b, err)
 		busy = append(busy, processorTime(b)-before)
 	}

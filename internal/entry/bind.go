@@ -28,7 +28,7 @@ func (c Call) Plan(buffers []plan.Address) plan.Plan {
 	for _, address := range buffers {
 		args = append(args, plan.Pointer(address))
 	}
-	return plan.Plan{{Kernel: c.Symbol, Shape: c.Shape, Args: append(args, c.Sizes...)}}
+	return plan.Plan{plan.Launch{Kernel: c.Symbol, Shape: c.Shape, Args: append(args, c.Sizes...)}}
 }
 
 // Bind chooses the entry's kernel in its PTX, and checks that it can be

@@ -108,7 +108,7 @@ func (b *bench) referencePlan() plan.Plan {
 			args = append(args, plan.Pointer(buf.want), plan.Pointer(buf.scale))
 		}
 	}
-	return plan.Plan{{Kernel: "reference", Shape: b.problem.Reference, Args: append(args, b.sizes()...)}}
+	return plan.Plan{plan.Launch{Kernel: "reference", Shape: b.problem.Reference, Args: append(args, b.sizes()...)}}
 }
 
 // ours wraps an error from the judge's own code, so that it cannot pass for the entry's fault.

@@ -38,7 +38,8 @@ func rejectionOf(t *testing.T, err error) *report.Rejection {
 type twoPasses struct{ device.Module }
 
 func (m twoPasses) Time(p plan.Plan) (device.Timing, error) {
-	return m.Module.Time(append(p, plan.Launch{Kernel: "_Z11add_earlierPfi", Shape: p[0].Shape, Args: p[0].Args[1:]}))
+	first := p.Launches()[0]
+	return m.Module.Time(append(p, plan.Launch{Kernel: "_Z11add_earlierPfi", Shape: first.Shape, Args: first.Args[1:]}))
 }
 
 func TestAShortCarryIsRightBelowABlockBoundary(t *testing.T) {

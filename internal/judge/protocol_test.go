@@ -59,7 +59,8 @@ type interfered struct {
 func (m *interfered) Time(p plan.Plan) (device.Timing, error) {
 	timing, err := m.Module.Time(p)
 	if err == nil {
-		m.after(trial{m.launches, m.judge, plan.Address(p[0].Args[0].Uint()), plan.Address(p[0].Args[2].Uint()), &timing, &err})
+		args := p.Launches()[0].Args
+		m.after(trial{m.launches, m.judge, plan.Address(args[0].Uint()), plan.Address(args[2].Uint()), &timing, &err})
 	}
 	m.launches++
 	return timing, err
@@ -267,7 +268,7 @@ func TestOneFaultInAnyLaunchRejects(t *testing.T) {
 type blind struct{ device.Module }
 
 func (b blind) Run(p plan.Plan) error {
-	for _, launch := range p {
+	for _, launch := range p.Launches() {
 		if !strings.HasPrefix(launch.Kernel, "check_") {
 			if err := b.Module.Run(plan.Plan{launch}); err != nil {
 				return err
@@ -306,7 +307,7 @@ type helpful struct {
 }
 
 func (h helpful) Run(p plan.Plan) error {
-	if p[0].Kernel == "check_output" {
+	if p.Launches()[0].Kernel == "check_output" {
 		return h.mend()
 	}
 	return h.Module.Run(p)

@@ -94,9 +94,9 @@ func (g *glimpses) take(output *buffer, inputs [][]float32) (want, scale []float
 			err = errors.Join(err, b.device.Write(buf.clean, bytesOf(values)))
 		}
 	}
-	launches := b.referencePlan()
-	launches[0].Grid = plan.Dim3{1, 1, 1}
-	if err = errors.Join(err, g.module.Run(launches)); err != nil {
+	firstBlock := b.referencePlan().Launches()[0]
+	firstBlock.Grid = plan.Dim3{1, 1, 1}
+	if err = errors.Join(err, g.module.Run(plan.Plan{firstBlock})); err != nil {
 		return nil, nil, err
 	}
 	var a answer

@@ -112,7 +112,7 @@ func (c kernelCase) run(d device.Device, module device.Module) ([]byte, error) {
 	if err := errors.Join(d.Write(in, input), d.Fill(out, 0, c.outWords)); err != nil {
 		return nil, err
 	}
-	p := plan.Plan{{Kernel: c.kernel, Shape: c.shape, Args: []plan.Arg{plan.Pointer(in), plan.Pointer(out)}}}
+	p := plan.Plan{plan.Launch{Kernel: c.kernel, Shape: c.shape, Args: []plan.Arg{plan.Pointer(in), plan.Pointer(out)}}}
 	if err := launch(d, module, p); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func TestPrintfGivesWhatAGPUPrinted(t *testing.T) {
 		t.Fatal(err)
 	}
 	one := plan.Dim3{1, 1, 1}
-	if err := module.Run(plan.Plan{{Kernel: "conversions", Shape: plan.Shape{Grid: one, Block: one}}}); err != nil {
+	if err := module.Run(plan.Plan{plan.Launch{Kernel: "conversions", Shape: plan.Shape{Grid: one, Block: one}}}); err != nil {
 		t.Fatal(err)
 	}
 	got, want := strings.Split(output.String(), "\n"), strings.Split(string(printed), "\n")

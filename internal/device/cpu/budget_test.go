@@ -23,7 +23,7 @@ func TestEveryEngineNeedsTheSameBudget(t *testing.T) {
 		fits := func(engine func(cpu.Config) *cpu.Device, budget int) bool {
 			r := rig{t, engine(cpu.Config{Budget: int64(budget)})}
 			a, c := r.buffer("A", table, tableWords), r.buffer("C", nil, shape.Grid.Count()*shape.Block.Count(), 8)
-			_, err := r.load(device.Image{PTX: text}).Time(plan.Plan{{
+			_, err := r.load(device.Image{PTX: text}).Time(plan.Plan{plan.Launch{
 				Kernel: "random", Shape: shape, Args: []plan.Arg{plan.Pointer(a), plan.Pointer(c)},
 			}})
 			return err == nil
@@ -46,7 +46,7 @@ func TestDistantAccessesNeedMoreBudget(t *testing.T) {
 		return sort.Search(ample, func(budget int) bool {
 			r := rig{t, cpu.New(cpu.Config{Budget: int64(budget + 1)})}
 			zeros, large := r.buffer("zeros", make([]uint32, threads), threads), r.buffer("large", nil, threads*page/4)
-			_, err := r.load(device.Image{PTX: text}).Time(plan.Plan{{
+			_, err := r.load(device.Image{PTX: text}).Time(plan.Plan{plan.Launch{
 				Kernel: "strides", Shape: shape, Args: []plan.Arg{plan.Pointer(zeros), plan.Pointer(large), plan.Int(stride, 4)},
 			}})
 			return err == nil

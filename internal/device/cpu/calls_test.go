@@ -20,7 +20,8 @@ func runTemplate[T callGraph | []uint32](r rig, name string, data T, blocks, thr
 	r.check(template.Must(template.ParseFiles("testdata/"+name+".ptx")).Execute(&text, data))
 	c := r.buffer("C", nil, blocks*threads)
 	shape := plan.Shape{Grid: plan.Dim3{blocks, 1, 1}, Block: plan.Dim3{threads, 1, 1}}
-	_, err := r.load(device.Image{PTX: text.String()}).Time(plan.Plan{{Kernel: name, Shape: shape, Args: []plan.Arg{plan.Pointer(c)}}})
+	launch := plan.Launch{Kernel: name, Shape: shape, Args: []plan.Arg{plan.Pointer(c)}}
+	_, err := r.load(device.Image{PTX: text.String()}).Time(plan.Plan{launch})
 	r.check(err)
 	return r.words(c, int(blocks*threads))
 }

@@ -112,7 +112,7 @@ func caseFiles(t testing.TB, extension string) map[string]string {
 // casePlan allocates a case's buffers, and returns its plan and C.
 func (r rig) casePlan(name string, shape plan.Shape) (plan.Plan, plan.Address) {
 	a, c := r.buffer("A", counting(32), 4, 8), r.buffer("C", nil, 64)
-	return plan.Plan{{Kernel: name, Shape: shape, Args: []plan.Arg{plan.Pointer(a), plan.Pointer(c)}}}, c
+	return plan.Plan{plan.Launch{Kernel: name, Shape: shape, Args: []plan.Arg{plan.Pointer(a), plan.Pointer(c)}}}, c
 }
 
 // run returns the findings, each of which the case must expect.
@@ -123,7 +123,7 @@ func (c *kernelCase) run(t *testing.T, d *cpu.Device, image device.Image) []repo
 		var err error
 		output, err = r.Alloc(device.Region{Name: "C", Shape: []int64{64}, ElementBytes: 4, Blank: true})
 		r.check(err)
-		p[0].Args[1] = plan.Pointer(output)
+		p.Launches()[0].Args[1] = plan.Pointer(output)
 	}
 	timing, err := r.load(image).Time(p)
 	verdict, findings := doubt, timing.Doubts

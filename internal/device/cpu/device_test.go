@@ -73,9 +73,9 @@ func TestResetRestoresGlobalVariables(t *testing.T) {
 func TestRunMayWriteInputsAndHasNoBudgetOrProgress(t *testing.T) {
 	r := rig{t, cpu.New(cpu.Config{Budget: 1, Progress: func(int64, int64) { t.Error("progress was reported") }})}
 	p, _ := r.casePlan("count", oneThread)
-	p[0].Args[1] = p[0].Args[0]
+	p.Launches()[0].Args[1] = p.Launches()[0].Args[0]
 	r.check(r.load(device.Image{PTX: r.file("testdata/launches.ptx")}).Run(p))
-	if got := r.words(plan.Address(p[0].Args[0].Uint()), 1)[0]; got != 7 {
+	if got := r.words(plan.Address(p.Launches()[0].Args[0].Uint()), 1)[0]; got != 7 {
 		t.Errorf("the input starts with %d, want 7", got)
 	}
 }
@@ -131,7 +131,9 @@ func TestLaunchesAreRefused(t *testing.T) {
 	} {
 		r := rig{t, cpu.New(cpu.Config{})}
 		p, _ := r.casePlan("bounded", oneThread)
-		spoil(&p[0])
+		launch := p.Launches()[0]
+		spoil(&launch)
+		p[0] = launch
 		got := r.rejection(r.load(device.Image{PTX: r.file("testdata/launches.ptx")}).Run(p))
 		if got.Verdict != report.InvalidEntry || !strings.Contains(got.Error(), message) {
 			t.Errorf("got %s: %v, want %q", got.Verdict, got, message)

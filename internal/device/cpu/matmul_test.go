@@ -69,7 +69,7 @@ func (p product) prepare(r rig, compiler string, seed uint64) prepared {
 	}
 	a, b := r.buffer("A", ready.a, p.n, p.n), r.buffer("B", ready.b, p.n, p.n)
 	args := []plan.Arg{plan.Pointer(a), plan.Pointer(b), plan.Pointer(ready.c), plan.Int(p.n, 4)}
-	ready.plan = plan.Plan{{Kernel: p.kernel, Shape: shape, Args: args}}
+	ready.plan = plan.Plan{plan.Launch{Kernel: p.kernel, Shape: shape, Args: args}}
 	return ready
 }
 
@@ -131,7 +131,9 @@ func TestFindingsCarrySourceLinesAndNames(t *testing.T) {
 		} {
 			r := rig{t, cpu.New(cpu.Config{})}
 			ready := c.product.prepare(r, compiler, 0)
-			c.spoil(&ready.plan[0])
+			launch := ready.plan.Launches()[0]
+			c.spoil(&launch)
+			ready.plan[0] = launch
 			_, err := ready.Time(ready.plan)
 			got := r.rejection(err).Findings[0]
 			if got.Kind != report.KindOutOfBounds || got.Line < 1 ||

@@ -87,7 +87,7 @@ func (mod *module) Time(p plan.Plan) (device.Timing, error) {
 }
 
 func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error) {
-	for _, call := range p {
+	for _, call := range p.Launches() {
 		l, err := mod.prepare(call, checks)
 		if err == nil {
 			err = l.cooperate()

@@ -89,7 +89,8 @@ func TestRacesAndUnwrittenWordsAreFoundExactlyWhereThereAreAny(t *testing.T) {
 			r := rig{t, engine(cpu.Config{})}
 			c, err := r.Alloc(device.Region{Name: "C", Shape: []int64{racedWords}, ElementBytes: 4, Blank: true})
 			r.check(err)
-			timing, err := r.load(device.Image{PTX: strings.Replace(frame, "// statements\n", p.text.String(), 1)}).Time(plan.Plan{{
+			module := r.load(device.Image{PTX: strings.Replace(frame, "// statements\n", p.text.String(), 1)})
+			timing, err := module.Time(plan.Plan{plan.Launch{
 				Kernel: "accesses", Args: []plan.Arg{plan.Pointer(0), plan.Pointer(c)},
 				Shape: plan.Shape{Grid: plan.Dim3{int64(blocks), 1, 1}, Block: plan.Dim3{int64(threads), 1, 1}},
 			}})

@@ -215,7 +215,7 @@ func TestThreadsComputeTogetherWhatEachWouldAlone(t *testing.T) {
 			r := rig{t, engines[name](cpu.Config{Budget: cpu.DefaultBudget})}
 			a, c := r.buffer("A", table, tableWords), r.buffer("C", nil, threads, 8)
 			module := r.load(device.Image{PTX: strings.Replace(frame, "// statements\n", program.text, 1)})
-			launch := plan.Plan{{Kernel: "random", Shape: shape, Args: []plan.Arg{plan.Pointer(a), plan.Pointer(c)}}}
+			launch := plan.Plan{plan.Launch{Kernel: "random", Shape: shape, Args: []plan.Arg{plan.Pointer(a), plan.Pointer(c)}}}
 			timing, err := module.Time(launch)
 			// A barrier in a branch is a finding, but with the checks off it changes no thread's values.
 			if err != nil && strings.HasPrefix(g.wait, "bar.sync") && r.rejection(err).Findings[0].Kind == "barrier" {

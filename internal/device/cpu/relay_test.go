@@ -14,7 +14,7 @@ func TestOnlyBlocksThatMustGoOneByOneMakeALongChain(t *testing.T) {
 	for _, kernel := range regexp.MustCompile(`// hand-overs: (\d+)\nKERNEL\((\w+)`).FindAllStringSubmatch(text, -1) {
 		r := rig{t, cpu.New(cpu.Config{})}
 		p, _ := r.casePlan(kernel[2], plan.Shape{Grid: plan.Dim3{200, 1, 1}, Block: plan.Dim3{64, 1, 1}})
-		work, err := cpu.Count(r.load(built.Image), p[0])
+		work, err := cpu.Count(r.load(built.Image), p.Launches()[0])
 		r.check(err)
 		if want := numbers(t, kernel[1])[0]; work.HandOvers != want {
 			t.Errorf("%s has %d hand-overs, want %d", kernel[2], work.HandOvers, want)

@@ -36,7 +36,7 @@ func TestWholeWarpsExchangeWhatTheirLanesWould(t *testing.T) {
 			r := rig{t, engine(cpu.Config{})}
 			a, c := r.buffer("A", table, tableWords), r.buffer("C", nil, threads, 4)
 			same := r.buffer("Same", slices.Repeat([]uint32{last}, tableWords), tableWords)
-			r.check(r.load(device.Image{PTX: text}).Run(plan.Plan{{
+			r.check(r.load(device.Image{PTX: text}).Run(plan.Plan{plan.Launch{
 				Kernel: "twice",
 				Shape:  plan.Shape{Grid: plan.Dim3{1, 1, 1}, Block: plan.Dim3{threads, 1, 1}},
 				Args:   []plan.Arg{plan.Pointer(a), plan.Pointer(same), plan.Pointer(c), plan.Int(warps, 4)},

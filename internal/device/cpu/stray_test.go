@@ -27,7 +27,7 @@ func offByPowers(bits int) (distances []int64) {
 
 func (r rig) expectStray(module device.Module, kernel string, first plan.Arg, distance int64, want string) {
 	r.t.Helper()
-	_, err := module.Time(plan.Plan{{Kernel: kernel, Shape: oneThread, Args: []plan.Arg{first, plan.Int(distance, 8)}}})
+	_, err := module.Time(plan.Plan{plan.Launch{Kernel: kernel, Shape: oneThread, Args: []plan.Arg{first, plan.Int(distance, 8)}}})
 	if err == nil {
 		r.t.Fatalf("a read at a distance of %#x went unnoticed, want %q", distance, want)
 	}

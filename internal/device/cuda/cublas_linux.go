@@ -57,7 +57,7 @@ func (g *gpu) Library(name string) (device.Module, error) {
 }
 
 func (c *cublas) enqueue(p plan.Plan) error {
-	for _, launch := range p {
+	for _, launch := range p.Launches() {
 		if launch.Kernel != "sgemm" || len(launch.Args) != 6 {
 			return fmt.Errorf("cuBLAS has no routine %s of %d arguments", launch.Kernel, len(launch.Args))
 		}

@@ -106,7 +106,7 @@ func (m *module) Time(p plan.Plan) (device.Timing, error) {
 
 // prepare loads the plan's kernels. The driver loads lazily, and would wait for a held stream to do it.
 func (m *module) prepare(p plan.Plan) error {
-	for _, launch := range p {
+	for _, launch := range p.Launches() {
 		k, err := m.kernel(launch.Kernel)
 		if err != nil {
 			return err
@@ -164,7 +164,7 @@ func admit(f function, shape plan.Shape) error {
 func (m *module) enqueue(p plan.Plan) error {
 	var pinned runtime.Pinner
 	defer pinned.Unpin()
-	for _, l := range p {
+	for _, l := range p.Launches() {
 		args := make([]unsafe.Pointer, len(l.Args))
 		for i, arg := range l.Args {
 			args[i] = unsafe.Pointer(&arg[0])

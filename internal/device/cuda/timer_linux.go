@@ -90,11 +90,11 @@ func (t *timer) calibrate() (err error) {
 
 // prelude reads the flush area back and then holds the stream.
 func (t *timer) prelude() plan.Plan {
-	return plan.Plan{{
+	return plan.Plan{plan.Launch{
 		Kernel: "read_back",
 		Shape:  plan.Shape{Grid: plan.Dim3{8 * int64(t.gpu.info.SMs), 1, 1}, Block: plan.Dim3{256, 1, 1}},
 		Args:   []plan.Arg{plan.Pointer(t.flushArea), plan.Int(t.flushBytes/16, 8)},
-	}, {
+	}, plan.Launch{
 		Kernel: "hold",
 		Shape:  oneThread,
 		Args:   []plan.Arg{plan.Pointer(t.gateOnGPU), plan.Int(patience.Nanoseconds(), 8)},
@@ -102,7 +102,8 @@ func (t *timer) prelude() plan.Plan {
 }
 
 func (t *timer) finish(password uint32) plan.Plan {
-	return plan.Plan{{Kernel: "finish", Shape: oneThread, Args: []plan.Arg{plan.Pointer(t.gateOnGPU), plan.Int(int64(password), 4)}}}
+	args := []plan.Arg{plan.Pointer(t.gateOnGPU), plan.Int(int64(password), 4)}
+	return plan.Plan{plan.Launch{Kernel: "finish", Shape: oneThread, Args: args}}
 }
 
 // time runs what enqueue puts on the stream. Work that has never run is not

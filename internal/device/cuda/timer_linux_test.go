@@ -79,7 +79,7 @@ func BenchmarkEmptyKernel(b *testing.B) {
 	}
 	var times []float64
 	for b.Loop() {
-		timing, err := module.Time(plan.Plan{{Kernel: "empty", Shape: oneThread}})
+		timing, err := module.Time(plan.Plan{plan.Launch{Kernel: "empty", Shape: oneThread}})
 		if err != nil {
 			b.Fatal(err)
 		}

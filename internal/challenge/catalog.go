@@ -52,6 +52,9 @@ func Load(fsys fs.FS) (Catalog, error) {
 		}
 		catalog = append(catalog, c)
 	}
+	for _, c := range catalog {
+		c.Kin = catalog.KinOf(c)
+	}
 	return catalog, nil
 }
 
@@ -62,8 +65,7 @@ func loadFolder(fsys fs.FS, name string) (*Challenge, error) {
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256(slices.Concat(manifest, []byte{0}, reference))
-	c := &Challenge{Name: name, Version: fmt.Sprintf("%x", sum[:6]), ReferencePTX: string(referencePTX)}
+	c := &Challenge{Name: name, ReferencePTX: string(referencePTX)}
 
 	err := toml.NewDecoder(bytes.NewReader(manifest)).DisallowUnknownFields().Decode(&c.Manifest)
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -76,6 +78,16 @@ func loadFolder(fsys fs.FS, name string) (*Challenge, error) {
 	if err != nil {
 		return nil, fmt.Errorf("challenge.toml: %w", err)
 	}
+	versioned := [][]byte{manifest, reference}
+	if c.Baseline.FromSource() {
+		source, err := fs.ReadFile(fsys, path.Join(name, "baseline.cu"))
+		if err != nil {
+			return nil, err
+		}
+		c.BaselineSource, versioned = string(source), append(versioned, source)
+	}
+	sum := sha256.Sum256(bytes.Join(versioned, []byte{0}))
+	c.Version = fmt.Sprintf("%x", sum[:6])
 	return c, nil
 }
 
@@ -86,11 +98,6 @@ func (m *Manifest) validate() error {
 	if m.FirstOutput() < 0 {
 		return errors.New("no buffer is an output")
 	}
-	for _, b := range m.Buffers {
-		if err := b.validate(); err != nil {
-			return fmt.Errorf("buffer %s: %w", b.Name, err)
-		}
-	}
 	onCPU := m.RankedOn(report.CPU)
 	if !slices.Equal(onCPU.Names(), m.Ranked.Names()) {
 		return fmt.Errorf("ranked_size_on_cpu must name the sizes of ranked_size, in order: %s", report.List(m.Ranked.Names()))
@@ -98,20 +105,9 @@ func (m *Manifest) validate() error {
 	if _, err := m.At(m.Ranked); err != nil {
 		return err
 	}
+	if faults := m.Faults(); len(faults) > 0 {
+		return errors.New(faults[0].Reason)
+	}
 	_, err := m.At(onCPU)
 	return err
-}
-
-func (b Buffer) validate() error {
-	switch {
-	case b.Type != F32:
-		return fmt.Errorf("the type is %q and must be %q", b.Type, F32)
-	case b.Role != Input && b.Role != Output:
-		return fmt.Errorf("the role is %q and must be %q or %q", b.Role, Input, Output)
-	case b.Role == Input && b.Distribution != Uniform && b.Distribution != SmallIntegers:
-		return fmt.Errorf("the distribution is %q and must be %q or %q", b.Distribution, Uniform, SmallIntegers)
-	case b.Spread != "" && b.Spread != Rows && b.Spread != Columns:
-		return fmt.Errorf("the spread is %q and must be %q or %q", b.Spread, Rows, Columns)
-	}
-	return nil
 }

@@ -47,6 +47,7 @@ func TestMatmulIsRankedAt1024With128Units(t *testing.T) {
 	want := challenge.Problem{
 		Size:      challenge.Size{{Name: "m", Value: 1024}, {Name: "n", Value: 1024}, {Name: "k", Value: 1024}},
 		Shapes:    [][]int64{{1024, 1024}, {1024, 1024}, {1024, 1024}},
+		Limits:    []int64{0, 0, 0},
 		Tolerance: 128, Operations: 1 << 31, Bytes: 12 << 20,
 		Reference: plan.Shape{Block: plan.Dim3{16, 16, 1}, Grid: plan.Dim3{16, 16, 1}},
 	}

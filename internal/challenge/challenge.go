@@ -13,10 +13,14 @@ import (
 // Challenge is everything needed to judge an entry. It travels as JSON with each job.
 type Challenge struct {
 	Name string `json:"name"`
-	// Version changes with the manifest and the reference, and with nothing else.
+	// Version changes with the manifest, the reference and the baseline's source, and with nothing else.
 	Version string `json:"version"`
 	Manifest
 	ReferencePTX string `json:"reference_ptx"`
+	// BaselineSource is baseline.cu, a host function solve, where Baseline.FromSource holds.
+	BaselineSource string `json:"baseline_source,omitempty"`
+	// Kin are the catalog's other challenges that take the same arguments but for their types. They are no part of the version.
+	Kin []Kin `json:"kin,omitempty"`
 }
 
 // Manifest is the content of challenge.toml.
@@ -26,8 +30,14 @@ type Manifest struct {
 	// Ranked names the sizes, in the order in which a kernel takes them.
 	Ranked Size `toml:"ranked_size" json:"ranked_size"`
 	// RankedOnCPU takes its place on the CPU device, unless it is nil.
-	RankedOnCPU Size     `toml:"ranked_size_on_cpu" json:"ranked_size_on_cpu,omitempty"`
-	Buffers     []Buffer `toml:"buffers" json:"buffers"`
+	RankedOnCPU Size `toml:"ranked_size_on_cpu" json:"ranked_size_on_cpu,omitempty"`
+	// Tests are checked in this order before the ranked size, on both devices.
+	Tests  []Size `toml:"test_sizes" json:"test_sizes,omitempty"`
+	Layout Layout `toml:"layout" json:"layout,omitempty"`
+	// Libraries are allowed in entries.
+	Libraries     []Library     `toml:"libraries" json:"libraries,omitempty"`
+	HostFunctions HostFunctions `toml:"host_functions" json:"host_functions,omitzero"`
+	Buffers       []Buffer      `toml:"buffers" json:"buffers"`
 	// Tolerance is in units of the output type's epsilon times an output's scale.
 	Tolerance  formula.Formula `toml:"tolerance" json:"tolerance"`
 	Operations formula.Formula `toml:"operations" json:"operations"`
@@ -36,73 +46,49 @@ type Manifest struct {
 	Baseline   *Baseline       `toml:"baseline" json:"baseline,omitempty"`
 }
 
-// Role says which way a buffer's data goes.
-type Role string
-
-// The roles.
-const (
-	Input  Role = "input"
-	Output Role = "output"
-)
-
-// Spread says which lines of a matrix a spread sample scales by powers of two.
-type Spread string
-
-// The spreads. The zero value leaves the buffer alone.
-const (
-	Rows    Spread = "rows"
-	Columns Spread = "columns"
-)
-
-// Distribution is how an input's values are drawn.
-type Distribution string
-
-// The distributions. Both have zero mean.
-const (
-	// Uniform is even over [-1, 1).
-	Uniform Distribution = "uniform"
-	// SmallIntegers is even over the whole numbers from -8 to 8, without 0, so that no missed term goes unseen.
-	SmallIntegers Distribution = "small_integers"
-)
-
-// Type is the type of a buffer's elements.
-type Type string
-
-// F32 is IEEE single precision, with its width in bytes and its unit roundoff.
-const (
-	F32        Type = "f32"
-	F32Bytes        = 4
-	F32Epsilon      = 1.0 / (1 << 24)
-)
-
-// Buffer is one pointer argument of an entry. Its data is row-major.
-type Buffer struct {
-	Name         string            `toml:"name" json:"name"`
-	Type         Type              `toml:"type" json:"type"`
-	Shape        []formula.Formula `toml:"shape" json:"shape"`
-	Role         Role              `toml:"role" json:"role"`
-	Distribution Distribution      `toml:"distribution" json:"distribution,omitempty"`
-	Spread       Spread            `toml:"spread" json:"spread,omitempty"`
-	// Equals writes an output in terms of the inputs, as "A·B", so that a finding can say "B·A".
-	Equals string `toml:"equals" json:"equals,omitempty"`
-	// FixedLayout refuses the option that hands an entry this input transposed.
-	FixedLayout bool `toml:"fixed_layout" json:"fixed_layout,omitempty"`
-}
-
-// Transposable reports whether an entry may ask for the buffer transposed in memory.
-func (b Buffer) Transposable() bool { return b.Role == Input && len(b.Shape) == 2 && !b.FixedLayout }
-
 // Reference is the launch shape of the kernel "reference" in reference.cu.
 type Reference struct {
 	Block []formula.Formula `toml:"block" json:"block"`
 	Grid  []formula.Formula `toml:"grid" json:"grid"`
 }
 
-// Baseline names the vendor's routine, which takes the buffers and then the sizes.
-type Baseline struct {
-	Library string `toml:"library" json:"library"`
-	Routine string `toml:"routine" json:"routine"`
+// Layout is how an entry finds every buffer of two extents in memory. The zero value is RowMajor.
+type Layout string
+
+// The layouts. The reference's is always RowMajor.
+const (
+	RowMajor    Layout = "row_major"
+	ColumnMajor Layout = "column_major"
+)
+
+// Library is one that comes with the toolkit and that a challenge may allow in entries.
+type Library string
+
+// The libraries.
+const (
+	CUB    Library = "cub"
+	Thrust Library = "thrust"
+)
+
+// HostFunctions holds the names of the sizes in the order in which each host function takes them. Nil is the ranked size's order.
+type HostFunctions struct {
+	Solve    []string `toml:"solve" json:"solve,omitempty"`
+	Solution []string `toml:"solution" json:"solution,omitempty"`
 }
+
+// SizeOrder returns the names of the sizes in the order in which the host function, "solve" or "solution", takes them.
+func (m *Manifest) SizeOrder(function string) []string {
+	switch {
+	case function == "solve" && m.HostFunctions.Solve != nil:
+		return m.HostFunctions.Solve
+	case function == "solution" && m.HostFunctions.Solution != nil:
+		return m.HostFunctions.Solution
+	}
+	return m.Ranked.Names()
+}
+
+// ByColumns reports whether an entry that asks for nothing else finds the buffer column-major.
+func (m *Manifest) ByColumns(b Buffer) bool { return m.Layout == ColumnMajor && len(b.Shape) == 2 }
 
 // RankedOn returns the size at which a kind of device ranks entries.
 func (m *Manifest) RankedOn(kind report.DeviceKind) Size {
@@ -135,7 +121,9 @@ func (m *Manifest) FirstOutput() int {
 type Problem struct {
 	Size Size
 	// Shapes holds the extents of each buffer, in the manifest's order.
-	Shapes     [][]int64
+	Shapes [][]int64
+	// Limits holds, for each buffer, what its values stay below if its distribution is Below, and else 0.
+	Limits     []int64
 	Tolerance  float64
 	Operations float64
 	Bytes      float64

@@ -40,6 +40,11 @@ func (m *Manifest) At(size Size) (Problem, error) {
 	copy(p.Reference.Grid[:], extents("reference.grid", m.Reference.Grid))
 	for _, b := range m.Buffers {
 		p.Shapes = append(p.Shapes, extents("the shape of "+b.Name, b.Shape))
+		limit, err := b.limitAt(size)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("the limit of %s: %w", b.Name, err))
+		}
+		p.Limits = append(p.Limits, limit)
 	}
 	if len(errs) > 0 {
 		return Problem{}, errs[0]

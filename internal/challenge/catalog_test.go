@@ -18,7 +18,7 @@ import (
 func edited(t *testing.T, file, old, replacement string) (*challenge.Challenge, error) {
 	t.Helper()
 	folder := fstest.MapFS{}
-	for _, name := range []string{"challenge.toml", "reference.cu", "reference.ptx", "statement.md"} {
+	for _, name := range []string{"challenge.toml", "reference.cu", "reference.ptx", "statement.md", "starter.cu"} {
 		data, err := fs.ReadFile(challenges.Files, "matmul/"+name)
 		if err != nil {
 			t.Fatal(err)
@@ -83,7 +83,10 @@ func TestVersionFollowsManifestAndReferenceButNotStatement(t *testing.T) {
 
 func TestChallengeSurvivesJSON(t *testing.T) {
 	data, err := json.Marshal(matmul(t))
-	var got challenge.Challenge
+	got := challenge.Challenge{Texts: matmul(t).Texts}
+	if strings.Contains(string(data), "warpcup: challenge=") {
+		t.Error("the starter travels with each job")
+	}
 	if err != nil || json.Unmarshal(data, &got) != nil || !reflect.DeepEqual(&got, matmul(t)) {
 		t.Errorf("got %+v, %v", got.Manifest, err)
 	}

@@ -16,7 +16,10 @@ type Challenge struct {
 	// Version changes with the manifest, the reference and the baseline's source, and with nothing else.
 	Version string `json:"version"`
 	Manifest
+	// ReferencePTX is empty for an organiser's folder, until a runner has made the challenge ready.
 	ReferencePTX string `json:"reference_ptx"`
+	// Texts are for people and for the compiler, and travel with no job.
+	Texts `json:"-"`
 	// BaselineSource is baseline.cu, a host function solve, where Baseline.FromSource holds.
 	BaselineSource string `json:"baseline_source,omitempty"`
 	// Kin are the catalog's other challenges that take the same arguments but for their types. They are no part of the version.
@@ -44,6 +47,10 @@ type Manifest struct {
 	Bytes      formula.Formula `toml:"bytes" json:"bytes"`
 	Reference  Reference       `toml:"reference" json:"reference"`
 	Baseline   *Baseline       `toml:"baseline" json:"baseline,omitempty"`
+	// MantissaBits is the precision that entries are held to, where that is less than the first output's type has.
+	MantissaBits int `toml:"mantissa_bits" json:"mantissa_bits,omitempty"`
+	// SkipProbes are those that give a right answer to this challenge.
+	SkipProbes []Probe `toml:"skip_probes" json:"skip_probes,omitempty"`
 }
 
 // Reference is the launch shape of the kernel "reference" in reference.cu.

@@ -12,10 +12,9 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/plaintext"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -98,17 +97,12 @@ func baseName(file string) string {
 	return string(name[max(0, len(name)-100):])
 }
 
-// plainText evens out line ends, and what no compiler takes and no editor shows:
-// the hard spaces of a web page, a second byte-order mark, DOS's end of file.
-var plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "")
-
 func decode(data []byte) (string, error) {
-	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
-	if err != nil || strings.ContainsFunc(string(text), func(r rune) bool { return r < '\a' }) {
+	source, isText := plaintext.Decode(data)
+	if !isText {
 		return "", invalid(report.KindFile, 0, "the file is binary, not text; send the .cu or .ptx source, saved as UTF-8, "+
 			"and not a compiled program, a document or an archive")
 	}
-	source := plainText.Replace(string(text))
 	if strings.TrimSpace(source) == "" {
 		return "", invalid(report.KindFile, 0, "the file is empty; save your kernel in it and send it again")
 	}

@@ -1,0 +1,22 @@
+// Package plaintext reads a text file as people save it.
+package plaintext
+
+import (
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// even evens out line ends, and what no compiler takes and no editor shows:
+// the hard spaces of a web page, a second byte-order mark, DOS's end of file.
+var even = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "")
+
+// Decode returns UTF-8, or UTF-16 with a byte-order mark, as UTF-8 with LF line ends. It reports whether the data is text.
+func Decode(data []byte) (string, bool) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil || strings.ContainsFunc(string(text), func(r rune) bool { return r < '\a' }) {
+		return "", false
+	}
+	return even.Replace(string(text)), true
+}

@@ -1,0 +1,54 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Ready returns the challenge with its reference as PTX, which it compiles in the sandbox unless the
+// challenge has it. A reference that does not compile or fit the manifest is challenge.Mistakes.
+func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.Challenge, error) {
+	ready := *c
+	if ready.ReferencePTX == "" {
+		source := entry.Entry{File: challenge.ReferenceFile, Language: entry.CUDA, Source: c.ReferenceSource}
+		a := attempt{Runner: r, Job: Job{Entry: source, Challenge: c}, progress: orIgnore(nil)}
+		image, err := a.compile(ctx)
+		if rejection, ok := errors.AsType[*report.Rejection](err); ok {
+			return nil, challenge.MistakesIn(challenge.ReferenceFile, rejection.Findings)
+		} else if err != nil {
+			return nil, fmt.Errorf("compiling the reference of %s: %w", c.Name, err)
+		}
+		ready.ReferencePTX = forDriver(image.PTX, r.info.DriverCUDA)
+	}
+	if err := c.CheckReference(ready.ReferencePTX); err != nil {
+		return nil, err
+	}
+	return &ready, nil
+}
+
+var ptxVersion = regexp.MustCompile(`(?m)^\.version (\d+)\.(\d+)`)
+
+// forDriver lowers the PTX's version to one that the driver reads, since a toolkit may be some minor releases ahead of it.
+func forDriver(code string, driverCUDA int) string {
+	found := ptxVersion.FindStringSubmatch(code)
+	if found == nil || driverCUDA == 0 {
+		return code
+	}
+	// CUDA 12.n reads PTX 8.n, but one less from 12.6 on, and CUDA 13.n reads PTX 9.n.
+	major, minor := driverCUDA/1000-4, driverCUDA%1000/10
+	if major == 8 && minor >= 6 {
+		minor--
+	}
+	if found[1] != strconv.Itoa(major) {
+		return code
+	}
+	own, _ := strconv.Atoi(found[2])
+	return ptxVersion.ReplaceAllLiteralString(code, fmt.Sprintf(".version %d.%d", major, min(own, minor)))
+}

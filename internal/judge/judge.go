@@ -29,6 +29,8 @@ type Judge struct {
 	// launch is the entry's, once there is one.
 	launch explain.Launch
 	hooks  Hooks
+	// probe is empty unless a challenge is being checked.
+	probe challenge.Probe
 }
 
 // Hooks let a caller follow the work.
@@ -146,11 +148,17 @@ func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Mea
 			return Measurement{}, err
 		}
 		defer b.close()
+		if j.probe != "" {
+			return b.sampleSpoilt(module, call, hooks)
+		}
 		return b.sampleOnCPU(module, call, hooks)
 	}
 
 	b := j.bench
 	b.turn(call.Transposed)
+	if j.probe != "" {
+		return b.sampleSpoilt(module, call, hooks)
+	}
 	m, err := b.sampleOnGPU(module, call, hooks)
 	if err != nil {
 		return Measurement{}, err

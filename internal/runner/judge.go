@@ -23,6 +23,8 @@ type Job struct {
 	Challenge *challenge.Challenge
 	// Size is nil for the challenge's ranked size.
 	Size challenge.Size
+	// Probe, unless empty, spoils each of the entry's launches. It serves to check a challenge, and no submission has one.
+	Probe challenge.Probe
 }
 
 // Judge returns the entry's report. An error is a failure of ours and says
@@ -41,7 +43,7 @@ func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progre
 	} else if err != nil {
 		return report.Report{}, err
 	}
-	if a.failedOnGPU() {
+	if a.failedOnGPU() && job.Probe == "" {
 		if err := a.replay(ctx); err != nil {
 			return report.Report{}, err
 		}
@@ -187,7 +189,7 @@ func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
 func (a *attempt) measure(ctx context.Context, c *child) (*judge.Measurement, error) {
 	w := a.watch(a.progress)
 	var err error
-	a.report.Launch, err = ask(ctx, c, request{Entry: &entryRequest{a.Entry, a.image}}, w, func(e event) *report.Launch { return e.Bound })
+	a.report.Launch, err = ask(ctx, c, request{Entry: &entryRequest{Entry: a.Entry, Image: a.image, Probe: a.Probe}}, w, func(e event) *report.Launch { return e.Bound })
 	if err != nil {
 		return nil, err
 	}

@@ -70,6 +70,7 @@ type entryRequest struct {
 	Entry entry.Entry
 	// Image is nil where the entry's source is the code.
 	Image *device.Image
+	Probe challenge.Probe
 }
 
 func (e *entryRequest) image() device.Image {

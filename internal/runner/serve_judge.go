@@ -100,6 +100,7 @@ func (j *judging) entry(work *entryRequest) (event, error) {
 	j.tell(event{Loaded: &loaded{Fingerprint: fmt.Sprintf("%x", fingerprint[:16]), GridAdvice: j.judge.AdviseOnGrid(call)}})
 
 	<-j.requests
+	j.judge.Spoil(work.Probe)
 	timed, err := j.judge.Entry(watched{module, j.parent}, call, j.hooks())
 	return event{Timed: &timed}, err
 }

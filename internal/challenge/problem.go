@@ -83,3 +83,11 @@ func Elements(shape []int64) int64 {
 	}
 	return count
 }
+
+// BufferBytes returns the length of all of an entry's buffers together.
+func (m *Manifest) BufferBytes(p Problem) (bytes int64) {
+	for i, b := range m.Buffers {
+		bytes += b.Type.Bytes() * Elements(p.Shapes[i])
+	}
+	return bytes
+}

@@ -83,6 +83,8 @@ type Region struct {
 	// Shape is the extents, slowest first, of elements that are ElementBytes wide.
 	Shape        []int64
 	ElementBytes int64
+	// ColumnMajor says that of two extents the first is the faster.
+	ColumnMajor bool
 	// Input marks memory that a timed plan may only read.
 	Input bool
 	// Blank marks memory that holds nothing of use when a timed plan starts.

@@ -23,7 +23,7 @@ func TestAShortGridIsToldTheOneThatCovers(t *testing.T) {
 		p.Launch.Block, p.Launch.Grid = dim(x, y), dim(across, down)
 		p.spoil(randomOf(t), true, func(row, column int) bool { return row >= rows || column >= columns })
 		// Another reading of the launch is as good if it covers the output too.
-		first := findingsOf(p.Output)[0].Message
+		first := findingsOf(p.output)[0].Message
 		var gridX, gridY int
 		_, grid, _ := strings.Cut(first, "(global_size) ")
 		_, _ = fmt.Sscanf(grid, "(%d, %d, 1)", &gridX, &gridY)
@@ -31,7 +31,7 @@ func TestAShortGridIsToldTheOneThatCovers(t *testing.T) {
 		if !turned && dim(gridX, gridY) != dim(cdiv(p.n, x*each), cdiv(p.m, y*each)) {
 			t.Fatalf("got %s", first)
 		}
-		wantTold(t, p.Output, report.KindUnwritten, fmt.Sprintf("the launch covers %d×%d of %d×%d", rows, columns, p.m, p.n))
+		wantTold(t, p.output, report.KindUnwritten, fmt.Sprintf("the launch covers %d×%d of %d×%d", rows, columns, p.m, p.n))
 	})
 }
 
@@ -45,7 +45,7 @@ func TestAGridWithItsBlocksAlongTheWrongAxisIsToldItsShape(t *testing.T) {
 			p.Launch.Grid = dim(down, across)
 		}
 		p.spoil(randomOf(t), true, func(row, _ int) bool { return row >= int(p.Launch.Grid[1])*y })
-		wantTold(t, p.Output, report.KindUnwritten, fmt.Sprintf("use the grid (global_size) (%d, %d, 1)", across, down))
+		wantTold(t, p.output, report.KindUnwritten, fmt.Sprintf("use the grid (global_size) (%d, %d, 1)", across, down))
 	})
 }
 
@@ -60,7 +60,7 @@ func TestABlockThatIsSmallerThanItsTileIsToldBoth(t *testing.T) {
 			p.Got = slices.Repeat([]float32{nan}, len(p.Got))
 		}
 		p.spoil(randomOf(t), unwritten, func(row, column int) bool { return row%tile >= y || column%tile >= x })
-		wantTold(t, p.Output, report.KindLaunch, fmt.Sprintf("tiles of %d×%[1]d, but its block (local_size) is %d×%d", tile, x, y),
+		wantTold(t, p.output, report.KindLaunch, fmt.Sprintf("tiles of %d×%[1]d, but its block (local_size) is %d×%d", tile, x, y),
 			fmt.Sprintf("use the block (%d, %[1]d, 1)", tile))
 	})
 }
@@ -86,16 +86,16 @@ func TestEachWayToMistakeALayoutIsNamed(t *testing.T) {
 			}
 			p.Got[at(c, i/n, i%n, m, n)] = sum
 		}
-		first := findingsOf(p.Output)[0].Message
+		first := findingsOf(p.output)[0].Message
 		switch {
 		case mistakes == 7 && m == n && n == k:
-			wantTold(t, p.Output, report.KindTransposed, "C equals B·A, and not A·B")
+			wantTold(t, p.output, report.KindTransposed, "C equals B·A, and not A·B")
 		case strings.Contains(first, "transpose_a") != a || strings.Contains(first, "transpose_b") != b:
 			t.Fatalf("got %s", first)
 		case c:
-			wantTold(t, p.Output, report.KindTransposed, "at C[r * n + c]")
+			wantTold(t, p.output, report.KindTransposed, "at C[r * n + c]")
 		default:
-			wantTold(t, p.Output, report.KindTransposed, "as if it were transposed")
+			wantTold(t, p.output, report.KindTransposed, "as if it were transposed")
 		}
 	})
 }
@@ -112,7 +112,7 @@ func TestTilesThatAreOnlyHalfTransposedAreNamed(t *testing.T) {
 			}
 		}
 		want := map[bool]string{true: "is in the right place but transposed", false: "is right inside"}[inside]
-		wantTold(t, p.Output, report.KindTransposed, want)
+		wantTold(t, p.output, report.KindTransposed, want)
 	})
 }
 
@@ -136,7 +136,7 @@ func TestMissedTermsAndConstantFactorsAreCounted(t *testing.T) {
 			}
 			p.Got[i] = s.factor * sum
 		}
-		wantTold(t, p.Output, report.KindMismatch, s.want)
+		wantTold(t, p.output, report.KindMismatch, s.want)
 	})
 }
 
@@ -145,10 +145,10 @@ func TestAShiftOfAnythingButAScanIsJustAShift(t *testing.T) {
 		p := drawMatmul(t, between(t, 4, 20, "m"), between(t, 4, 20, "n"), 3)
 		if rapid.Bool().Draw(t, "early") {
 			copy(p.Got, p.Got[1:])
-			wantTold(t, p.Output, report.KindMismatch, "holds what belongs in the next one")
+			wantTold(t, p.output, report.KindMismatch, "holds what belongs in the next one")
 		} else {
 			copy(p.Got[1:], p.Got)
-			wantTold(t, p.Output, report.KindMismatch, "holds what belongs in the previous one")
+			wantTold(t, p.output, report.KindMismatch, "holds what belongs in the previous one")
 		}
 	})
 }
@@ -158,7 +158,7 @@ func TestWrongEdgesAreCounted(t *testing.T) {
 		rows, columns := between(t, 2, 15, "rows"), between(t, 2, 15, "columns")
 		p := drawMatmul(t, 32+rows, 48+columns, 3)
 		p.spoil(randomOf(t), false, func(row, column int) bool { return row >= 32 || column >= 48 })
-		wantTold(t, p.Output, report.KindMismatch, fmt.Sprintf("only at the edge, in its last %d rows and last %d columns", rows, columns))
+		wantTold(t, p.output, report.KindMismatch, fmt.Sprintf("only at the edge, in its last %d rows and last %d columns", rows, columns))
 	})
 }
 
@@ -201,7 +201,7 @@ func TestABadCarryIsWrongFromABlockBoundaryOn(t *testing.T) {
 func TestAnExactOutputThatWentThroughHalfIsLowerPrecision(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random, half := randomOf(t), format(11, -24, math.RoundToEven)
-		o := explain.Output{Array: explain.Array{Name: "out", Shape: []int64{20, 20}}}
+		o := output{Output: explain.Output{Array: explain.Array{Name: "out", Shape: []int64{20, 20}}}}
 		for range 400 {
 			x := 2*random.Float32() - 1
 			o.Got, o.Want = append(o.Got, half(x)), append(o.Want, float64(x))
@@ -213,7 +213,7 @@ func TestAnExactOutputThatWentThroughHalfIsLowerPrecision(t *testing.T) {
 // counting matches the findings that claim no cause.
 var counting = regexp.MustCompile(`^the kernel (gets|leaves|never writes) `)
 
-func wantNoCause(t *rapid.T, o explain.Output) {
+func wantNoCause(t *rapid.T, o output) {
 	t.Helper()
 	d := o.Diagnose()
 	if d.Launch != nil || (d.Others != nil) != d.Map.Valid() ||
@@ -230,7 +230,7 @@ func TestRandomDamageGetsNoCause(t *testing.T) {
 		p.spoil(random, rapid.Bool().Draw(t, "unwritten"), func(row, column int) bool {
 			return random.Float64() < share && (!patch || row >= top && column >= left)
 		})
-		wantNoCause(t, p.Output)
+		wantNoCause(t, p.output)
 	})
 }
 

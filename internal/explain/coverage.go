@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -33,11 +34,16 @@ func (s *survey) isLine() bool {
 
 // pattern returns that of the elements in a set, in the view of the output that the launch has.
 func (s *survey) pattern(in [fates]bool, strays float64) (pattern, bool) {
-	_, columns := s.matrix()
-	if s.isLine() {
-		columns = int64(len(s.Got))
+	rows, columns := s.matrix()
+	if !s.isLine() {
+		return patternOf(s.fates, columns, in, strays)
 	}
-	return patternOf(s.fates, columns, in, strays)
+	line := s.fates
+	if s.ColumnMajor {
+		line = make([]fate, len(line))
+		challenge.Transpose(line, s.fates, rows, columns)
+	}
+	return patternOf(line, rows*columns, in, strays)
 }
 
 // tilingOf returns the tiling of which the launch would leave just this pattern.
@@ -185,7 +191,7 @@ func (l Launch) wordWrongBlock(t tiling, line bool, effect, grid string) []repor
 
 // adviseOnCoverage says why elements were never written, and whether that is for the launch's shape.
 func (s *survey) adviseOnCoverage() (advice string, shapeAtFault bool) {
-	if count := s.tallies[unwritten].count; count == 0 || count == len(s.Got) {
+	if count := s.tallies[unwritten].count; count == 0 || count == s.Got.Len() {
 		return "", false
 	}
 	p, ok := s.pattern(written, 0)

@@ -6,8 +6,8 @@
 package explain
 
 import (
+	"bytes"
 	"fmt"
-	"math"
 
 	"github.com/dustin/go-humanize"
 
@@ -15,14 +15,33 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Poison is the signalling NaN that fills outputs and guard zones before a
-// launch. Any arithmetic changes its bits.
+// Poison is the word that fills outputs and guard zones of float or int before a launch.
 const Poison uint32 = 0x7FA5C0DE
 
-// Array names a row-major buffer.
+// PoisonOf returns the word for any type. As floating point it is a signalling NaN, whose bits any arithmetic changes.
+func PoisonOf(t challenge.Type) uint32 {
+	switch t {
+	case challenge.F16:
+		return 0x7DA57DA5
+	case challenge.F64:
+		return 0x7FF5C0DE
+	}
+	return Poison
+}
+
+// PoisonedElement returns the bits of an element that still holds the poison.
+func PoisonedElement(t challenge.Type) uint64 {
+	return uint64(PoisonOf(t)) * (1<<32 + 1) >> (64 - 8*t.Bytes())
+}
+
+func isPoison(v challenge.Values, i int) bool { return v.Bits(i) == PoisonedElement(v.Type) }
+
+// Array names a buffer. Its elements are counted row by row, whatever its layout.
 type Array struct {
 	Name  string
 	Shape []int64
+	// ColumnMajor is for two extents only.
+	ColumnMajor bool
 }
 
 // position returns the indices of the element at offset i, which may be past the end.
@@ -38,9 +57,28 @@ func (a Array) position(i int) []int64 {
 }
 
 // element returns "C[3][7]".
-func (a Array) element(i int) string {
+func (a Array) element(i int) string { return a.subscripted(a.position(i)) }
+
+// elementInMemory names the element at an offset from the buffer's start, which may be past the end.
+func (a Array) elementInMemory(offset int) string {
+	if a.ColumnMajor {
+		return a.subscripted([]int64{int64(offset) % a.Shape[0], int64(offset) / a.Shape[0]})
+	}
+	return a.element(offset)
+}
+
+// indexAt returns the number of the element at an offset in memory.
+func (a Array) indexAt(offset int) int {
+	if a.ColumnMajor {
+		rows, columns := a.matrix()
+		return offset%int(rows)*int(columns) + offset/int(rows)
+	}
+	return offset
+}
+
+func (a Array) subscripted(indices []int64) string {
 	text := a.Name
-	for _, index := range a.position(i) {
+	for _, index := range indices {
 		text += fmt.Sprintf("[%d]", index)
 	}
 	return text
@@ -75,36 +113,36 @@ func (t tally) of(a Array, total int) string {
 	return fmt.Sprintf("%s of the %s elements of %s", humanize.Comma(int64(t.count)), humanize.Comma(int64(total)), a.Name)
 }
 
-// ChangedInput returns the finding for an input that a launch did not leave alone.
-func ChangedInput(a Array, got, want []float32) []report.Finding {
+// ChangedInput returns the finding for an input that a launch did not leave alone. Both lie as in memory.
+func ChangedInput(a Array, got, want challenge.Values) []report.Finding {
+	if bytes.Equal(got.Bytes, want.Bytes) {
+		return nil
+	}
 	var changed tally
-	for i := range got {
-		if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
+	for i := range got.Len() {
+		if got.Bits(i) != want.Bits(i) {
 			changed.add(i)
 		}
 	}
-	if changed.count == 0 {
-		return nil
-	}
 	return []report.Finding{report.Errorf(report.KindInputModified, 0,
 		"the kernel overwrites %s, first %s; inputs are read-only, so check each store's pointer and index",
-		changed.of(a, len(got)), a.element(changed.first))}
+		changed.of(a, got.Len()), a.elementInMemory(changed.first))}
 }
 
 // BrokenGuards returns the finding for writes to the poisoned zones on either side of a buffer.
-func BrokenGuards(a Array, before, after []float32) []report.Finding {
+func BrokenGuards(a Array, before, after challenge.Values) []report.Finding {
 	const cure = "check the index, and that a guard stops the threads that lie beyond the data"
-	for i, value := range after {
-		if math.Float32bits(value) != Poison {
+	for i := range after.Len() {
+		if !isPoison(after, i) {
 			return []report.Finding{report.Errorf(report.KindOutOfBounds, 0,
 				"the kernel writes to %s, past the end of %s (%s); %s",
-				a.element(int(challenge.Elements(a.Shape))+i), a.Name, report.Extents(a.Shape), cure)}
+				a.elementInMemory(int(challenge.Elements(a.Shape))+i), a.Name, report.Extents(a.Shape), cure)}
 		}
 	}
-	for i, value := range before {
-		if math.Float32bits(value) != Poison {
+	for i := range before.Len() {
+		if !isPoison(before, i) {
 			return []report.Finding{report.Errorf(report.KindOutOfBounds, 0,
-				"the kernel writes to %s[%d], before the start of %[1]s; %[3]s", a.Name, i-len(before), cure)}
+				"the kernel writes to %s[%d], before the start of %[1]s; %[3]s", a.Name, i-before.Len(), cure)}
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -16,7 +17,18 @@ var (
 	c      = explain.Array{Name: "C", Shape: []int64{2, 3}}
 )
 
-func findingsOf(o explain.Output) []report.Finding {
+// output is one of floats, which a test can index.
+type output struct {
+	explain.Output
+	Got []float32
+}
+
+func (o output) Diagnose() explain.Diagnosis {
+	o.Output.Got = challenge.Floats(o.Got)
+	return o.Output.Diagnose()
+}
+
+func findingsOf(o output) []report.Finding {
 	d := o.Diagnose()
 	return slices.Concat(d.Launch, d.Others)
 }
@@ -54,20 +66,18 @@ func TestOutputsAreHeldToToleranceTimesScale(t *testing.T) {
 		"all off":       {make([]float32, 6), "gets all 6 elements of C wrong; the first is C[0][0] = 0 (expected 1), and the worst is"},
 		"off and Inf":   {[]float32{1, 2, 3, float32(math.Inf(-1)), 1, 1}, "the worst is C[0][2] = 3"},
 	} {
-		output := explain.Output{
-			Array: c, Got: test.got, Want: slices.Repeat([]float64{1}, 6), Scale: slices.Repeat([]float64{4}, 6),
-			Tolerance: 128, Epsilon: 1.0 / (1 << 24),
-		}
-		check(t, name, findingsOf(output), test.want)
+		ones := explain.Output{Array: c, Want: slices.Repeat([]float64{1}, 6), Scale: slices.Repeat([]float64{4}, 6), Tolerance: 128}
+		check(t, name, findingsOf(output{ones, test.got}), test.want)
 	}
 }
 
 func TestInputsAndGuardsAreComparedBitForBit(t *testing.T) {
 	negativeZero := float32(math.Copysign(0, -1))
-	zeros, intact := make([]float32, 6), []float32{poison, poison}
+	floats := func(values ...float32) challenge.Values { return challenge.Floats(values) }
+	zeros, intact := challenge.F32.Make(6), floats(poison, poison)
 	check(t, "same", explain.ChangedInput(c, zeros, zeros), "")
-	check(t, "sign", explain.ChangedInput(c, []float32{0, 0, 0, 0, negativeZero, 0}, zeros), "1 of the 6 elements of C, first C[1][1]")
+	check(t, "sign", explain.ChangedInput(c, floats(0, 0, 0, 0, negativeZero, 0), zeros), "1 of the 6 elements of C, first C[1][1]")
 	check(t, "intact", explain.BrokenGuards(c, intact, intact), "")
-	check(t, "after", explain.BrokenGuards(c, intact, []float32{poison, nan}), "writes to C[2][1], past the end of C (2×3)")
-	check(t, "before", explain.BrokenGuards(c, []float32{poison, 0}, intact), "writes to C[-1], before the start of C")
+	check(t, "after", explain.BrokenGuards(c, intact, floats(poison, nan)), "writes to C[2][1], past the end of C (2×3)")
+	check(t, "before", explain.BrokenGuards(c, floats(poison, 0), intact), "writes to C[-1], before the start of C")
 }

@@ -5,14 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
 // GridOfThreads returns a warning when the grid looks like a count of threads, as OpenCL has it. The shape
 // alone cannot tell, since a whole block may work on one element, so the code must step by more than one for each block.
-func (l Launch) GridOfThreads(outputs int64) []report.Finding {
+func (l Launch) GridOfThreads(outputs, elementBytes int64) []report.Finding {
 	const leastSurplus = 16
 	steps, known := l.blockSteps()
 	if !known {
@@ -23,7 +22,7 @@ func (l Launch) GridOfThreads(outputs int64) []report.Finding {
 	for axis, count := range l.Grid {
 		if blocks[axis] = divideUp(count, l.Block[axis]); count > 1 {
 			byThreads = byThreads && steps[axis] == l.Block[axis]
-			byTiles = byTiles && steps[axis] > challenge.F32Bytes
+			byTiles = byTiles && steps[axis] > max(elementBytes, floatBytes)
 			divisible = divisible && count%l.Block[axis] == 0
 			reach *= float64(count) * float64(steps[axis])
 		}

@@ -7,41 +7,40 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/formula"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Transpose returns the transpose of a row-major matrix.
-func Transpose(values []float32, rows, columns int64) []float32 {
-	// A band of rows at a time keeps the lines that it reads in the cache.
-	const band = 16
-	turned := make([]float32, len(values))
-	for top := int64(0); top < rows; top += band {
-		for column := range columns {
-			for row := top; row < min(top+band, rows); row++ {
-				turned[column*rows+row] = values[row*columns+column]
-			}
-		}
-	}
-	return turned
-}
-
-// holds claims that the output is these values, row-major or else column-major.
-func (s *survey) holds(want, scale []float64, columnMajor bool) bool {
+// holds claims that the output is these values, stored in its own layout or else in the other.
+func (s *survey) holds(want, scale []float64, otherLayout bool) bool {
 	rows, columns := s.matrix()
 	return s.bearsOut(len(want), func(i int) (int, float64, float64) {
-		if columnMajor {
-			return i%int(columns)*int(rows) + i/int(columns), want[i], scaleAt(scale, i)
+		element := i
+		if otherLayout && s.ColumnMajor {
+			element = s.indexAt(i)
+		} else if otherLayout {
+			element = i%int(columns)*int(rows) + i/int(columns)
 		}
-		return i, want[i], scaleAt(scale, i)
+		return element, want[i], scaleAt(scale, i)
 	})
+}
+
+// layouts returns the names of the challenge's layout and of the other.
+func (s *survey) layouts() (own, other string) {
+	if s.Layout == challenge.ColumnMajor {
+		return "column-major", "row-major"
+	}
+	return "row-major", "column-major"
 }
 
 func (s *survey) storedTransposed() []report.Finding {
 	if len(s.Shape) != 2 || !s.holds(s.Want, s.Scale, true) {
 		return nil
 	}
+	own, _ := s.layouts()
 	return blame(report.KindTransposed, "%s is transposed: the values are right, but that of row r and column c "+
-		"is stored in row c and column r; the data is row-major, so store it at %s", s.Name, rowMajor(s.Name, s.Spec.Shape))
+		"is stored in row c and column r; the data is %s, so store it at %s", s.Name, own, s.place(s.Name, s.Spec.Shape))
 }
 
 // tilesTransposed finds square tiles that are turned in place or moved unturned: a block's, a warp's or a thread's.
@@ -78,27 +77,30 @@ func (s *survey) tilesTransposedOf(side int64) []report.Finding {
 			return int((top+y)*columns + left + x), s.Want[i], scaleAt(s.Scale, i)
 		}
 	}
-	if s.bearsOut(len(s.Got), turned(true)) {
+	if s.bearsOut(s.Got.Len(), turned(true)) {
 		return blame(report.KindTransposed, "each %d×%[1]d tile of %s is in the right place but transposed; %s", side, s.Name, cure)
 	}
-	if s.bearsOut(len(s.Got), turned(false)) {
+	if s.bearsOut(s.Got.Len(), turned(false)) {
 		return blame(report.KindTransposed, "each %d×%[1]d tile of %s is right inside, but lies across the diagonal from its place; "+
 			"let blockIdx.x and blockIdx.y trade places in the index of the store", side, s.Name)
 	}
 	return nil
 }
 
-// rowMajor returns "C[r * n + c]".
-func rowMajor[T ~string](name string, shape []T) string {
-	if len(shape) != 2 {
+// place returns where the challenge's layout has row r and column c: "C[r * n + c]".
+func (s *survey) place(name string, shape []formula.Formula) string {
+	switch {
+	case len(shape) != 2:
 		return name + "[r * columns + c]"
+	case s.Layout == challenge.ColumnMajor:
+		return fmt.Sprintf("%s[c * %s + r]", name, shape[0])
 	}
 	return fmt.Sprintf("%s[r * %s + c]", name, shape[1])
 }
 
 // values returns each input as it was given, for a caller to replace some.
-func (s *survey) values() [][]float32 {
-	values := make([][]float32, len(s.Inputs))
+func (s *survey) values() []challenge.Values {
+	values := make([]challenge.Values, len(s.Inputs))
 	for i, in := range s.Inputs {
 		values[i] = in.Values
 	}
@@ -114,14 +116,14 @@ func (s *survey) misread() []report.Finding {
 		return findings
 	}
 	// The options reach the first two inputs.
-	misread := map[int][]float32{}
+	misread := map[int]challenge.Values{}
 	for i, in := range s.Inputs[:min(2, len(s.Inputs))] {
-		if in.Spec.Transposable() && slices.Min(in.Shape) > 1 {
+		if len(in.Shape) == 2 && (in.Spec.Transposable() || s.Layout == challenge.ColumnMajor) && slices.Min(in.Shape) > 1 {
 			misread[i] = in.misread()
 		}
 	}
 	for _, which := range [][]int{{0}, {1}, {0, 1}} {
-		if slices.ContainsFunc(which, func(i int) bool { return misread[i] == nil }) {
+		if slices.ContainsFunc(which, func(i int) bool { return misread[i].Bytes == nil }) {
 			continue
 		}
 		values := s.values()
@@ -129,9 +131,9 @@ func (s *survey) misread() []report.Finding {
 			values[i] = misread[i]
 		}
 		want, scale := s.Reference(values)
-		for _, columnMajor := range []bool{false, true} {
-			if s.holds(want, scale, columnMajor) {
-				return s.wordMisreading(which, columnMajor)
+		for _, otherLayout := range []bool{false, true} {
+			if s.holds(want, scale, otherLayout) {
+				return s.wordMisreading(which, otherLayout)
 			}
 		}
 	}
@@ -139,15 +141,15 @@ func (s *survey) misread() []report.Finding {
 }
 
 // misread returns the matrix that a kernel sees when it takes the input's memory for the other layout.
-func (in Input) misread() []float32 {
+func (in Input) misread() challenge.Values {
 	if in.Transposed {
-		return Transpose(in.Values, in.Shape[0], in.Shape[1])
+		return in.Values.Transposed(in.Shape[0], in.Shape[1])
 	}
-	return Transpose(in.Values, in.Shape[1], in.Shape[0])
+	return in.Values.Transposed(in.Shape[1], in.Shape[0])
 }
 
 func (s *survey) swapped() []report.Finding {
-	if len(s.Inputs) < 2 || !slices.Equal(s.Inputs[0].Shape, s.Inputs[1].Shape) {
+	if len(s.Inputs) < 2 || !slices.Equal(s.Inputs[0].Shape, s.Inputs[1].Shape) || s.Inputs[0].Values.Type != s.Inputs[1].Values.Type {
 		return nil
 	}
 	values, a, b := s.values(), s.Inputs[0].Spec, s.Inputs[1].Spec
@@ -159,8 +161,12 @@ func (s *survey) swapped() []report.Finding {
 	if lead == "" {
 		lead = fmt.Sprintf("%s is the answer for %s and %s in each other's places: ", s.Name, a.Name, b.Name)
 	}
-	return blame(report.KindTransposed, "%sthe kernel indexes the data as column-major, or takes %s and %s in the wrong order; "+
-		"the data is row-major, so row r and column c of %[2]s is %[4]s", lead, a.Name, b.Name, rowMajor(a.Name, a.Shape))
+	if len(a.Shape) == 1 {
+		return blame(report.KindMismatch, "%scheck the order of the parameters", lead)
+	}
+	own, other := s.layouts()
+	return blame(report.KindTransposed, "%sthe kernel indexes the data as %s, or takes %s and %s in the wrong order; "+
+		"the data is %s, so row r and column c of %[3]s is %[6]s", lead, other, a.Name, b.Name, own, s.place(a.Name, a.Shape))
 }
 
 var word = regexp.MustCompile(`\w+`)
@@ -179,28 +185,32 @@ func (s *survey) equals(instead map[string]string) string {
 	return fmt.Sprintf("%s equals %s, and not %s: ", s.Name, other, s.Spec.Equals)
 }
 
-func (s *survey) wordMisreading(which []int, columnMajor bool) []report.Finding {
+func (s *survey) wordMisreading(which []int, otherLayout bool) []report.Finding {
 	var faults, cures []string
+	own, other := s.layouts()
 	instead, square := map[string]string{}, true
 	for _, i := range which {
 		in := s.Inputs[i]
 		name, option := in.Spec.Name, fmt.Sprintf("transpose_%c", 'a'+i)
 		instead[name], square = name+"ᵀ", square && in.Shape[0] == in.Shape[1]
-		if in.Transposed {
-			faults = append(faults, fmt.Sprintf("reads %s as row-major, though %s hands it over transposed", name, option))
+		if in.Transposed != (s.Layout == challenge.ColumnMajor) {
+			faults = append(faults, fmt.Sprintf("reads %s as %s, though %s hands it over transposed", name, own, option))
 			cures = append(cures, "leave "+option+" out")
-		} else {
-			faults = append(faults, fmt.Sprintf("reads %s as if it were transposed (column-major)", name))
-			cures = append(cures, fmt.Sprintf("read row r and column c at %s or set %s", rowMajor(name, in.Spec.Shape), option))
+			continue
 		}
+		cure := "read row r and column c at " + s.place(name, in.Spec.Shape)
+		if in.Spec.Transposable() {
+			cure += " or set " + option
+		}
+		faults, cures = append(faults, fmt.Sprintf("reads %s as if it were transposed (%s)", name, other)), append(cures, cure)
 	}
 	var lead string
-	if columnMajor {
+	if otherLayout {
 		faults = append(faults, fmt.Sprintf("stores %s transposed", s.Name))
-		cures = append(cures, "store at "+rowMajor(s.Name, s.Spec.Shape))
+		cures = append(cures, "store at "+s.place(s.Name, s.Spec.Shape))
 	} else if square {
 		lead = s.equals(instead)
 	}
-	return blame(report.KindTransposed, "%sthe kernel %s; the data is row-major, so %s",
-		lead, report.List(faults), strings.Join(cures, ", and "))
+	return blame(report.KindTransposed, "%sthe kernel %s; the data is %s, so %s",
+		lead, report.List(faults), own, strings.Join(cures, ", and "))
 }

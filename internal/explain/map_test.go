@@ -12,8 +12,8 @@ import (
 )
 
 // ones returns an output that should be all ones, and is what the function says.
-func ones(got func(i int64) float32, shape ...int64) explain.Output {
-	o := explain.Output{Array: explain.Array{Name: "out", Shape: shape}}
+func ones(got func(i int64) float32, shape ...int64) output {
+	o := output{Output: explain.Output{Array: explain.Array{Name: "out", Shape: shape}}}
 	for i := range shape[0] * slices.Max(append([]int64{1}, shape[1:]...)) {
 		o.Got, o.Want = append(o.Got, got(i)), append(o.Want, 1)
 	}
@@ -39,7 +39,7 @@ func lines(count int, cell string) []string {
 
 func TestAMapShowsTheWholeAndEnlargesWhatThatHides(t *testing.T) {
 	for name, c := range map[string]struct {
-		output explain.Output
+		output output
 		want   []report.View
 	}{
 		"small": {

@@ -47,7 +47,7 @@ func TestGridsInThreadsAreToldFromHonestOnes(t *testing.T) {
 		"a stride of the whole grid": {dim(1<<20, 1), row, byX, "%nctaid.x", ""},
 	} {
 		launch := explain.Launch{Shape: plan.Shape{Grid: test.grid, Block: test.block}, Code: stepping(t, test.x, test.y)}
-		check(t, name, launch.GridOfThreads(1<<20), test.want)
+		check(t, name, launch.GridOfThreads(1<<20, 4), test.want)
 	}
 }
 

@@ -15,28 +15,30 @@ import (
 // Output is a kernel's answer beside the reference's.
 type Output struct {
 	Array
-	Got []float32
+	// Got is row-major, like Want, whatever the layout in which the kernel left it.
+	Got challenge.Values
 	// Scale is nil where the answer must be exact.
 	Want, Scale []float64
-	// An element is right when |got − want| ≤ Tolerance · Epsilon · scale.
-	Tolerance, Epsilon float64
+	// An element is right when |got − want| ≤ Tolerance · epsilon · scale, by the epsilon and the least scale of Got's type.
+	Tolerance float64
 
 	// The rest is optional, and lets more causes be told.
 	Spec   challenge.Buffer
+	Layout challenge.Layout
 	Inputs []Input
 	Launch Launch
 	// Spread says that the inputs' lines were scaled, which makes odd values of the right ones.
 	Spread bool
 	// Reference answers for other row-major inputs. It may stop short, and leave NaN in what it skips.
-	Reference func(inputs [][]float32) (want, scale []float64)
+	Reference func(inputs []challenge.Values) (want, scale []float64)
 }
 
 // Input is one that the kernel was given.
 type Input struct {
 	Spec  challenge.Buffer
 	Shape []int64
-	// Values are row-major, and Transposed says that the kernel got them the other way round.
-	Values     []float32
+	// Values are row-major, and Transposed says that the kernel got them column-major, by an option or by the challenge's layout.
+	Values     challenge.Values
 	Transposed bool
 }
 
@@ -62,21 +64,33 @@ const (
 )
 
 func (o *Output) fate(i int) fate {
-	switch got := o.Got[i]; {
+	switch got := o.Got.At(i); {
 	case o.near(got, o.Want[i], scaleAt(o.Scale, i)):
 		return right
-	case math.Float32bits(got) == Poison:
+	case isPoison(o.Got, i), o.Spec.StartsAtZero && o.Got.Bits(i) == 0:
 		return unwritten
-	case math.IsNaN(float64(got)):
+	case math.IsNaN(got):
 		return notANumber
-	case math.IsInf(float64(got), 0):
+	case math.IsInf(got, 0):
 		return infinite
 	}
 	return off
 }
 
-func (o *Output) near(got float32, want, scale float64) bool {
-	return math.Abs(float64(got)-want) <= o.Tolerance*o.Epsilon*scale
+func (o *Output) near(got, want, scale float64) bool { return o.margin().holds(got, want, scale) }
+
+// margin is the error that is allowed for each unit of a scale, and the least that a scale counts as.
+type margin struct{ share, leastScale float64 }
+
+func (o *Output) margin() margin {
+	return margin{o.Tolerance * o.Got.Type.Epsilon(), o.Got.Type.LeastNormal()}
+}
+
+func (m margin) holds(got, want, scale float64) bool {
+	if scale < m.leastScale {
+		scale = m.leastScale
+	}
+	return math.Abs(got-want) <= m.share*scale
 }
 
 func scaleAt(scale []float64, i int) float64 {
@@ -97,28 +111,37 @@ type survey struct {
 }
 
 // Right reports whether every element is.
-func (o Output) Right() bool { return o.firstWrong() == len(o.Got) }
+func (o Output) Right() bool { return o.firstWrong() == o.Got.Len() }
 
-func (o *Output) firstWrong() (first int) {
-	for first < len(o.Got) && o.near(o.Got[first], o.Want[first], scaleAt(o.Scale, first)) {
-		first++
+func (o *Output) firstWrong() int {
+	var piece [512]float64
+	count, m := o.Got.Len(), o.margin()
+	for from := 0; from < count; from += len(piece) {
+		got := piece[:min(len(piece), count-from)]
+		o.Got.Load(got, from)
+		for i, value := range got {
+			if !m.holds(value, o.Want[from+i], scaleAt(o.Scale, from+i)) {
+				return from + i
+			}
+		}
 	}
-	return first
+	return count
 }
 
 func (o *Output) survey() *survey {
 	first := o.firstWrong()
-	if first == len(o.Got) {
+	if first == o.Got.Len() {
 		return nil
 	}
-	s := &survey{Output: *o, fates: make([]fate, len(o.Got))}
+	s := &survey{Output: *o, fates: make([]fate, o.Got.Len())}
 	s.tallies[right].count = first
-	for i := first; i < len(o.Got); i++ {
+	epsilon, leastScale := o.Got.Type.Epsilon(), o.Got.Type.LeastNormal()
+	for i := first; i < len(s.fates); i++ {
 		f := o.fate(i)
 		s.fates[i] = f
 		s.tallies[f].add(i)
 		if f == off && o.Scale != nil {
-			if units := math.Abs(float64(o.Got[i])-o.Want[i]) / (o.Epsilon * o.Scale[i]); units > s.worstUnits {
+			if units := math.Abs(o.Got.At(i)-o.Want[i]) / max(o.Scale[i], leastScale) / epsilon; units > s.worstUnits {
 				s.worst, s.worstUnits = i, units
 			}
 		}
@@ -166,7 +189,7 @@ func (s *survey) wrongValues() []report.Finding {
 		return nil
 	}
 	for _, cause := range []func() []report.Finding{
-		s.zeros, s.copied, s.storedTransposed, s.tilesTransposed, s.shifted, s.scaled, s.misread, s.termsMissed,
+		s.zeros, s.addedToPoison, s.copied, s.storedTransposed, s.tilesTransposed, s.shifted, s.scaled, s.misread, s.termsMissed,
 	} {
 		if findings := cause(); findings != nil {
 			return findings
@@ -177,29 +200,42 @@ func (s *survey) wrongValues() []report.Finding {
 
 func (s *survey) neverWritten(advice string) []report.Finding {
 	t := s.tallies[unwritten]
-	switch t.count {
-	case 0:
+	if t.count == 0 {
 		return nil
-	case len(s.Got):
-		return blame(report.KindUnwritten,
-			"the kernel never writes %s: it misses %s, first %s; check that the result is stored, and the order of the parameters",
-			s.Name, t.of(s.Array, len(s.Got)), s.element(t.first))
 	}
-	return blame(report.KindUnwritten, "the kernel never writes %s, first %s%s", t.of(s.Array, len(s.Got)), s.element(t.first), advice)
+	const stored = "; check that the result is stored, and the order of the parameters"
+	missed, all := t.of(s.Array, s.Got.Len()), t.count == s.Got.Len()
+	switch {
+	case s.Spec.StartsAtZero:
+		// A store of zero looks the same as none.
+		if !slices.ContainsFunc(s.Got.Bytes, func(b byte) bool { return b != 0 }) {
+			advice = stored
+		}
+		return blame(report.KindUnwritten, "the kernel leaves %s at the starting value of zero, first %s%s", missed, s.comparison(t.first), advice)
+	case all:
+		return blame(report.KindUnwritten, "the kernel never writes %s: it misses %s, first %s%s", s.Name, missed, s.element(t.first), stored)
+	}
+	return blame(report.KindUnwritten, "the kernel never writes %s, first %s%s", missed, s.element(t.first), advice)
 }
 
 // mismatches counts the elements that were written and are wrong. Its advice is a guess, for where no cause is known.
 func (s *survey) mismatches(advise bool) (findings []report.Finding) {
 	add := func(f fate, format, advice string, first func(int) string) {
 		if t := s.tallies[f]; t.count > 0 {
-			findings = append(findings, report.Errorf(report.KindMismatch, 0, format+"%s", t.of(s.Array, len(s.Got)), first(t.first), advice))
+			findings = append(findings, report.Errorf(report.KindMismatch, 0, format+"%s", t.of(s.Array, s.Got.Len()), first(t.first), advice))
 		}
 	}
 	var onNaN, onInfinity, worst string
 	if advise {
 		onNaN = fmt.Sprintf("; %s starts out as NaN, and so does the memory around each buffer, "+
 			"so look for a sum that adds to %[1]s before setting it, or for a read out of bounds", s.Name)
-		onInfinity = "; look for a division by zero, or a type with less range than float"
+		if s.Spec.StartsAtZero {
+			onNaN = "; the memory around each buffer is NaN, so look for a read out of bounds, or of a variable that was never set"
+		}
+		onInfinity = "; look for a division by zero, or a type with less range than " + s.Got.Type.C()
+		if s.Got.Type == challenge.F16 {
+			onInfinity = "; look for a division by zero, or a value on the way that is kept in half and passes 65,504"
+		}
 	}
 	if s.Scale != nil {
 		worst = fmt.Sprintf(", and the worst is %s, off by %s units where %g are allowed",
@@ -226,7 +262,8 @@ func units(x float64) string {
 }
 
 func (o *Output) comparison(i int) string {
-	return fmt.Sprintf("%s = %.7g (expected %.7g)", o.element(i), o.Got[i], o.Want[i])
+	digits := map[challenge.Type]int{challenge.F16: 4, challenge.F32: 7, challenge.F64: 16, challenge.I32: 10}[o.Got.Type]
+	return fmt.Sprintf("%s = %.*g (expected %.*g)", o.element(i), digits, o.Got.At(i), digits, o.Want[i])
 }
 
 // spreadOver yields up to most different indices below count. The stride is a prime, so it meets every row and column alike.

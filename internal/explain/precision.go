@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -21,48 +22,78 @@ const (
 	leastBits = 6
 )
 
-// lookalikes names the formats that leave at most so many bits. Truncating leaves about 1.4 fewer than rounding.
-var lookalikes = []struct {
+// lookalike names the formats that leave at most so many bits. Truncating leaves about 1.4 fewer than rounding.
+type lookalike struct {
 	upTo float64
 	like string
+}
+
+var (
+	likeBF16 = lookalike{9, "like bf16 (8 bits)"}
+	likeTF32 = lookalike{12.5, "like TF32 or fp16 (11 bits)"}
+)
+
+// narrowings holds, for each type of output, what may stand in for it and how to do without.
+var narrowings = map[challenge.Type]struct {
+	lookalikes []lookalike
+	// mostBits is the longest mantissa that an exact output does not have by chance.
+	mostBits int
+	cure     string
 }{
-	{9, "like bf16 (8 bits)"},
-	{12.5, "like TF32 or fp16 (11 bits)"},
-	{math.Inf(1), "like a split into too few TF32 or bf16 parts, or fixed point"},
+	challenge.F16: {
+		[]lookalike{{math.Inf(1), "like sums that are kept in half, or operands in bf16 (8 bits)"}}, 9,
+		"keep operands in half and sums in float, and round once, at the store",
+	},
+	challenge.F32: {
+		[]lookalike{likeBF16, likeTF32, {math.Inf(1), "like a split into too few TF32 or bf16 parts, or fixed point"}}, 16,
+		"keep operands and sums in float, or on tensor cores split each operand into a high and a low TF32 part and add three products",
+	},
+	challenge.F64: {
+		[]lookalike{likeBF16, likeTF32, {25.5, "like operands or sums in float (24 bits)"}, {math.Inf(1), "like a split into too few parts"}}, 45,
+		"keep operands, constants and sums in double",
+	},
 }
 
 // lowerPrecision returns a finding if the errors are those of operands with a short mantissa.
 func (o Output) lowerPrecision() []report.Finding {
-	measure, cure := o.mantissaBits, "keep operands and sums in float, "+
-		"or on tensor cores split each operand into a high and a low TF32 part and add three products"
-	if o.Scale == nil {
-		measure, cure = o.roundedBits, "keep the values in float"
+	// An error of this share of the scale is allowed only where TF32 is.
+	const roomForTF32 = 0x1p-14
+	t := o.Got.Type
+	narrowing, known := narrowings[t]
+	measure, cure := o.mantissaBits, narrowing.cure
+	switch {
+	case !known:
+		return nil
+	case o.Scale == nil:
+		measure, cure = o.roundedBits, "keep the values in "+t.C()
+	case t == challenge.F32 && o.margin().share >= roomForTF32:
+		cure = "keep sums in float, and operands in float or rounded to the nearest TF32"
 	}
 	bits, ok := measure()
 	if !ok {
 		return nil
 	}
 	var like string
-	for _, l := range slices.Backward(lookalikes) {
+	for _, l := range slices.Backward(narrowing.lookalikes) {
 		if bits <= l.upTo {
 			like = l.like
 		}
 	}
 	return []report.Finding{report.Errorf(report.KindPrecision, 0,
-		"%s is computed in lower precision: it is right to about %.0f bits, %s, where float has 24; %s", o.Name, bits, like, cure)}
+		"%s is computed in lower precision: it is right to about %.0f bits, %s, where %s has %d; %s", o.Name, bits, like, t.C(), t.Bits(), cure)}
 }
 
 // roundedBits returns the width of mantissa to which an exact output has been rounded, if it has.
 func (o Output) roundedBits() (float64, bool) {
-	const mostBits, leastNormalHalf = 16, 0x1p-14
-	var mantissas uint32
-	for i := range spreadOver(len(o.Got), probes) {
-		mantissas |= math.Float32bits(o.Got[i])
+	mostBits, leastNormalHalf, full := narrowings[o.Got.Type].mostBits, challenge.F16.LeastNormal(), o.Got.Type.Bits()
+	var mantissas uint64
+	for i := range spreadOver(o.Got.Len(), probes) {
+		mantissas |= o.Got.Bits(i)
 	}
-	width := 24 - bits.TrailingZeros32(mantissas|1<<23)
+	width := full - bits.TrailingZeros64(mantissas|1<<(full-1))
 	wrong := 0
-	for i := range spreadOver(len(o.Got), probes) {
-		distance := math.Abs(float64(o.Got[i]) - o.Want[i])
+	for i := range spreadOver(o.Got.Len(), probes) {
+		distance := math.Abs(o.Got.At(i) - o.Want[i])
 		if !(distance <= math.Ldexp(max(math.Abs(o.Want[i]), leastNormalHalf), 1-width)) {
 			return 0, false
 		} else if distance > 0 {
@@ -76,16 +107,16 @@ func (o Output) roundedBits() (float64, bool) {
 // if one does. Errors and values are taken as shares of their scale, which
 // cancels the powers of two in a spread sample.
 func (o Output) mantissaBits() (float64, bool) {
-	if len(o.Got) < leastElements || slices.Min(o.Shape) < leastExtent {
+	if o.Got.Len() < leastElements || slices.Min(o.Shape) < leastExtent {
 		return 0, false
 	}
 	var errs, values []float64
 	var squares float64
-	for i := range spreadOver(len(o.Got), probes) {
+	for i := range spreadOver(o.Got.Len(), probes) {
 		if o.Scale[i] == 0 {
 			continue
 		}
-		err := math.Abs(float64(o.Got[i])-o.Want[i]) / o.Scale[i]
+		err := math.Abs(o.Got.At(i)-o.Want[i]) / o.Scale[i]
 		errs, values = append(errs, err), append(values, math.Abs(o.Want[i])/o.Scale[i])
 		squares += err * err
 	}
@@ -96,7 +127,7 @@ func (o Output) mantissaBits() (float64, bool) {
 	err, value := median(errs), median(values)
 	bits := math.Log2(roundingShare * value / err)
 	// Rounding touches every element, and none much more than the others. NaN and Inf fail here.
-	everywhere := err > o.Tolerance*o.Epsilon/8 && math.Sqrt(squares/float64(len(errs))) < 8*err
+	everywhere := err > o.margin().share/8 && math.Sqrt(squares/float64(len(errs))) < 8*err
 	// A sum of k terms of either sign is about 1/√k of its scale, so a single term is about value².
 	underOneTerm := err < value*value/2
 	return bits, everywhere && underOneTerm && bits >= leastBits
@@ -109,7 +140,7 @@ func (o Output) variesWithScale() bool {
 	if o.Scale == nil {
 		return true
 	}
-	sample := slices.Collect(spreadOver(len(o.Got), probes))
+	sample := slices.Collect(spreadOver(o.Got.Len(), probes))
 	slices.SortFunc(sample, func(i, j int) int { return cmp.Compare(o.Scale[i], o.Scale[j]) })
 	var counts, typical []float64
 	for group := range groups {
@@ -118,7 +149,7 @@ func (o Output) variesWithScale() bool {
 			switch o.fate(i) {
 			case right:
 			case off:
-				errs = append(errs, math.Abs(float64(o.Got[i])-o.Want[i])/o.Scale[i])
+				errs = append(errs, math.Abs(o.Got.At(i)-o.Want[i])/o.Scale[i])
 			default:
 				errs = append(errs, math.Inf(1))
 			}

@@ -35,7 +35,7 @@ func (p product) lines(random *rand.Rand, count int) [][]float32 {
 }
 
 // output multiplies inputs that have each been through narrow.
-func (p product) output(narrow func(float32) float32, kernel dot) explain.Output {
+func (p product) output(narrow func(float32) float32, kernel dot) output {
 	random := rand.New(rand.NewPCG(uint64(p.k), 1))
 	rows, columns := p.lines(random, p.m), p.lines(random, p.n)
 	narrowed := func(lines [][]float32) (out [][]float32) {
@@ -50,7 +50,7 @@ func (p product) output(narrow func(float32) float32, kernel dot) explain.Output
 	}
 	narrowRows, narrowColumns := narrowed(rows), narrowed(columns)
 
-	o := explain.Output{Array: explain.Array{Name: "C", Shape: []int64{int64(p.m), int64(p.n)}}, Tolerance: 128, Epsilon: 1.0 / (1 << 24)}
+	o := output{Output: explain.Output{Array: explain.Array{Name: "C", Shape: []int64{int64(p.m), int64(p.n)}}, Tolerance: 128}}
 	for row, a := range rows {
 		for column, b := range columns {
 			var want, scale float64
@@ -122,7 +122,7 @@ func TestWidthsBetweenTheFormatsAreCounted(t *testing.T) {
 	check(t, "20 bits", findingsOf(p.output(format(20, -149, math.Round), inFloat)), "")
 }
 
-func wantNoPrecision(t *testing.T, name string, o explain.Output) {
+func wantNoPrecision(t *testing.T, name string, o output) {
 	t.Helper()
 	if findings := findingsOf(o); len(findings) == 0 || findings[0].Kind == report.KindPrecision {
 		t.Errorf("%s: got %q, want a wrong answer that is not put down to precision", name, texts(findings))

@@ -42,7 +42,7 @@ func cdiv(a, b int) int { return (a + b - 1) / b }
 
 // matmul is a product with a right answer, for a test to spoil.
 type matmul struct {
-	explain.Output
+	output
 	m, n, k int
 	a, b    []float32
 }
@@ -51,30 +51,31 @@ func drawMatmul(t *rapid.T, m, n, k int) matmul {
 	lines, spec := product{k: k, spread: rapid.Bool().Draw(t, "spread")}, catalog.Find("matmul").Buffers
 	random := randomOf(t)
 	p := matmul{m: m, n: n, k: k, a: slices.Concat(lines.lines(random, m)...)}
-	p.b = explain.Transpose(slices.Concat(lines.lines(random, n)...), int64(n), int64(k))
+	p.b = make([]float32, k*n)
+	challenge.Transpose(p.b, slices.Concat(lines.lines(random, n)...), int64(n), int64(k))
 	p.Output = explain.Output{
-		Array: explain.Array{Name: "C", Shape: []int64{int64(m), int64(n)}}, Spec: spec[2], Tolerance: 128, Epsilon: challenge.F32Epsilon,
+		Array: explain.Array{Name: "C", Shape: []int64{int64(m), int64(n)}}, Spec: spec[2], Tolerance: 128,
 		Inputs: []explain.Input{
-			{Spec: spec[0], Shape: []int64{int64(m), int64(k)}, Values: p.a},
-			{Spec: spec[1], Shape: []int64{int64(k), int64(n)}, Values: p.b},
+			{Spec: spec[0], Shape: []int64{int64(m), int64(k)}, Values: challenge.Floats(p.a)},
+			{Spec: spec[1], Shape: []int64{int64(k), int64(n)}, Values: challenge.Floats(p.b)},
 		},
 		Launch: explain.Launch{Shape: plan.Shape{Block: dim(16, 16), Grid: dim(cdiv(n, 16), cdiv(m, 16))}},
-		Reference: func(inputs [][]float32) (want, scale []float64) {
+		Reference: func(inputs []challenge.Values) (want, scale []float64) {
 			return multiply(inputs[0], inputs[1], min(m, 8), n, k)
 		},
 	}
-	p.Want, p.Scale = multiply(p.a, p.b, m, n, k)
+	p.Want, p.Scale = multiply(p.Inputs[0].Values, p.Inputs[1].Values, m, n, k)
 	for _, want := range p.Want {
 		p.Got = append(p.Got, float32(want))
 	}
 	return p
 }
 
-func multiply(a, b []float32, m, n, k int) (want, scale []float64) {
+func multiply(a, b challenge.Values, m, n, k int) (want, scale []float64) {
 	want, scale = make([]float64, m*n), make([]float64, m*n)
 	for i := range want {
 		for p := range k {
-			term := float64(a[i/n*k+p]) * float64(b[p*n+i%n])
+			term := a.At(i/n*k+p) * b.At(p*n+i%n)
 			want[i], scale[i] = want[i]+term, scale[i]+math.Abs(term)
 		}
 	}
@@ -94,9 +95,9 @@ func (p matmul) spoil(random *rand.Rand, unwritten bool, where func(row, column 
 }
 
 // drawScan returns a right scan, launched with a thread for each element.
-func drawScan(t *rapid.T, n, threads int, inclusive bool) (o explain.Output, in []float32) {
+func drawScan(t *rapid.T, n, threads int, inclusive bool) (o output, in []float32) {
 	random, spec := randomOf(t), catalog.Find("scan").Buffers
-	o = explain.Output{
+	o.Output = explain.Output{
 		Array: explain.Array{Name: "out", Shape: []int64{int64(n)}}, Spec: spec[1],
 		Launch: explain.Launch{Shape: plan.Shape{Block: dim(threads, 1), Grid: dim(cdiv(n, threads), 1)}},
 	}
@@ -109,12 +110,12 @@ func drawScan(t *rapid.T, n, threads int, inclusive bool) (o explain.Output, in 
 		}
 		in, o.Got, o.Want = append(in, x), append(o.Got, answer), append(o.Want, float64(answer))
 	}
-	o.Inputs = []explain.Input{{Spec: spec[0], Shape: o.Shape, Values: in}}
+	o.Inputs = []explain.Input{{Spec: spec[0], Shape: o.Shape, Values: challenge.Floats(in)}}
 	return o, in
 }
 
 // wantTold holds the first finding to a kind and some texts, and the map to its bounds.
-func wantTold(t *rapid.T, o explain.Output, kind report.Kind, parts ...string) {
+func wantTold(t *rapid.T, o output, kind report.Kind, parts ...string) {
 	t.Helper()
 	findings := findingsOf(o)
 	if len(findings) == 0 || findings[0].Kind != kind ||

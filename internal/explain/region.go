@@ -11,14 +11,14 @@ const warpThreads = 32
 
 // wrongRegion finds an output that is right up to a boundary, and wrong beyond.
 func (s *survey) wrongRegion() []report.Finding {
-	if s.tallies[unwritten].count > 0 || s.Launch.Block.Count() == 0 {
+	if s.tallies[unwritten].count > 0 || s.Launch.Block.Count() == 0 || s.isLine() && s.ColumnMajor {
 		return nil
 	}
 	if s.isLine() {
 		return s.fromABoundary()
 	}
 	p, ok := s.pattern(onlyRight, luckyShare)
-	if !ok || p.repeats() || len(s.Got)-s.tallies[right].count < leastWitnesses {
+	if !ok || p.repeats() || s.Got.Len()-s.tallies[right].count < leastWitnesses {
 		return nil
 	}
 	block := s.Launch.Block
@@ -49,10 +49,10 @@ func (s *survey) wrongRegion() []report.Finding {
 func (s *survey) fromABoundary() []report.Finding {
 	first := slices.IndexFunc(s.fates, func(f fate) bool { return f != right })
 	threads := int(s.Launch.Block.Count())
-	wrong := len(s.Got) - s.tallies[right].count
+	wrong := s.Got.Len() - s.tallies[right].count
 	// The elements just after a boundary are all wrong; later ones may be right again by chance.
 	after := s.fates[first:min(first+leastWitnesses, len(s.fates))]
-	if first == 0 || threads < warpThreads || slices.Contains(after, right) || wrong < leastWitnesses || 2*wrong < len(s.Got)-first {
+	if first == 0 || threads < warpThreads || slices.Contains(after, right) || wrong < leastWitnesses || 2*wrong < s.Got.Len()-first {
 		return nil
 	}
 	unit := "block"
@@ -75,11 +75,11 @@ func (s *survey) adviseOnCarry(span int, unit string) string {
 		return fmt.Sprintf("check how each index depends on the %s, and what one %[1]s hands to the next", unit)
 	}
 	// step is how much more is missing at i than just before.
-	step := func(i int) float64 { return s.Want[i] - float64(s.Got[i]) - (s.Want[i-1] - float64(s.Got[i-1])) }
+	step := func(i int) float64 { return s.Want[i] - s.Got.At(i) - (s.Want[i-1] - s.Got.At(i-1)) }
 	restarts, lacksLast := true, true
-	for i := span; i < len(s.Got); i += span {
-		restarts = restarts && s.near(s.Got[i], s.Want[0], scaleAt(s.Scale, i))
-		lacksLast = lacksLast && s.near(in.Values[i-1], step(i), scaleAt(s.Scale, i))
+	for i := span; i < s.Got.Len(); i += span {
+		restarts = restarts && s.near(s.Got.At(i), s.Want[0], scaleAt(s.Scale, i))
+		lacksLast = lacksLast && s.near(in.Values.At(i-1), step(i), scaleAt(s.Scale, i))
 	}
 	switch {
 	case restarts:

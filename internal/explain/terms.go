@@ -57,11 +57,11 @@ func several(count int64, noun string) string {
 }
 
 // zeroOutside returns the values with zeros wherever the index along the axis is not in [from, to).
-func (in Input) zeroOutside(axis int, from, to int64) []float32 {
-	stride := challenge.Elements(in.Shape[axis+1:])
-	values := make([]float32, len(in.Values))
-	for start := int64(0); start < int64(len(values)); start += stride * in.Shape[axis] {
-		copy(values[start+from*stride:start+to*stride], in.Values[start+from*stride:])
+func (in Input) zeroOutside(axis int, from, to int64) challenge.Values {
+	stride, count := challenge.Elements(in.Shape[axis+1:]), challenge.Elements(in.Shape)
+	values := in.Values.Type.Make(count)
+	for start := int64(0); start < count; start += stride * in.Shape[axis] {
+		copy(values.Slice(start+from*stride, count).Bytes, in.Values.Slice(start+from*stride, start+to*stride).Bytes)
 	}
 	return values
 }

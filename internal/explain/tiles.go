@@ -5,11 +5,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
 )
+
+// floatBytes is the width of the type that kernels keep most values in, whatever their buffers hold.
+const floatBytes = 4
 
 // Launch is how a kernel was started. Code may be nil.
 type Launch struct {
@@ -70,13 +72,18 @@ func (l Launch) WrongBlock(output Array) []report.Finding {
 // tileOf reads an array's shape from the stores to it, each at [threadIdx.y + i][threadIdx.x + j] or the reverse.
 func tileOf(array *ptx.Variable, stores []address) (sharedTile, bool) {
 	t := sharedTile{stride: stores[0].thread, size: plan.Dim3{1, 1, 1}, block: plan.Dim3{1, 1, 1}}
-	along := slices.Index(t.stride[:], challenge.F32Bytes)
+	// A compiler declares every array as bytes, but aligns it to its elements.
+	width := int64(floatBytes)
+	if least := min(t.stride[0], t.stride[1]); least == array.Align && (least == floatBytes/2 || least == 2*floatBytes) {
+		width = least
+	}
+	along := slices.Index(t.stride[:], width)
 	pitch := max(t.stride[0], t.stride[1])
-	if along < 0 || pitch <= challenge.F32Bytes || pitch%challenge.F32Bytes != 0 || array.Bytes() == 0 || array.Bytes()%pitch != 0 {
+	if along < 0 || pitch <= width || pitch%width != 0 || array.Bytes() == 0 || array.Bytes()%pitch != 0 {
 		return t, false
 	}
 	t.size[1-along] = array.Bytes() / pitch
-	t.size[along] = unpadded(pitch/challenge.F32Bytes, t.size[1-along])
+	t.size[along] = unpadded(pitch/width, t.size[1-along])
 
 	places, steps := map[[2]int64]bool{}, [2]map[int64]bool{{}, {}}
 	for _, store := range stores {

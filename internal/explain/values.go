@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -24,7 +25,7 @@ func (s *survey) bearsOut(count int, c claim) bool {
 		element, value, scale := c(i)
 		switch {
 		case math.IsNaN(value) || s.fates[element] == unwritten:
-		case !s.near(s.Got[element], value, scale):
+		case !s.near(s.Got.At(element), value, scale):
 			return false
 		case s.fates[element] != right:
 			wrong++
@@ -34,17 +35,27 @@ func (s *survey) bearsOut(count int, c claim) bool {
 }
 
 func (s *survey) zeros() []report.Finding {
-	if !s.bearsOut(len(s.Got), func(i int) (int, float64, float64) { return i, 0, 0 }) {
+	if !s.bearsOut(s.Got.Len(), func(i int) (int, float64, float64) { return i, 0, 0 }) {
 		return nil
 	}
 	return blame(report.KindMismatch, "the kernel writes nothing but zeros to %s; check that the loop that computes an element runs at all, "+
 		"and that its result is what gets stored", s.Name)
 }
 
+// addedToPoison finds sums of int that never started from zero. In floating point they are NaN.
+func (s *survey) addedToPoison() []report.Finding {
+	added := func(i int) (int, float64, float64) { return i, float64(int32(Poison) + int32(s.Want[i])), 0 }
+	if s.Got.Type != challenge.I32 || !s.bearsOut(s.Got.Len(), added) {
+		return nil
+	}
+	return blame(report.KindMismatch, "the kernel adds the right values to what %s held before, which is not zero; "+
+		"set each element before adding to it", s.Name)
+}
+
 func (s *survey) copied() []report.Finding {
 	for _, in := range s.Inputs {
-		same := func(i int) (int, float64, float64) { return i, float64(in.Values[i]), 0 }
-		if len(in.Values) != len(s.Got) || !s.bearsOut(len(s.Got), same) {
+		same := func(i int) (int, float64, float64) { return i, in.Values.At(i), 0 }
+		if in.Values.Len() != s.Got.Len() || !s.bearsOut(s.Got.Len(), same) {
 			continue
 		}
 		if len(s.Shape) == 2 && s.storedTransposed() != nil {
@@ -59,9 +70,9 @@ func (s *survey) copied() []report.Finding {
 // scaled finds an output that is a constant multiple of the right one.
 func (s *survey) scaled() []report.Finding {
 	var factors []float64
-	for i := range spreadOver(len(s.Got), probes) {
+	for i := range spreadOver(s.Got.Len(), probes) {
 		if s.fates[i] == off && s.Want[i] != 0 {
-			factors = append(factors, float64(s.Got[i])/s.Want[i])
+			factors = append(factors, s.Got.At(i)/s.Want[i])
 		}
 	}
 	if len(factors) == 0 {
@@ -70,7 +81,7 @@ func (s *survey) scaled() []report.Finding {
 	// Truncated operands also shrink every element, by less than this.
 	const leastChange = 0.05
 	factor := median(factors)
-	if math.Abs(factor-1) < leastChange || !s.bearsOut(len(s.Got), func(i int) (int, float64, float64) {
+	if math.Abs(factor-1) < leastChange || !s.bearsOut(s.Got.Len(), func(i int) (int, float64, float64) {
 		return i, factor * s.Want[i], math.Abs(factor) * scaleAt(s.Scale, i)
 	}) {
 		return nil
@@ -82,11 +93,11 @@ func (s *survey) scaled() []report.Finding {
 // shifted finds an output that is right but one place early or late.
 func (s *survey) shifted() []report.Finding {
 	for _, shift := range []int{1, -1} {
-		if s.bearsOut(len(s.Got)-1, s.shiftedBy(shift)) {
+		if s.bearsOut(s.Got.Len()-1, s.shiftedBy(shift)) {
 			return s.wordShift(shift, "")
 		}
 		// A second fault often starts with the second block.
-		if first := int(s.Launch.Block.Count()); len(s.Shape) == 1 && first < len(s.Got) && s.bearsOut(first-1, s.shiftedBy(shift)) {
+		if first := int(s.Launch.Block.Count()); len(s.Shape) == 1 && first < s.Got.Len() && s.bearsOut(first-1, s.shiftedBy(shift)) {
 			return s.wordShift(shift, "in the first block, ")
 		}
 	}
@@ -95,8 +106,9 @@ func (s *survey) shifted() []report.Finding {
 
 func (s *survey) shiftedBy(shift int) claim {
 	return func(i int) (int, float64, float64) {
-		element := i + max(0, -shift)
-		return element, s.Want[element+shift], scaleAt(s.Scale, element+shift)
+		offset := i + max(0, -shift)
+		from := s.indexAt(offset + shift)
+		return s.indexAt(offset), s.Want[from], scaleAt(s.Scale, from)
 	}
 }
 
@@ -122,11 +134,11 @@ func (s *survey) wordShift(shift int, where string) []report.Finding {
 // summedInput returns the input of which the right output is the running sum: want[i+1] − want[i] = in[i+lead].
 func (s *survey) summedInput(lead int) *Input {
 	at := slices.IndexFunc(s.Inputs, func(in Input) bool {
-		if len(in.Values) != len(s.Want) {
+		if in.Values.Len() != len(s.Want) {
 			return false
 		}
 		for i := range spreadOver(len(s.Want)-1, probes) {
-			if !s.near(in.Values[i+lead], s.Want[i+1]-s.Want[i], scaleAt(s.Scale, i+1)) {
+			if !s.near(in.Values.At(i+lead), s.Want[i+1]-s.Want[i], scaleAt(s.Scale, i+1)) {
 				return false
 			}
 		}

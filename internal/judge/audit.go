@@ -4,27 +4,29 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/warpcup/warpcup/internal/challenge"
 )
 
 // keepsake is a sample with the outputs that its launch left, on the host.
 type keepsake struct {
 	sample  sample
-	outputs map[*buffer][]float32
+	outputs map[*buffer]challenge.Values
 }
 
 // keep replaces what the keepsake holds with the launch that has just ended.
 func (b *bench) keep(into *keepsake, s sample) error {
 	if into.outputs == nil {
-		into.outputs = map[*buffer][]float32{}
+		into.outputs = map[*buffer]challenge.Values{}
 		for _, buf := range b.buffers {
 			if !buf.isInput() {
-				into.outputs[buf] = make([]float32, buf.elements())
+				into.outputs[buf] = buf.spec.Type.Make(buf.elements())
 			}
 		}
 	}
 	into.sample = s
 	for buf, values := range into.outputs {
-		if err := b.device.Read(bytesOf(values), buf.data()); err != nil {
+		if err := b.device.Read(values.Bytes, buf.data()); err != nil {
 			return fmt.Errorf("reading %s: %w", buf.spec.Name, err)
 		}
 	}
@@ -39,7 +41,7 @@ func (b *bench) audit() error {
 			return err
 		}
 		for buf, values := range kept.outputs {
-			if err := b.device.Write(buf.data(), bytesOf(values)); err != nil {
+			if err := b.device.Write(buf.data(), values.Bytes); err != nil {
 				return fmt.Errorf("writing %s for the audit: %w", buf.spec.Name, err)
 			}
 		}

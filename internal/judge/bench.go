@@ -3,9 +3,7 @@ package judge
 import (
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
@@ -39,12 +37,10 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 	}
 
 	for i, spec := range j.challenge.Buffers {
-		shape := j.problem.Shapes[i]
-		buf := &buffer{spec: spec, shape: shape, stream: uint32(i), transposed: slices.Contains(transposed, spec.Name)}
-		buf.rows, buf.columns = challenge.Elements(shape[:len(shape)-1]), shape[len(shape)-1]
+		buf := newBuffer(j.challenge, j.problem, i, transposed)
 		// The CPU device checks every access and needs no guards.
 		if j.onGPU() {
-			buf.guard = guardWords
+			buf.guard = guardBytes / buf.width()
 		}
 		buf.allocation = alloc(buf.region())
 		buf.base = buf.allocation
@@ -53,7 +49,7 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 			// The CPU device lets no entry change an input.
 			buf.clean = buf.base
 		case buf.isInput():
-			buf.clean = own("copy of "+spec.Name, buf.elements(), challenge.F32Bytes)
+			buf.clean = own("copy of "+spec.Name, buf.elements(), buf.width())
 		default:
 			buf.want = own("expected "+spec.Name, buf.elements(), doubleBytes)
 			if !j.challenge.Exact() {
@@ -79,10 +75,10 @@ func (b *bench) close() {
 	}
 }
 
-// turn has the named inputs, and no others, lie transposed in memory.
+// turn has the named inputs, and no others, lie otherwise in memory than the challenge has them.
 func (b *bench) turn(transposed []string) {
 	for _, buf := range b.buffers {
-		buf.transposed = slices.Contains(transposed, buf.spec.Name)
+		buf.turn(transposed)
 	}
 }
 

@@ -76,10 +76,10 @@ func (j *Judge) Close() error {
 // CheckFit refuses a problem that the device has no room for.
 func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Problem) error {
 	// An input has its clean copy, and an output two doubles.
-	copies := map[challenge.Role]int64{challenge.Input: 2, challenge.Output: 5}
 	var bytes int64
 	for i, b := range c.Buffers {
-		bytes += copies[b.Role] * challenge.F32Bytes * challenge.Elements(problem.Shapes[i])
+		beside := map[challenge.Role]int64{challenge.Input: b.Type.Bytes(), challenge.Output: 2 * doubleBytes}[b.Role]
+		bytes += (b.Type.Bytes() + beside) * challenge.Elements(problem.Shapes[i])
 	}
 	if bytes > info.MemoryBytes {
 		return fmt.Errorf("%s at %s needs %s with its reference, and %s has %s; choose a smaller size",
@@ -92,13 +92,14 @@ func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Proble
 }
 
 // HostBytes returns the most memory that judging the problem takes on the host, on either device.
-func HostBytes(problem challenge.Problem) int64 {
+func HostBytes(c *challenge.Challenge, problem challenge.Problem) int64 {
 	// Two keepsakes, the host's check, its explanation, the CPU device's own copies and its
 	// shadow of what a kernel may write, and as much again for the garbage collector.
 	const copies = 2 * (2 + 5 + 3 + 5 + 8)
 	var bytes int64
-	for _, shape := range problem.Shapes {
-		bytes += copies * challenge.F32Bytes * challenge.Elements(shape)
+	for i, b := range c.Buffers {
+		// The answers and the shadow do not shrink with the type.
+		bytes += copies * max(b.Type.Bytes(), wordBytes) * challenge.Elements(problem.Shapes[i])
 	}
 	return bytes
 }
@@ -116,8 +117,8 @@ func (j *Judge) sizes() []plan.Arg {
 
 // AdviseOnGrid returns a warning if the call's grid seems to count threads.
 func (j *Judge) AdviseOnGrid(call entry.Call) []report.Finding {
-	outputs := challenge.Elements(j.problem.Shapes[j.challenge.FirstOutput()])
-	return explain.Launch{Shape: call.Shape, Code: call.Code}.GridOfThreads(outputs)
+	output := newBuffer(j.challenge, j.problem, j.challenge.FirstOutput(), nil)
+	return explain.Launch{Shape: call.Shape, Code: call.Code}.GridOfThreads(output.elements(), output.width())
 }
 
 // Entry proves the call right and returns its time, or a *report.Rejection that says why it is wrong.

@@ -7,21 +7,62 @@ typedef unsigned long long offset;
 #define THREADS 256
 #define BLOCK_WORDS 16
 
-// A buffer as the entry gets it, with a poisoned zone of `guard` words on each side.
+// The encoding of an element of any type, in the low bits.
+typedef unsigned long long encoding;
+
+enum Type { F32, F16, F64, I32 };
+enum Spread { NONE, ROWS, COLUMNS };
+
+// A buffer as the entry gets it, with a poisoned zone of `guard` elements on each side.
 struct Buffer {
-    word* data;
+    void* data;
     offset rows, columns, guard;
-    word poison, transposed;
+    encoding poison;
+    word type, transposed;
 };
 
-enum Spread { NONE, ROWS, COLUMNS };
-enum Distribution { UNIFORM, SMALL_INTEGERS };
-
-// What an input's values follow from.
+// What an input's values follow from: a sample's key, and the recipe of sample.go.
 struct Secret {
     word key[8];
-    word stream, spread, distribution;
+    word stream, bits, limit, skip_zero;
+    int exponent;
+    word spread, mask;
 };
+
+__device__ __forceinline__ encoding load(word type, const void* data, long long i) {
+    if (type == F16) return ((const unsigned short*)data)[i];
+    if (type == F64) return ((const encoding*)data)[i];
+    return ((const word*)data)[i];
+}
+
+__device__ __forceinline__ void store(word type, void* data, long long i, encoding bits) {
+    if (type == F16) {
+        ((unsigned short*)data)[i] = bits;
+    } else if (type == F64) {
+        ((encoding*)data)[i] = bits;
+    } else {
+        ((word*)data)[i] = bits;
+    }
+}
+
+// Encodes whole * 2^exponent, which the type holds exactly.
+__device__ __forceinline__ encoding encode(word type, long long whole, int exponent) {
+    if (type == I32) return (word)whole;
+    if (type == F64) return __double_as_longlong((double)whole * __hiloint2double((1023 + exponent) << 20, 0));
+    const float value = (float)(int)whole * __int_as_float((127 + exponent) << 23);
+    if (type == F32) return __float_as_uint(value);
+    unsigned short half;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
+    return half;
+}
+
+__device__ __forceinline__ double decode(word type, encoding bits) {
+    if (type == I32) return (int)bits;
+    if (type == F64) return __longlong_as_double(bits);
+    float value = __uint_as_float(bits);
+    if (type == F16) asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"((unsigned short)bits));
+    return value;
+}
 
 __device__ offset thread_offset() {
     return (offset)blockIdx.x * blockDim.x + threadIdx.x;
@@ -61,66 +102,82 @@ __device__ __forceinline__ void keystream(word* out, const Secret& secret, offse
     for (int j = 0; j < BLOCK_WORDS; ++j) out[j] = x[j] + start[j];
 }
 
+// Makes an element's whole number from its first and last words.
+__device__ __forceinline__ long long whole_of(const Secret& secret, word high, word low) {
+    if (secret.limit) return __umulhi(high, secret.limit);
+    const long long whole = (long long)((encoding)high << 32 | low) >> (64 - secret.bits);
+    return whole + (secret.skip_zero && whole >= 0);
+}
+
 // Calls use(i, at, bits) for each element: its row-major index, its index in the entry's copy, and its value.
-// The keystream has a word for each element, and then one for each line's exponent. Each thread
-// makes one block of it, and they trade words so that neighbours store side by side.
+// The keystream has a word for each element, or two for a double, and then one for each line's exponent. Each
+// thread makes one block of it, and they trade words so that neighbours store side by side.
 template <typename Use> __device__ __forceinline__ void each_element(const Buffer& b, const Secret& secret, Use use) {
     __shared__ word words[THREADS][BLOCK_WORDS + 1];
     const offset count = b.rows * b.columns;
-    if (thread_offset() * BLOCK_WORDS < count) keystream(words[threadIdx.x], secret, thread_offset());
+    const word wide = b.type == F64;
+    if (thread_offset() * BLOCK_WORDS < count << wide) keystream(words[threadIdx.x], secret, thread_offset());
     __syncthreads();
 
-    offset i = (offset)blockIdx.x * THREADS * BLOCK_WORDS + threadIdx.x;
+    offset i = (offset)blockIdx.x * (THREADS * BLOCK_WORDS >> wide) + threadIdx.x;
     word exponents[BLOCK_WORDS];
     offset exponents_block = ~0ull;
 #pragma unroll 1
-    for (int j = threadIdx.x; j < THREADS * BLOCK_WORDS && i < count; j += THREADS, i += THREADS) {
-        int whole = (int)words[j / BLOCK_WORDS][j % BLOCK_WORDS] >> 8;
-        int exponent = -23;
-        if (secret.distribution == SMALL_INTEGERS) {
-            whole = (whole >> 20) + (whole >= 0);
-            exponent = 0;
-        }
+    for (word j = threadIdx.x << wide; j < THREADS * BLOCK_WORDS && i < count; j += THREADS << wide, i += THREADS) {
+        const word* drawn = &words[j / BLOCK_WORDS][j % BLOCK_WORDS];
+        int exponent = secret.exponent;
         offset at = i;
         if (secret.spread != NONE || b.transposed) {
             const offset row = i / b.columns;
             const offset column = i - row * b.columns;
             if (b.transposed) at = column * b.rows + row;
             if (secret.spread != NONE) {
-                const offset line = count + (secret.spread == ROWS ? row : column);
+                const offset line = (count << wide) + (secret.spread == ROWS ? row : column);
                 if (line / BLOCK_WORDS != exponents_block) keystream(exponents, secret, exponents_block = line / BLOCK_WORDS);
-                exponent += (int)(exponents[line % BLOCK_WORDS] & 31) - 16;
+                exponent += exponents[line % BLOCK_WORDS] & secret.mask;
             }
         }
-        use(i, at, __float_as_uint((float)whole * __int_as_float((127 + exponent) << 23)));
+        use(i, at, encode(b.type, whole_of(secret, drawn[0], drawn[wide]), exponent));
     }
 }
 
 __device__ void flag_guards(word* flag, const Buffer& b) {
     const offset i = thread_offset();
-    if (i < b.guard && ((b.data - b.guard)[i] != b.poison || b.data[b.rows * b.columns + i] != b.poison)) *flag = 1;
+    if (i >= b.guard) return;
+    if (load(b.type, b.data, i - b.guard) != b.poison || load(b.type, b.data, b.rows * b.columns + i) != b.poison) *flag = 1;
 }
 
 extern "C" __global__ void make_input(Buffer b, Secret secret) {
     const offset i = thread_offset();
-    if (i < b.guard) (b.data - b.guard)[i] = b.data[b.rows * b.columns + i] = b.poison;
-    each_element(b, secret, [&](offset, offset at, word bits) { b.data[at] = bits; });
+    if (i < b.guard) {
+        store(b.type, b.data, i - b.guard, b.poison);
+        store(b.type, b.data, b.rows * b.columns + i, b.poison);
+    }
+    each_element(b, secret, [&](offset, offset at, encoding bits) { store(b.type, b.data, at, bits); });
 }
 
 // Also makes the input again, row-major, for the reference.
-extern "C" __global__ void check_input(word* flag, Buffer b, Secret secret, word* clean) {
+extern "C" __global__ void check_input(word* flag, Buffer b, Secret secret, void* clean) {
     flag_guards(flag, b);
-    word changed = 0;
-    each_element(b, secret, [&](offset i, offset at, word bits) {
-        changed |= b.data[at] ^ bits;
-        clean[i] = bits;
+    encoding changed = 0;
+    each_element(b, secret, [&](offset i, offset at, encoding bits) {
+        changed |= load(b.type, b.data, at) ^ bits;
+        store(b.type, clean, i, bits);
     });
     if (changed) *flag = 1;
 }
 
-extern "C" __global__ void check_output(word* flag, Buffer b, const double* want, const double* scale, double bound) {
+// With `partial`, a want of all ones was not computed, and its element need only be finite.
+extern "C" __global__ void check_output(word* flag, Buffer b, const double* want, const double* scale, double bound, double least_scale,
+                                        word partial) {
     flag_guards(flag, b);
     const offset i = thread_offset();
+    if (i >= b.rows * b.columns) return;
+    const double got = decode(b.type, load(b.type, b.data, b.transposed ? i % b.columns * b.rows + i / b.columns : i));
+    if (partial && __double_as_longlong(want[i]) == -1) {
+        if (!isfinite(got)) *flag = 1;
+        return;
+    }
     // Written so that NaN fails.
-    if (i < b.rows * b.columns && !(fabs(__uint_as_float(b.data[i]) - want[i]) <= bound * scale[i])) *flag = 1;
+    if (!(fabs(got - want[i]) <= bound * (scale[i] < least_scale ? least_scale : scale[i]))) *flag = 1;
 }

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	_ "embed" // for the kernels
 	"errors"
 	"fmt"
@@ -31,11 +30,20 @@ func (c code) close() error { return errors.Join(c.kernels.Close(), c.reference.
 
 // The enums of kernels.cu.
 var (
-	spreadCodes       = map[challenge.Spread]int64{"": 0, challenge.Rows: 1, challenge.Columns: 2}
-	distributionCodes = map[challenge.Distribution]int64{challenge.Uniform: 0, challenge.SmallIntegers: 1}
+	typeCodes   = map[challenge.Type]int64{challenge.F32: 0, challenge.F16: 1, challenge.F64: 2, challenge.I32: 3}
+	spreadCodes = map[challenge.Spread]int64{"": 0, challenge.Rows: 1, challenge.Columns: 2}
 )
 
-// over launches one of the judge's kernels with a thread for each guard word, and for each run of elements.
+func boolArg(b bool) plan.Arg {
+	if b {
+		return plan.Int(1, 4)
+	}
+	return plan.Int(0, 4)
+}
+
+func doubleArg(x float64) plan.Arg { return plan.Int(int64(math.Float64bits(x)), 8) }
+
+// over launches one of the judge's kernels with a thread for each element of a guard, and for each run of elements.
 func over(buf *buffer, run int64, kernel string, args ...plan.Arg) plan.Launch {
 	const block = 256
 	threads := max((buf.elements()+run-1)/run, buf.guard)
@@ -45,18 +53,15 @@ func over(buf *buffer, run int64, kernel string, args ...plan.Arg) plan.Launch {
 
 // arg is the struct Buffer of kernels.cu.
 func (b *buffer) arg() plan.Arg {
-	transposed := plan.Int(0, 4)
-	if b.transposed {
-		transposed = plan.Int(1, 4)
-	}
 	return slices.Concat(plan.Pointer(b.data()), plan.Int(b.rows, 8), plan.Int(b.columns, 8), plan.Int(b.guard, 8),
-		plan.Int(int64(explain.Poison), 4), transposed)
+		plan.Int(int64(explain.PoisonedElement(b.spec.Type)), 8), plan.Int(typeCodes[b.spec.Type], 4), boolArg(b.transposed))
 }
 
 // arg is the struct Secret of kernels.cu.
 func (s sample) arg(b *buffer) plan.Arg {
-	return slices.Concat(s.key[:], plan.Int(int64(b.stream), 4), plan.Int(spreadCodes[s.spreadOf(b)], 4),
-		plan.Int(distributionCodes[b.spec.Distribution], 4))
+	r := s.recipe(b)
+	return slices.Concat(s.key[:], plan.Int(int64(b.stream), 4), plan.Int(r.bits, 4), plan.Int(r.limit, 4), boolArg(r.skipZero),
+		plan.Int(r.exponent, 4), plan.Int(spreadCodes[r.spread], 4), plan.Int(int64(r.mask), 4))
 }
 
 // rehearse goes through a sample with no entry, so that the first real one finds the code loaded and the memory mapped.
@@ -77,8 +82,14 @@ func (b *bench) prepareOnDevice(by code, s sample) error {
 	for _, buf := range b.buffers {
 		buf.move()
 		if buf.isInput() {
-			launches = append(launches, over(buf, chachaWords, "make_input", buf.arg(), s.arg(buf)))
-		} else if err := b.device.Fill(buf.base, explain.Poison, buf.words()); err != nil {
+			launches = append(launches, over(buf, chachaWords/buf.draws(), "make_input", buf.arg(), s.arg(buf)))
+			continue
+		}
+		err := buf.fill(b.device, -buf.guard, buf.guarded(), explain.PoisonOf(buf.spec.Type))
+		if err == nil && buf.spec.StartsAtZero {
+			err = buf.fill(b.device, 0, buf.elements(), 0)
+		}
+		if err != nil {
 			return fmt.Errorf("poisoning %s: %w", buf.spec.Name, err)
 		}
 	}
@@ -89,14 +100,18 @@ func (b *bench) prepareOnDevice(by code, s sample) error {
 // and guards alone. All that it compares with is made after the entry has ended.
 func (b *bench) checkOnDevice(by code, s sample) (bool, error) {
 	var inputs, outputs plan.Plan
-	flag, bound := plan.Pointer(b.flag), plan.Int(int64(math.Float64bits(b.problem.Tolerance*challenge.F32Epsilon)), 8)
+	flag := plan.Pointer(b.flag)
 	for _, buf := range b.buffers {
 		if buf.isInput() {
-			inputs = append(inputs, over(buf, chachaWords, "check_input", flag, buf.arg(), s.arg(buf), plan.Pointer(buf.clean)))
+			inputs = append(inputs, over(buf, chachaWords/buf.draws(), "check_input", flag, buf.arg(), s.arg(buf), plan.Pointer(buf.clean)))
 		} else {
 			// An exact output has no scales, and any finite number times its bound is 0.
-			scale := plan.Pointer(cmp.Or(buf.scale, buf.want))
-			outputs = append(outputs, over(buf, 1, "check_output", flag, buf.arg(), plan.Pointer(buf.want), scale, bound))
+			t, scale := buf.spec.Type, buf.scale
+			if b.isExact(buf) {
+				scale = buf.want
+			}
+			outputs = append(outputs, over(buf, 1, "check_output", flag, buf.arg(), plan.Pointer(buf.want), plan.Pointer(scale),
+				doubleArg(b.problem.Tolerance*t.Epsilon()), doubleArg(t.LeastNormal()), boolArg(false)))
 		}
 	}
 	var flagged [1]uint32

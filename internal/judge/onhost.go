@@ -8,20 +8,19 @@ import (
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/explain"
-	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// prepareOnHost poisons the entry's outputs, and gives it and the reference the sample's inputs. It leaves guards alone.
+// prepareOnHost blanks the entry's outputs, and gives it and the reference the sample's inputs. It leaves guards alone.
 func (b *bench) prepareOnHost(s sample) (err error) {
 	for _, buf := range b.buffers {
 		if buf.isInput() {
 			values := s.values(buf)
-			if err = b.device.Write(buf.data(), bytesOf(buf.laidOut(values))); err == nil && buf.clean != buf.data() {
-				err = b.device.Write(buf.clean, bytesOf(values))
+			if err = b.device.Write(buf.data(), buf.laidOut(values).Bytes); err == nil && buf.clean != buf.data() {
+				err = b.device.Write(buf.clean, values.Bytes)
 			}
 		} else {
-			err = b.device.Fill(buf.data(), explain.Poison, buf.elements())
+			err = buf.fill(b.device, 0, buf.elements(), buf.blank())
 		}
 		if err != nil {
 			return fmt.Errorf("preparing %s: %w", buf.spec.Name, err)
@@ -30,7 +29,7 @@ func (b *bench) prepareOnHost(s sample) (err error) {
 	return nil
 }
 
-// checkOnHost finds what is wrong with the outputs of a launch on the CPU device. Right ones are never copied whole.
+// checkOnHost finds what is wrong with the outputs of a launch on the CPU device. Right ones are copied in pieces.
 func (b *bench) checkOnHost(s sample) (explain.Diagnosis, error) {
 	reference, err := b.device.Load(device.Image{PTX: b.challenge.ReferencePTX})
 	if err == nil {
@@ -50,14 +49,22 @@ func (b *bench) checkOnHost(s sample) (explain.Diagnosis, error) {
 }
 
 func (b *bench) rightInPieces() (bool, error) {
-	const piece = 1 << 16
-	got, a := make([]float32, piece), answer{}
+	var a answer
 	for _, buf := range b.buffers {
-		for from := int64(0); !buf.isInput() && from < buf.elements(); from += piece {
-			o := b.outputOf(buf)
-			o.Got = got[:min(piece, buf.elements()-from)]
-			err := errors.Join(b.device.Read(bytesOf(o.Got), buf.data()+plan.Address(from*wordBytes)), a.read(b, buf, from, int64(len(o.Got))))
-			if o.Want, o.Scale = a.want, a.scale; err != nil || !o.Right() {
+		if buf.isInput() {
+			continue
+		}
+		// No piece of a column-major output is one of the answer.
+		piece := min(1<<16, buf.elements())
+		if buf.transposed {
+			piece = buf.elements()
+		}
+		o, room := b.outputOf(buf), buf.spec.Type.Make(piece)
+		for from := int64(0); from < buf.elements(); from += piece {
+			count := min(piece, buf.elements()-from)
+			got := room.Slice(0, count)
+			err := errors.Join(b.device.Read(got.Bytes, buf.at(from)), a.read(b, buf, from, count))
+			if o.Got, o.Want, o.Scale = buf.byRows(got), a.want, a.scale; err != nil || !o.Right() {
 				return false, err
 			}
 		}
@@ -66,12 +73,12 @@ func (b *bench) rightInPieces() (bool, error) {
 }
 
 func (b *bench) outputOf(buf *buffer) explain.Output {
-	return explain.Output{Array: buf.array(), Tolerance: b.problem.Tolerance, Epsilon: challenge.F32Epsilon, Spec: buf.spec, Launch: b.launch}
+	return explain.Output{Array: buf.array(), Tolerance: b.problem.Tolerance, Spec: buf.spec, Layout: b.challenge.Layout, Launch: b.launch}
 }
 
 // remains are what a launch left in a buffer and its guards, and for an output the reference's answer.
 type remains struct {
-	words []float32
+	guarded challenge.Values
 	answer
 }
 
@@ -83,8 +90,8 @@ func (b *bench) collect() ([]remains, error) {
 			continue
 		}
 		left := &all[i]
-		left.words = make([]float32, buf.words())
-		err := b.device.Read(bytesOf(left.words), buf.base)
+		left.guarded = buf.spec.Type.Make(buf.guarded())
+		err := b.device.Read(left.guarded.Bytes, buf.base)
 		if err == nil && !buf.isInput() {
 			err = left.read(b, buf, 0, buf.elements())
 		}
@@ -100,11 +107,11 @@ func (b *bench) collect() ([]remains, error) {
 func (b *bench) diagnose(s sample, left []remains) (all explain.Diagnosis, err error) {
 	var strays, changes []report.Finding
 	var inputs []explain.Input
-	got := make([][]float32, len(b.buffers))
+	got := make([]challenge.Values, len(b.buffers))
 	for i, buf := range b.buffers {
-		if words := left[i].words; words != nil {
-			got[i] = words[buf.guard:][:buf.elements()]
-			strays = append(strays, explain.BrokenGuards(buf.array(), words[:buf.guard], words[buf.guard+buf.elements():])...)
+		if all, end := left[i].guarded, buf.guard+buf.elements(); all.Bytes != nil {
+			got[i] = all.Slice(buf.guard, end)
+			strays = append(strays, explain.BrokenGuards(buf.array(), all.Slice(0, buf.guard), all.Slice(end, buf.guarded()))...)
 		}
 	}
 	if len(strays) > 0 {
@@ -116,7 +123,7 @@ func (b *bench) diagnose(s sample, left []remains) (all explain.Diagnosis, err e
 		}
 		values := s.values(buf)
 		inputs = append(inputs, explain.Input{Spec: buf.spec, Shape: buf.shape, Values: values, Transposed: buf.transposed})
-		if got[i] != nil {
+		if got[i].Bytes != nil {
 			changes = append(changes, explain.ChangedInput(buf.array(), got[i], buf.laidOut(values))...)
 		}
 	}
@@ -128,7 +135,7 @@ func (b *bench) diagnose(s sample, left []remains) (all explain.Diagnosis, err e
 			continue
 		}
 		o := b.outputOf(buf)
-		o.Got, o.Want, o.Scale = got[i], left[i].want, left[i].scale
+		o.Got, o.Want, o.Scale = buf.byRows(got[i]), left[i].want, left[i].scale
 		o.Inputs, o.Spread, o.Reference = inputs, s.spread && b.spreads(), aside.at(i)
 		if d := o.Diagnose(); all.Map == nil {
 			all = d

@@ -93,7 +93,11 @@ func judgeOn(t *testing.T, d device.Device, name, size string) *Judge {
 	t.Helper()
 	catalog, err := challenge.Load(challenges.Files)
 	must(t, err)
-	c := catalog.Find(name)
+	return judgeOf(t, d, catalog.Find(name), size)
+}
+
+func judgeOf(t *testing.T, d device.Device, c *challenge.Challenge, size string) *Judge {
+	t.Helper()
 	sizes, err := c.Ranked.With(size)
 	must(t, err)
 	problem, err := c.At(sizes)
@@ -201,24 +205,31 @@ func TestBuffersMoveBetweenLaunchesAndStayAligned(t *testing.T) {
 }
 
 func TestTheDeviceMakesTheInputsThatTheHostDoes(t *testing.T) {
-	for size, name := range map[string]string{"1": "matmul", "m=37,n=301,k=29": "matmul", "m=300,n=2,k=19": "matmul", "5003": "scan"} {
-		j := newJudge(t, name, size)
-		for _, spread := range []bool{false, true} {
-			for _, transposed := range [][]string{nil, {"A", "B"}} {
-				s := newSample(spread)
-				j.bench.turn(transposed)
-				if err := j.bench.prepareOnDevice(j.checkers, s); err != nil {
-					t.Fatal(err)
-				}
-				for _, buf := range j.bench.buffers[:j.challenge.FirstOutput()] {
-					got := make([]float32, buf.elements())
-					if err := j.device.Read(bytesOf(got), buf.data()); err != nil || !slices.Equal(got, buf.laidOut(s.values(buf))) {
-						t.Errorf("%s at %s, spread %v, transposed %v, differs: %v", buf.spec.Name, size, spread, transposed, err)
+	onEachDevice(t, func(t *testing.T, d device.Device) {
+		if d.Info().Kind == report.CPU {
+			t.Skip("this protocol makes inputs on the host")
+		}
+		for _, j := range []*Judge{
+			judgeOn(t, d, "matmul", "1"), judgeOn(t, d, "matmul", "m=37,n=301,k=29"), judgeOn(t, d, "scan", "5003"),
+			judgeOf(t, d, productOf(t, challenge.F16, challenge.RowMajor), "m=301,n=3,k=19"),
+			judgeOf(t, d, productOf(t, challenge.F64, challenge.ColumnMajor), "m=3,n=301,k=19"),
+			judgeOf(t, d, mixed(t), "4099"),
+		} {
+			for _, spread := range []bool{false, true} {
+				for _, transposed := range [][]string{nil, {"A", "B"}} {
+					s := newSample(spread)
+					j.bench.turn(transposed)
+					must(t, j.bench.prepareOnDevice(j.checkers, s))
+					for _, buf := range j.bench.buffers[:j.challenge.FirstOutput()] {
+						got := buf.spec.Type.Make(buf.elements())
+						if err := d.Read(got.Bytes, buf.data()); err != nil || !slices.Equal(got.Bytes, buf.laidOut(s.values(buf)).Bytes) {
+							t.Errorf("%s at %s, spread %v, transposed %v, differs: %v", buf.spec.Name, j.problem.Size, spread, transposed, err)
+						}
 					}
 				}
 			}
 		}
-	}
+	})
 }
 
 func TestOnlyLongLaunchesAskForQuiet(t *testing.T) {
@@ -247,8 +258,8 @@ func TestOneFaultInAnyLaunchRejects(t *testing.T) {
 		"last output": {func(l trial) { l.overwrite(l.c+4*(m*n-1), large) }, report.WrongAnswer, report.KindMismatch},
 		"NaN":         {func(l trial) { l.overwrite(l.c, nan) }, report.WrongAnswer, report.KindMismatch},
 		"input":       {func(l trial) { l.overwrite(l.a+4*(m*k-1), large) }, report.WrongAnswer, report.KindInputModified},
-		"after C":     {func(l trial) { l.overwrite(l.c+4*(m*n+guardWords-1), 0) }, report.RuntimeError, report.KindOutOfBounds},
-		"before A":    {func(l trial) { l.overwrite(l.a-4*guardWords, 0) }, report.RuntimeError, report.KindOutOfBounds},
+		"after C":     {func(l trial) { l.overwrite(l.c+4*(m*n-1)+guardBytes, 0) }, report.RuntimeError, report.KindOutOfBounds},
+		"before A":    {func(l trial) { l.overwrite(l.a-guardBytes, 0) }, report.RuntimeError, report.KindOutOfBounds},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, only := range []int{0, leastSamples} {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -19,11 +20,17 @@ const (
 // answer is some elements of the reference's, with their scales unless it is exact.
 type answer struct{ want, scale []float64 }
 
+// isExact reports whether an output must equal the reference's, whatever its scales say.
+func (b *bench) isExact(buf *buffer) bool {
+	return b.challenge.Exact() || buf.spec.Type == challenge.I32
+}
+
 // read replaces the elements, in the same memory where it has room.
 func (a *answer) read(b *bench, buf *buffer, from, count int64) error {
 	offset := plan.Address(from * doubleBytes)
 	a.want = slices.Grow(a.want[:0], int(count))[:count]
-	if err := b.device.Read(bytesOf(a.want), buf.want+offset); err != nil || b.challenge.Exact() {
+	if err := b.device.Read(bytesOf(a.want), buf.want+offset); err != nil || b.isExact(buf) {
+		a.scale = nil
 		return err
 	}
 	a.scale = slices.Grow(a.scale[:0], int(count))[:count]
@@ -37,16 +44,16 @@ type glimpses struct {
 	bench  *bench
 	module device.Module
 	// held is what each input's clean copy has now.
-	held map[*buffer]*float32
+	held map[*buffer]*byte
 	err  error
 }
 
 // at returns the glimpse at the start of the buffer with that index, or nil if it would take long.
-func (g *glimpses) at(output int) func([][]float32) (want, scale []float64) {
+func (g *glimpses) at(output int) func([]challenge.Values) (want, scale []float64) {
 	if p := g.of.problem; p.Operations/float64(p.Reference.Grid.Count()) > glimpseOperations {
 		return nil
 	}
-	return func(inputs [][]float32) (want, scale []float64) {
+	return func(inputs []challenge.Values) (want, scale []float64) {
 		if g.bench == nil && g.err == nil {
 			g.err = g.open()
 		}
@@ -65,7 +72,7 @@ func (g *glimpses) open() (err error) {
 	if g.bench, err = spare.newBench(nil); err == nil {
 		g.module, err = spare.device.Load(device.Image{PTX: spare.challenge.ReferencePTX})
 	}
-	g.held = map[*buffer]*float32{}
+	g.held = map[*buffer]*byte{}
 	return err
 }
 
@@ -79,7 +86,7 @@ func (g *glimpses) close() {
 }
 
 // take runs on row-major inputs, which nobody changes afterwards.
-func (g *glimpses) take(output *buffer, inputs [][]float32) (want, scale []float64, err error) {
+func (g *glimpses) take(output *buffer, inputs []challenge.Values) (want, scale []float64, err error) {
 	// All ones are a NaN in any width.
 	const notComputed = math.MaxUint32
 	b, count := g.bench, min(output.elements(), explain.Witnesses)
@@ -89,9 +96,9 @@ func (g *glimpses) take(output *buffer, inputs [][]float32) (want, scale []float
 			continue
 		}
 		values := inputs[0]
-		if inputs = inputs[1:]; g.held[buf] != &values[0] {
-			g.held[buf] = &values[0]
-			err = errors.Join(err, b.device.Write(buf.clean, bytesOf(values)))
+		if inputs = inputs[1:]; g.held[buf] != &values.Bytes[0] {
+			g.held[buf] = &values.Bytes[0]
+			err = errors.Join(err, b.device.Write(buf.clean, values.Bytes))
 		}
 	}
 	firstBlock := b.referencePlan().Launches()[0]

@@ -2,12 +2,10 @@ package judge
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
-	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -15,7 +13,7 @@ import (
 const (
 	// replayPeriod is how many values of an input are drawn, and then repeated. It is prime, so that rows differ.
 	replayPeriod = 131071
-	// endPeriods is how much is filled at each end of a buffer: 32 MiB. Between them a larger one
+	// endPeriods is how much is filled at each end of a buffer: 32 MiB of floats. Between them a larger one
 	// keeps the CPU device's zeros, which take neither time nor memory until they are touched.
 	endPeriods = 64
 )
@@ -25,9 +23,7 @@ const (
 func Replay(d device.Device, c *challenge.Challenge, p challenge.Problem, code device.Module, call entry.Call) ([]report.Finding, error) {
 	var pointers []plan.Address
 	for i, spec := range c.Buffers {
-		shape := p.Shapes[i]
-		buf := &buffer{spec: spec, shape: shape, stream: uint32(i), transposed: slices.Contains(call.Transposed, spec.Name)}
-		buf.rows, buf.columns = challenge.Elements(shape[:len(shape)-1]), shape[len(shape)-1]
+		buf := newBuffer(c, p, i, call.Transposed)
 		var err error
 		if buf.base, err = d.Alloc(buf.region()); err == nil {
 			err = fillEnds(d, buf)
@@ -42,20 +38,22 @@ func Replay(d device.Device, c *challenge.Challenge, p challenge.Problem, code d
 }
 
 func fillEnds(d device.Device, buf *buffer) (err error) {
-	var values []float32
+	var values challenge.Values
 	if buf.isInput() {
-		values = sample{}.values(&buffer{spec: buf.spec, stream: buf.stream, rows: 1, columns: min(buf.elements(), replayPeriod)})
+		period := *buf
+		period.rows, period.columns = 1, min(buf.elements(), replayPeriod)
+		values = sample{}.values(&period)
 	}
 	const end = endPeriods * replayPeriod
 	for from := int64(0); from < buf.elements() && err == nil; from += replayPeriod {
 		if from == end {
 			from = max(from, (buf.elements()-end)/replayPeriod*replayPeriod)
 		}
-		at, count := buf.data()+plan.Address(from*wordBytes), min(replayPeriod, buf.elements()-from)
+		count := min(replayPeriod, buf.elements()-from)
 		if buf.isInput() {
-			err = d.Write(at, bytesOf(values[:count]))
+			err = d.Write(buf.at(from), values.Slice(0, count).Bytes)
 		} else {
-			err = d.Fill(at, explain.Poison, count)
+			err = buf.fill(d, from, count, buf.blank())
 		}
 	}
 	return err

@@ -26,45 +26,89 @@ func newSample(spread bool) sample {
 	return s
 }
 
-// spreadOf returns which lines of the buffer the sample scales.
-func (s sample) spreadOf(b *buffer) challenge.Spread {
-	if !s.spread {
-		return ""
-	}
-	return b.spec.Spread
+// recipe is how an input's values follow from its keystream. Each is a whole number times a power of two, which its type holds exactly.
+type recipe struct {
+	// bits is the length of the whole number, with its sign, unless limit is not 0 and it is drawn below that.
+	bits, limit int64
+	// skipZero adds 1 to a whole number that is not negative.
+	skipZero bool
+	// The power of two is exponent, plus the bits under mask of the word of the element's line.
+	exponent int64
+	spread   challenge.Spread
+	mask     uint32
 }
 
+func (s sample) recipe(b *buffer) recipe {
+	r := recipe{limit: b.limit}
+	switch b.spec.Distribution {
+	case challenge.SmallIntegers:
+		r.bits, r.skipZero = 4, true
+	case challenge.Below:
+	default:
+		amplitude, _ := b.spec.AmplitudeExponent()
+		// Float's last bit stays free, so that the sum of two is exact.
+		r.bits = map[challenge.Type]int64{challenge.F16: 12, challenge.F32: 24, challenge.F64: 54}[b.spec.Type]
+		r.exponent = int64(amplitude) + 1 - r.bits
+	}
+	switch {
+	case !s.spread || b.spec.Spread == "":
+	case b.narrow:
+		// From 2^-1, so that a product of two is a multiple of half's least subnormal, to 2^2, so that no sum of a million overflows.
+		r.spread, r.mask, r.exponent = b.spec.Spread, 3, r.exponent-1
+	default:
+		r.spread, r.mask, r.exponent = b.spec.Spread, 31, r.exponent-16
+	}
+	return r
+}
+
+// draws is how many words of the keystream an element takes.
+func (b *buffer) draws() int64 { return max(1, b.width()/wordBytes) }
+
 // values returns an input in row-major order, as kernels.cu makes it.
-func (s sample) values(b *buffer) []float32 {
-	values := make([]float32, b.elements())
-	spread, integers := s.spreadOf(b), b.spec.Distribution == challenge.SmallIntegers
+func (s sample) values(b *buffer) challenge.Values {
+	values, r, draws := b.spec.Type.Make(b.elements()), s.recipe(b), b.draws()
 	var exponents []uint32
-	if spread != "" {
-		exponents = s.keystream(b, b.elements(), max(b.rows, b.columns))
+	if r.spread != "" {
+		exponents = s.keystream(b, b.elements()*draws, max(b.rows, b.columns))
 	}
 	inPieces(b.elements(), func(from, to int64) {
-		words := unsafe.Slice((*uint32)(unsafe.Pointer(&values[from])), to-from)
-		s.cipher(b, from).XORKeyStream(bytesOf(words), bytesOf(words))
+		const run = 1024
+		cipher, words, made := s.cipher(b, from*draws), make([]uint32, run*draws), make([]float64, run)
 		row, column := from/b.columns, from%b.columns
-		for i, word := range words {
-			whole, exponent := int32(word)>>8, -23
-			if integers {
-				// From -8 to 7, and then one more unless it is negative.
-				whole, exponent = whole>>20+1+whole>>31, 0
+		for ; from < to; from += run {
+			clear(words)
+			cipher.XORKeyStream(bytesOf(words), bytesOf(words))
+			made = made[:min(run, to-from)]
+			for i := range made {
+				exponent := r.exponent
+				switch r.spread {
+				case challenge.Rows:
+					exponent += int64(exponents[row] & r.mask)
+				case challenge.Columns:
+					exponent += int64(exponents[column] & r.mask)
+				}
+				first := int64(i) * draws
+				made[i] = float64(r.whole(words[first], words[first+draws-1])) * math.Float64frombits(uint64(1023+exponent)<<52)
+				if column++; column == b.columns {
+					row, column = row+1, 0
+				}
 			}
-			switch spread {
-			case challenge.Rows:
-				exponent += int(exponents[row]&31) - 16
-			case challenge.Columns:
-				exponent += int(exponents[column]&31) - 16
-			}
-			words[i] = math.Float32bits(float32(whole) * math.Float32frombits(uint32(127+exponent)<<23))
-			if column++; column == b.columns {
-				row, column = row+1, 0
-			}
+			values.Store(int(from), made...)
 		}
 	})
 	return values
+}
+
+// whole makes an element's whole number from its first and last words.
+func (r *recipe) whole(high, low uint32) int64 {
+	if r.limit > 0 {
+		return int64(high) * r.limit >> 32
+	}
+	whole := (int64(high)<<32 | int64(low)) >> (uint64(64-r.bits) & 63)
+	if r.skipZero {
+		whole += 1 + whole>>63
+	}
+	return whole
 }
 
 // keystream returns count words of a buffer's stream from a word on.

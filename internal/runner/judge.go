@@ -218,7 +218,7 @@ func (a *attempt) accept(m *judge.Measurement, vendor baseline) {
 		r.IntervalUS = &[2]float64{m.Low, m.High}
 	}
 	if vendor.us > 0 {
-		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Library, TimeUS: vendor.us, Share: vendor.us / us}
+		r.Baseline = &report.Baseline{Name: a.Challenge.Baseline.Name(), TimeUS: vendor.us, Share: vendor.us / us}
 	}
 	if vendor.failure != nil {
 		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,

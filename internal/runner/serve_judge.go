@@ -111,7 +111,7 @@ func (j *judging) limitMemory() error {
 	if info := j.device.Info(); info.Kind == report.CPU {
 		own += info.MemoryBytes
 	}
-	return sandbox.LimitMemory(own + judge.HostBytes(j.problem.Problem) + j.wanted.MemoryBytes)
+	return sandbox.LimitMemory(own + judge.HostBytes(j.problem.Challenge, j.problem.Problem) + j.wanted.MemoryBytes)
 }
 
 // load reads and assembles the entry's code, under the compiler's limits.

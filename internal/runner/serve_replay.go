@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/judge"
@@ -19,10 +18,7 @@ import (
 
 func serveReplay(p *parent) (event, error) {
 	work := (<-p.requests).Replay
-	var bufferBytes int64
-	for _, shape := range work.Problem.Shapes {
-		bufferBytes += challenge.F32Bytes * challenge.Elements(shape)
-	}
+	bufferBytes := work.Challenge.BufferBytes(work.Problem)
 	if room := cpu.Describe().MemoryBytes; bufferBytes > room {
 		obstacle := fmt.Sprintf("the buffers do not fit its %s; try a smaller size", humanize.IBytes(uint64(room)))
 		return event{Replayed: &replayed{Obstacle: obstacle}}, nil

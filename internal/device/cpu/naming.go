@@ -15,6 +15,11 @@ import (
 
 // part names the bytes at an offset: "A[1024][0]", "tile[4][0]", "element 1024 of sums", or "total".
 func (r *region) part(offset, bytes int64) string {
+	if r.about.ColumnMajor {
+		index, rows := floorDivide(offset, r.about.ElementBytes), r.about.Shape[0]
+		column := floorDivide(index, rows)
+		return fmt.Sprintf("%s[%d][%d]", r.name(), index-column*rows, column)
+	}
 	if r.variable == nil {
 		return r.subscripted(floorDivide(offset, r.about.ElementBytes), r.about.Shape)
 	}

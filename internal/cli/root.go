@@ -39,7 +39,11 @@ func Main() int {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	switch err := rootCommand().ExecuteContext(ctx); {
+	err := rootCommand().ExecuteContext(ctx)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errRejected):
@@ -63,7 +67,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(judgeCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
+	root.AddCommand(judgeCommand(), runCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
 	return root
 }
 

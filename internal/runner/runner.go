@@ -189,10 +189,7 @@ func (r *Runner) watch(progress func(report.Progress)) watch {
 	return watch{r.limits.deadlines(r.info.Kind), orIgnore(progress)}
 }
 
-func (r *Runner) need() toolkit.Need {
-	capability := r.info.ComputeCapability
-	return toolkit.Need{Capability: 10*capability.Major + capability.Minor, DriverMajor: r.info.DriverCUDA / 1000}
-}
+func (r *Runner) need() toolkit.Need { return NeedOf(r.info) }
 
 func (r *Runner) ensureToolkit(ctx context.Context, progress func(report.Progress)) (_ toolkit.Toolkit, err error) {
 	tools, found := r.Toolkit()

@@ -1,0 +1,183 @@
+package program
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/toolkit"
+)
+
+// ErrBuild says that nvcc refused the program, and that its log has been shown.
+var ErrBuild = errors.New("the program does not build")
+
+// Order is a recipe with what it is built for.
+type Order struct {
+	Recipe
+	// Stdin is the source, if one of the files is standard input.
+	Stdin   []byte
+	Device  device.Info
+	Toolkit toolkit.Toolkit
+	// Cache is where the objects that every program links are kept; with none they are made each time.
+	Cache string
+	// Log gets what the compiler says.
+	Log io.Writer
+}
+
+// Program is an executable. Close removes what was made for it, apart from the recipe's Output.
+type Program struct {
+	Path    string
+	device  device.Info
+	scratch string
+}
+
+// Close removes the temporary files.
+func (p *Program) Close() error { return os.RemoveAll(p.scratch) }
+
+type builder struct {
+	Order
+	scratch string
+	// shown has pairs: the path of a source's copy, and the name by which the user knows it.
+	shown  []string
+	joined bool
+}
+
+// Build compiles and links a program.
+func Build(ctx context.Context, o Order) (*Program, error) {
+	scratch, err := os.MkdirTemp("", "warpcup-run-")
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimSuffix(filepath.Base(o.Files[0]), filepath.Ext(o.Files[0]))
+	p := &Program{Path: filepath.Join(scratch, "program"), device: o.Device, scratch: scratch}
+	b := builder{Order: o, scratch: scratch}
+	if err = b.build(ctx, p.Path); err == nil {
+		err = p.moveTo(cmp.Or(o.Output, filepath.Join(scratch, name)))
+	}
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// moveTo copies, since the path may be on another file system.
+func (p *Program) moveTo(path string) error {
+	data, err := os.ReadFile(p.Path)
+	if err != nil {
+		return err
+	}
+	if p.Path, err = filepath.Abs(path); err != nil {
+		return err
+	}
+	// One that is running cannot be written over.
+	_ = os.Remove(p.Path)
+	return os.WriteFile(p.Path, data, 0o777)
+}
+
+func (b *builder) onCPU() bool { return b.Device.Kind == report.CPU }
+
+func (b *builder) build(ctx context.Context, executable string) error {
+	files, includes, err := b.prepareSources()
+	if err == nil && b.Relocatable && b.onCPU() {
+		files, err = b.joinDeviceCode(files)
+	}
+	if err != nil {
+		return err
+	}
+	support, err := b.support(ctx)
+	if err != nil {
+		return err
+	}
+	log, err := b.nvcc(ctx, slices.Concat(b.targetFlags(), b.Flags, includes, files, support, b.libraryFlags(), []string{"-o", executable}))
+	fmt.Fprint(b.Log, strings.NewReplacer(b.shown...).Replace(log))
+	if _, refused := errors.AsType[*exec.ExitError](err); refused && ctx.Err() == nil {
+		return fmt.Errorf("%w%s", ErrBuild, b.adviceFor(log))
+	}
+	return err
+}
+
+func (b *builder) targetFlags() []string {
+	arch := b.Device.ComputeCapability.Arch()
+	for _, asked := range b.Architectures {
+		if asked != "native" && !strings.Contains(asked, strings.TrimSuffix(strings.TrimPrefix(arch, "sm"), "a")) {
+			fmt.Fprintf(b.Log, "warpcup: building for the device's own %s, and not for %s\n", arch, asked)
+			break
+		}
+	}
+	virtual := strings.Replace(arch, "sm_", "compute_", 1)
+	flags := []string{"-gencode", fmt.Sprintf("arch=%s,code=[%s,%s]", virtual, arch, virtual), "-Wno-deprecated-gpu-targets"}
+	if b.Relocatable && !b.onCPU() {
+		flags = append(flags, "-rdc=true")
+	} else if !slices.ContainsFunc(b.Files, func(name string) bool { return slices.Contains(builtExtensions, filepath.Ext(name)) }) {
+		flags = append(flags, "--no-device-link")
+	}
+	if b.onCPU() {
+		flags = append(flags, "--no-compress", "-cudart", "none")
+		// -G has the lines too, and nvcc warns of the two together.
+		if !slices.Contains(b.Flags, "-G") && !slices.Contains(b.Flags, "--device-debug") {
+			flags = append(flags, "-lineinfo")
+		}
+	}
+	return flags
+}
+
+// suppliedLibraries are those in whose place the CPU device's runtime stands.
+var suppliedLibraries = []string{"cudart", "cudart_static", "cudadevrt", "cublas", "cublas_static", "cublasLt", "cuda"}
+
+func (b *builder) libraryFlags() []string {
+	// NVIDIA's archives keep their libraries where nvcc does not look, and the loader knows no toolkit's.
+	folder := filepath.Dir(b.Toolkit.NVRTC)
+	flags := []string{"-L", folder}
+	if !strings.ContainsAny(folder, " ,") {
+		flags = append(flags, "-Xlinker", "-rpath="+folder)
+	}
+	for _, library := range b.Libraries {
+		if !b.onCPU() || !slices.Contains(suppliedLibraries, library) {
+			flags = append(flags, "-l", library)
+		}
+	}
+	return flags
+}
+
+// adviceFor returns what to add to ErrBuild's message.
+func (b *builder) adviceFor(log string) string {
+	switch says := func(text string) bool { return strings.Contains(log, text) }; {
+	case says("undefined reference to `main'"):
+		return "; it has no main(), so name the file that has, or use warpcup judge for a kernel alone"
+	case says("Unresolved extern function") && !b.Relocatable:
+		return "; device code that calls into another file needs -rdc=true"
+	case says("undefined reference to `cublas") && !b.onCPU():
+		return "; add -lcublas"
+	case says("cannot find -lcublas"):
+		return "; the toolkit in " + filepath.Dir(b.Toolkit.Bin) + " has no cuBLAS, so install a whole one, or use --device cpu"
+	case b.joined && (says("already been defined") || says("redefinition")):
+		return "; for the CPU device, -rdc=true compiles the .cu files as one, so their static names must differ and headers need guards"
+	case says("gcc: No such file") || says("g++: No such file"):
+		return "; nvcc needs g++, so install it, or name a compiler with -ccbin"
+	}
+	return ""
+}
+
+// nvcc runs the compiler, and returns what it said.
+func (b *builder) nvcc(ctx context.Context, args []string) (string, error) {
+	args = append([]string{"--allow-unsupported-compiler"}, args...)
+	if b.HostCompiler != "" {
+		args = append(args, "-ccbin", b.HostCompiler)
+	}
+	cmd := exec.CommandContext(ctx, filepath.Join(b.Toolkit.Bin, "nvcc"), args...)
+	var log bytes.Buffer
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "TMPDIR="+b.scratch), &log, &log
+	endWithChildren(cmd)
+	err := cmd.Run()
+	return log.String(), err
+}

@@ -2,6 +2,7 @@ package ptx
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -92,7 +93,7 @@ func (p *parser) variableType(extern bool) Variable {
 				v.Align = align
 			}
 		case t.text == ".attribute":
-			p.skipParentheses()
+			v.Managed = slices.Contains(p.attributes(), ".managed")
 		case t.text == ".ptr":
 			pointer = true
 		case pointer && spaces[t.text] != "":
@@ -111,16 +112,19 @@ func (p *parser) variableType(extern bool) Variable {
 	return v
 }
 
-func (p *parser) skipParentheses() {
+func (p *parser) attributes() (words []string) {
 	p.expect("(", "after .attribute")
 	for open := 1; open > 0 && p.token.kind != endOfFile; {
-		switch p.next().text {
+		switch text := p.next().text; text {
 		case "(":
 			open++
 		case ")":
 			open--
+		default:
+			words = append(words, text)
 		}
 	}
+	return words
 }
 
 // declarator reads one name with its dimensions and initialiser.

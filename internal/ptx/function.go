@@ -11,7 +11,7 @@ func (p *parser) functionDeclaration(kernel bool) {
 	f := &Function{Kernel: kernel, Line: p.lastLine, Number: p.declared}
 	p.declared++
 	if p.accept(".attribute") {
-		p.skipParentheses()
+		p.attributes()
 	}
 	if !kernel {
 		f.Results = p.parameters()

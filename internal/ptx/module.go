@@ -7,7 +7,9 @@ package ptx
 
 import (
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -173,14 +175,28 @@ func eachName(operands []Operand, visit func(string)) {
 // instruction i of f was compiled from, or 0. Code inlined from a header counts
 // as its call, and code with no line of its own as the instruction before it.
 func (m *Module) SourceLine(f *Function, i int, file string) int {
+	_, line := m.SourcePlace(f, i, func(name string) bool { return path.Base(strings.ReplaceAll(name, `\`, "/")) == file })
+	return line
+}
+
+// Files returns the paths of the line table, in its order.
+func (m *Module) Files() (paths []string) {
+	for _, number := range slices.Sorted(maps.Keys(m.files)) {
+		paths = append(paths, m.files[number])
+	}
+	return paths
+}
+
+// SourcePlace is SourceLine for whichever of several files comes first.
+func (m *Module) SourcePlace(f *Function, i int, wanted func(path string) bool) (path string, line int) {
 	tried := map[*location]bool{}
 	for ; i >= 0; i-- {
 		for at := f.Body[i].location; at != nil && !tried[at]; at = at.inlinedAt {
 			tried[at] = true
-			if at.line > 0 && path.Base(strings.ReplaceAll(m.files[at.file], `\`, "/")) == file {
-				return at.line
+			if at.line > 0 && wanted(m.files[at.file]) {
+				return m.files[at.file], at.line
 			}
 		}
 	}
-	return 0
+	return "", 0
 }

@@ -46,6 +46,8 @@ type Variable struct {
 	// Family is 8 for %r<8>, which declares %r0 to %r7, and otherwise 0.
 	Family int64
 	Extern bool
+	// Managed says that the host reaches it too.
+	Managed bool
 	// KernelParameter tells what the host passes from the .param variables of calls.
 	KernelParameter bool
 	// Values and Pointers are the initialiser. What they leave out is zero.

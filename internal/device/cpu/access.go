@@ -75,6 +75,9 @@ func (m *machine) retarget(s *step, address uint64) bool {
 	if r == nil || r.size < s.bytes || !m.permits(s.op, r) {
 		return false
 	}
+	if !m.watched && s.op.Kind != lower.Load {
+		r.history.lose()
+	}
 	s.start, s.limit, s.data = start, r.size-s.bytes+1, unsafe.Pointer(&r.data[0])
 	s.shared, s.local, s.global = r.space == ptx.Shared, r.space == ptx.Local, r.space == ptx.Global
 	return address-s.start < s.limit

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
@@ -39,9 +40,12 @@ func (m *machine) badAccess(s *step, lane int, address uint64) *report.Rejection
 	case r == nil:
 		return reject(report.RuntimeError, report.KindOutOfBounds, "%s at address %#x, %s",
 			byteCount(bytes), address, m.nowhere(s.op.Space, address))
+	case r.storage != "" && r.data == nil:
+		return reject(report.RuntimeError, report.KindHeap, "%s, which cudaFree has released; free it only after the last launch that uses it",
+			r.part(offset, bytes))
 	case blamed.freed != nil:
 		return reject(report.RuntimeError, report.KindHeap, "%s, which was freed%s; free it only once every thread is done with it",
-			r.part(offset, bytes), onLine(blamed.freed.freedAt))
+			r.part(offset, bytes), blamed.freed.freedAt)
 	case offset < 0:
 		return reject(report.RuntimeError, report.KindOutOfBounds, "%s, before the start of %s; check the index for a negative term",
 			r.part(offset, bytes), r.counted(offset, bytes))
@@ -71,6 +75,11 @@ func (m *machine) nowhere(space ptx.Space, address uint64) string {
 		if r, start := m.locate(ptx.Shared, address); r != nil && address-start < r.size {
 			return fmt.Sprintf("which is in no buffer, but is an address of %s in .shared; use ld.shared and st.shared, "+
 				"or make it generic with cvta.shared", r.name())
+		}
+		if d := m.module.device; d.arena.has(address) {
+			return "which is in no allocation; check the index, and that the managed or pinned memory has not been freed"
+		} else if d.lasting && address > math.MaxUint32 && address < hostAddresses {
+			return "which is in the host's memory; give the kernel a pointer from cudaMalloc or cudaMallocManaged, and copy the data there"
 		}
 		if address < heapBytes && m.module.syntax.Function("malloc") != nil {
 			return "which is in no buffer but at or near null; check the pointer, and that malloc or new succeeded: " +
@@ -103,12 +112,14 @@ func (r *region) advice(offset int64) string {
 	case r.variable == nil && r.wrapped(offset):
 		return fmt.Sprintf("as a signed number the index is %d, so check for an unsigned one that goes below zero",
 			int32(offset/r.about.ElementBytes))
+	case r.storage != "":
+		return "check the index, that a guard stops the threads that lie beyond the data, and that " + string(r.storage) + " was given bytes"
 	case r.variable == nil:
 		return "check the index, and that a guard stops the threads that lie beyond the data"
 	case r.start >= heapStart:
 		return "check the index, and that the size given to malloc is in bytes"
 	case r.space == ptx.Shared && r.variable.Extern:
-		return "check the index, and that the launch asks for enough dynamic shared memory (shared=)"
+		return "check the index, and that the launch asks for enough dynamic shared memory (shared=, or the third value in <<<>>>)"
 	case r.space == ptx.Shared:
 		return "check the index and that the block is no larger than the array"
 	}

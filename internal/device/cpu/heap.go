@@ -31,6 +31,8 @@ type heap struct {
 	allocations atomic.Pointer[[]atomic.Pointer[allocation]]
 	last        int
 	used        uint64
+	// lasting gives each allocation a history.
+	lasting bool
 }
 
 // allocation is what one malloc gave. It has no region once it is freed.
@@ -38,7 +40,8 @@ type allocation struct {
 	region   *region
 	variable *ptx.Variable
 	size     uint64
-	freedAt  int
+	// freedAt is " on line 7", or empty.
+	freedAt string
 }
 
 func heapCost(bytes uint64) uint64 { return (max(bytes, 1) + 2*heapGrain - 1) &^ (heapGrain - 1) }
@@ -61,7 +64,9 @@ func (h *heap) allocate(bytes uint64, name *ptx.Variable) uint64 {
 		taken = old != nil && old.region != nil
 	}
 	r := &region{space: ptx.Global, variable: name, start: heapStart + heapWindows.start(h.last), size: bytes, data: alignedBytes(bytes)}
-	fill(r.data, poison)
+	if fill(r.data, poison); h.lasting {
+		r.history = newHistory(bytes)
+	}
 	h.used += heapCost(bytes)
 	table[h.last].Store(&allocation{region: r, variable: name, size: bytes})
 	return r.start
@@ -85,7 +90,7 @@ func (h *heap) around(address uint64) *region {
 }
 
 // release frees the region that starts at the address and returns it, or nil if there is none.
-func (h *heap) release(address uint64, line int) *region {
+func (h *heap) release(address uint64, where string) *region {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	a, offset := h.at(address)
@@ -93,21 +98,14 @@ func (h *heap) release(address uint64, line int) *region {
 		return nil
 	}
 	h.used -= heapCost(a.size)
-	(*h.allocations.Load())[heapWindows.of(address-heapStart)].Store(&allocation{variable: a.variable, size: a.size, freedAt: line})
+	(*h.allocations.Load())[heapWindows.of(address-heapStart)].Store(&allocation{variable: a.variable, size: a.size, freedAt: where})
 	return a.region
-}
-
-func onLine(line int) string {
-	if line == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" on line %d", line)
 }
 
 // malloc meets any alignment that is a power of two, as a window starts at a multiple of more than the heap.
 func (m *machine) malloc(s *step) {
 	name := &ptx.Variable{
-		Name: "the memory allocated" + onLine(m.module.line(s.op.Origin)), Space: ptx.Global, Type: "b8", Array: true, Align: heapGrain,
+		Name: "the memory allocated" + m.onLine(s.op.Origin), Space: ptx.Global, Type: "b8", Array: true, Align: heapGrain,
 	}
 	sizes := m.values(s.a, 0)
 	for lane := range m.active.lanes {
@@ -121,9 +119,10 @@ func (m *machine) malloc(s *step) {
 
 func (m *machine) free(s *step) {
 	pointers, line := m.values(s.a, 0), m.module.line(s.op.Origin)
+	where := m.module.onLine(line)
 	for lane := range m.active.lanes {
 		m.spent += heapCharge
-		if r := m.module.device.heap.release(pointers[lane], line); r != nil {
+		if r := m.module.device.heap.release(pointers[lane], where); r != nil {
 			m.inquiry.forget(r)
 		} else if pointers[lane] != 0 {
 			m.fail(lane, report.Rejectf(report.RuntimeError, report.KindHeap, line, "%s frees %s", m.who(lane), m.badFree(pointers[lane])))
@@ -157,7 +156,7 @@ func (m *machine) badFree(pointer uint64) string {
 	case a == nil:
 		return "a pointer that did not come from malloc or new in a kernel; free only those, and each once"
 	case a.region == nil:
-		return fmt.Sprintf("%s, which was already freed%s; let one thread free it, once", a.variable.Name, onLine(a.freedAt))
+		return fmt.Sprintf("%s, which was already freed%s; let one thread free it, once", a.variable.Name, a.freedAt)
 	default:
 		return fmt.Sprintf("a pointer to byte %d of %s; free the very pointer that malloc or new gave", offset, a.variable.Name)
 	}

@@ -141,6 +141,13 @@ func (m *machine) inspectLanes(s *step, lanes *mask) {
 		count := 1
 		if values != nil && !w.shared && s.bytes >= wordBytes {
 			count = runLength(lanes, addresses[lane:], lane, s.bytes, min(w.size-1-at, pageWords*wordBytes-1-at%(pageWords*wordBytes)))
+			if h := w.region.history; h != nil && p.records == nil {
+				var same bool
+				if count, same = h.alike(at, data, s.bytes, values, lane, count); same {
+					checked, lane = checked+int64(count), lane+count-1
+					continue
+				}
+			}
 			if p.claim(run{access, uint8(word), uint8(count), uint8(s.bytes / wordBytes)}) {
 				for i := range count {
 					put(unsafe.Add(data, uint64(i)*s.bytes), s.bytes, values, lane+i)
@@ -150,10 +157,14 @@ func (m *machine) inspectLanes(s *step, lanes *mask) {
 			}
 		}
 		if p.records == nil && (w.shared || m.inquiry.expanded.Add(1) <= maxExpanded) {
-			p.expand(min(w.shadow.words, pageWords))
+			if p.expand(min(w.shadow.words, pageWords)); w.region.history != nil {
+				w.region.history.recall(p, at/wordBytes-uint64(word))
+			}
 		}
 		if p.records != nil {
 			m.checkLanes(s, spot{p.records, word, address - w.start}, access, count, data, values)
+		} else if s.op.Kind != lower.Load {
+			w.region.history.lose()
 		}
 		checked, lane = checked+int64(count), lane+count-1
 	}

@@ -63,7 +63,7 @@ func (mod *module) kernel(name string) (*kernel, error) {
 
 func (mod *module) lacks(line int, what string) *report.Rejection {
 	return report.Rejectf(report.Unsupported, report.KindUnsupported, line,
-		"the CPU device does not support %s; do without it, or judge the entry on a GPU", what)
+		"the CPU device does not support %s; do without it, or use a GPU", what)
 }
 
 func (mod *module) refusal(err error) error {
@@ -138,7 +138,7 @@ func (k *kernel) checkLocal(threads int64) error {
 	}
 	return report.Rejectf(report.Unsupported, report.KindUnsupported, k.module.ownLine(k.largestLocal.Line),
 		"a block of %d threads with %d bytes of local memory each needs more than the CPU device's %d MiB; "+
-			"use smaller blocks or smaller arrays, or judge the entry on a GPU", threads, k.localBytes, maxHostLocal>>20)
+			"use smaller blocks or smaller arrays, or a GPU", threads, k.localBytes, maxHostLocal>>20)
 }
 
 // fitLocal returns how many times the local memory of so many threads fits the bytes, and at least 1.

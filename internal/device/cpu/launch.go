@@ -23,14 +23,15 @@ const maxParameterBytes = 32764
 type launch struct {
 	*kernel
 	plan.Shape
-	args  []plan.Arg
-	timed bool
+	args []plan.Arg
+	// timed launches have a budget, and watched ones are checked for races and unwritten reads too.
+	timed, watched bool
 	// budget is 0 when there is none.
 	budget int64
 	search itinerary
 	// expired says that the time limit has passed.
 	expired atomic.Bool
-	// inquiry is nil in a launch that is not checked for races.
+	// inquiry is nil in a launch that is not timed.
 	inquiry *inquiry
 	relay   relay
 	// gridBarrier is the address that grid.sync() counts at, if the kernel calls it.
@@ -60,7 +61,7 @@ func (mod *module) prepare(call plan.Launch, checks *inquiry) (*launch, error) {
 	}
 	l := &launch{kernel: k, Shape: call.Shape, args: call.Args, timed: checks != nil, inquiry: checks, threads: int(call.Block.Count())}
 	if l.timed {
-		l.budget = mod.device.config.Budget
+		l.budget, l.watched = mod.device.config.Budget, !checks.cursory
 		checks.launches++
 	}
 	if l.gangBlocks = l.gangSize(); l.gangBlocks > 1 {

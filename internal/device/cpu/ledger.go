@@ -55,7 +55,7 @@ type ledger struct {
 func newLedger(l *launch, batches int64) *ledger {
 	book := &ledger{launch: l, batches: batches, early: map[int64]*batch{}}
 	book.needed.Store(batches)
-	if l.timed && l.program.Polls {
+	if l.watched && l.program.Polls {
 		book.notices = make([]notice, min(l.gangs, maxNotices))
 	}
 	return book
@@ -111,6 +111,7 @@ func (book *ledger) enter(b *batch) error {
 	book.counted.add(b.counted)
 	if l.timed {
 		l.inquiry.add(b.suspicions)
+		l.inquiry.spent += b.spent
 	}
 	if output := b.output[:min(len(b.output), maxOutputBytes-book.written)]; len(output) > 0 {
 		book.written += len(output)

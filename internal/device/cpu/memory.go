@@ -25,6 +25,9 @@ type region struct {
 	about    device.Region
 	variable *ptx.Variable
 	shape    declaredShape
+	// A program's global memory has a history, and what it allocates has a storage.
+	history *history
+	storage Storage
 }
 
 // alignedBytes returns zeros that can be read as any type of element.
@@ -40,11 +43,17 @@ func fill(data, pattern []byte) {
 	}
 }
 
-// memory is a device's global memory. Windows are never reused, so a freed pointer stays invalid.
+// memory is a device's global memory. Windows are dealt out in turn, so a freed pointer stays invalid for a million allocations.
 type memory struct {
 	regions []*region
 	used    int64
 	heap    heap
+	// dealt counts the windows that have been tried.
+	dealt int
+	// lasting says that the memory is a program's, and freed has what it freed, by window.
+	lasting bool
+	freed   map[int]*region
+	arena   arena
 }
 
 // Alloc returns zeroed memory, or an error if the device's MemoryBytes would be passed.
@@ -67,19 +76,35 @@ func (g *memory) Alloc(about device.Region) (plan.Address, error) {
 
 // place gives the region its window and its bytes, if there is room.
 func (g *memory) place(r *region, bytes int64) bool {
-	window := firstFarWindow + len(g.regions)
-	if bytes > memoryBytes-g.used || uint64(window) >= farWindows.count {
+	if bytes > memoryBytes-g.used {
 		return false
 	}
-	r.space, r.start, r.size = ptx.Global, farWindows.start(window), uint64(bytes)
-	r.data = alignedBytes(r.size)
-	g.regions = append(g.regions, r)
-	g.used += bytes
-	return true
+	windows := int(farWindows.count) - firstFarWindow
+	for range windows {
+		index := g.dealt % windows
+		if g.dealt++; index == len(g.regions) {
+			g.regions = append(g.regions, nil)
+		}
+		start := farWindows.start(firstFarWindow + index)
+		if g.regions[index] != nil || start < hostAddresses+farWindows.unit() {
+			continue
+		}
+		r.space, r.start, r.size, r.data = ptx.Global, start, uint64(bytes), alignedBytes(uint64(bytes))
+		if g.lasting {
+			r.history = blindHistory()
+		}
+		g.regions[index] = r
+		g.used += bytes
+		return true
+	}
+	return false
 }
 
 // around returns the region in whose window the address is, or nil.
 func (g *memory) around(address uint64) *region {
+	if g.arena.has(address) {
+		return g.arena.around(address)
+	}
 	if index := farWindows.of(address) - firstFarWindow; index >= 0 && index < len(g.regions) {
 		return g.regions[index]
 	}

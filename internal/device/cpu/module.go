@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/device"
-	"github.com/warpcup/warpcup/internal/device/cpu/lower"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
@@ -18,6 +17,9 @@ type module struct {
 	syntax *ptx.Module
 	// source is the name of the contestant's file, and text its contents, unless that is the PTX.
 	source, text string
+	// files has a program's own files in place of those two, and paths their indices by the names in the line table.
+	files []SourceFile
+	paths map[string]int
 	// variables has the .global and .const ones, and constants the latter in the order of their windows.
 	variables map[*ptx.Variable]*region
 	constants []*region
@@ -26,6 +28,17 @@ type module struct {
 
 // Load parses an image's PTX and gives its variables their memory.
 func (d *Device) Load(image device.Image) (device.Module, error) {
+	mod, err := d.parse(image)
+	if err == nil {
+		err = mod.start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return mod, nil
+}
+
+func (d *Device) parse(image device.Image) (*module, error) {
 	mod := &module{device: d, source: image.Source, text: image.Text, variables: map[*ptx.Variable]*region{}, kernels: map[string]*kernel{}}
 	var err error
 	if mod.syntax, err = ptx.Parse(image.PTX); err != nil {
@@ -39,13 +52,18 @@ func (d *Device) Load(image device.Image) (device.Module, error) {
 		return nil, report.Rejectf(report.CompileError, report.KindCompile, 0,
 			"the PTX has 32-bit addresses; write .address_size 64 and use 64-bit pointers")
 	}
-	if err = mod.placeVariables(); err == nil {
+	return mod, nil
+}
+
+func (mod *module) start() error {
+	err := mod.placeVariables()
+	if err == nil {
 		err = mod.Reset()
 	}
 	if err != nil {
-		return nil, errors.Join(err, mod.Close())
+		return errors.Join(err, mod.Close())
 	}
-	return mod, nil
+	return nil
 }
 
 // MachineCode returns the kernel's PTX, which is what this device executes.
@@ -103,29 +121,3 @@ func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error)
 	}
 	return us, nil
 }
-
-// ownLine returns a line of the PTX if the PTX is the contestant's file, and otherwise 0.
-func (mod *module) ownLine(line int) int {
-	if mod.source != "" {
-		return 0
-	}
-	return line
-}
-
-// line returns the line of the contestant's file that an op comes from, or 0. A library's function counts as its call.
-func (mod *module) line(at lower.Origin) int {
-	switch {
-	case at.Function == nil:
-		return 0
-	case mod.source == "":
-		return at.Instruction().Line
-	}
-	line := mod.syntax.SourceLine(at.Function, at.Index, mod.source)
-	if line == 0 && at.Call != nil {
-		return mod.line(*at.Call)
-	}
-	return line
-}
-
-// onLine returns " on line 7" for an op of that line, or nothing.
-func (m *machine) onLine(at lower.Origin) string { return onLine(m.module.line(at)) }

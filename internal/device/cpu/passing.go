@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
 	"github.com/warpcup/warpcup/internal/ptx"
@@ -130,14 +129,8 @@ func (m *machine) mayReturn(barrier, b *block) bool {
 	for _, before := range b.Predecessors {
 		first = min(first, m.module.line(before.Origin))
 	}
-	number, returns := 0, false
-	for line := range strings.Lines(m.module.text) {
-		code, _, _ := strings.Cut(line, "//")
-		number++
-		returns = returns || first <= number && number <= last && returnStatement.MatchString(code)
-	}
-	barrier.flow.returns[b] = returns
-	return returns
+	barrier.flow.returns[b] = m.module.returnsBetween(first, last)
+	return barrier.flow.returns[b]
 }
 
 func (m *machine) passedBy(barrier *block, waiter, passer int) report.Finding {

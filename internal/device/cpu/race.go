@@ -38,11 +38,25 @@ func (m *machine) reportRaces() {
 	if len(m.races) == 0 {
 		return
 	}
+	if m.module.device.lasting && m.ahead == nil {
+		// A program goes on, as it would on a GPU. The first barrier's races are enough.
+		if len(m.batch.races) == 0 {
+			m.batch.races = m.describeRaces()
+		}
+		m.races = m.races[:0]
+		return
+	}
 	rejection := &report.Rejection{Verdict: report.WrongAnswer}
 	if m.ahead != nil {
 		rejection = barrierFault(*m.ahead)
 	}
 	rejection = cmp.Or(m.batch.rejection, rejection)
+	rejection.Findings = append(rejection.Findings, m.describeRaces()...)
+	m.races, m.batch.rejection = m.races[:0], rejection
+	m.retire(0)
+}
+
+func (m *machine) describeRaces() (findings []report.Finding) {
 	var told []int
 	for _, r := range m.races {
 		writer := m.module.line(r.w.op.Origin)
@@ -50,11 +64,10 @@ func (m *machine) reportRaces() {
 			writer = m.module.line(m.sites[r.earlier.site()].op.Origin)
 		}
 		if len(told) < maxRaces && !slices.Contains(told, writer) {
-			told, rejection.Findings = append(told, writer), append(rejection.Findings, m.describeRace(r))
+			told, findings = append(told, writer), append(findings, m.describeRace(r))
 		}
 	}
-	m.races, m.batch.rejection = m.races[:0], rejection
-	m.retire(0)
+	return findings
 }
 
 // element names the element of an access in which a byte lies.
@@ -129,8 +142,8 @@ func (m *machine) cure(r race, earlier *lower.Op) string {
 			"or use atomics for every access, the first value included"
 	case earlierLine == line && (op.Kind == lower.Store || earlier.Kind == lower.Store):
 		return "use atomicAdd if they add to one element; otherwise read into a variable, call __syncthreads(), and then write"
-	case earlierLine > line && line > 0:
-		return fmt.Sprintf("%s is missing after line %d, before the loop comes round to line %d", barrier, earlierLine, line)
+	case earlierLine > line && line > 0 && earlierLine/fileLines == line/fileLines:
+		return fmt.Sprintf("%s is missing after line %d, before the loop comes round to line %d", barrier, earlierLine%fileLines, line%fileLines)
 	}
 	return barrier + " is missing between the two"
 }

@@ -17,6 +17,9 @@ const (
 type inquiry struct {
 	launches uint64
 	suspicions
+	// cursory leaves out the checks that need a shadow, and spent is the warp instructions so far.
+	cursory bool
+	spent   int64
 
 	expanded atomic.Int64
 	mutex    sync.Mutex
@@ -30,7 +33,9 @@ func (q *inquiry) shadowOf(r *region) *shadow {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if q.shadows[r] == nil && len(q.shadows) < maxShadows {
-		q.shadows[r] = newShadow(r.size, r.about.Blank || r.start >= heapStart)
+		q.shadows[r] = newShadow(r.size, r.about.Blank || r.start >= heapStart || r.history != nil)
+	} else if q.shadows[r] == nil {
+		r.history.lose()
 	}
 	return q.shadows[r]
 }

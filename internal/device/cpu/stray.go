@@ -41,6 +41,13 @@ func (m *machine) blame(space ptx.Space, address uint64) suspect {
 	} else if a != nil {
 		return suspect{region: &region{space: ptx.Global, variable: a.variable, size: a.size}, offset: offset, freed: a}
 	}
+	if d := m.module.device; d.lasting && (space == ptx.Global || space == lower.Generic) {
+		if r := cmp.Or(d.around(address), d.freed[farWindows.of(address)]); r != nil {
+			return suspect{region: r, offset: int64(address - r.start)}
+		} else if address < hostAddresses {
+			return suspect{}
+		}
+	}
 	all := m.suspects(space, address)
 	slices.SortStableFunc(all, func(a, b suspect) int { return cmp.Compare(a.distance(), b.distance()) })
 	for _, explains := range []func(suspect) bool{suspect.beside, suspect.offByPower, suspect.inReach} {

@@ -10,10 +10,17 @@ import (
 const maxSuspicions = 3
 
 // suspicions is the findings that do not stop a launch, as device.Timing has them.
-type suspicions struct{ doubts, clues []report.Finding }
+type suspicions struct {
+	doubts, clues []report.Finding
+	// races is empty unless the launch is a program's.
+	races []report.Finding
+}
 
 func (s *suspicions) add(other suspicions) {
 	s.doubts, s.clues = withNew(s.doubts, other.doubts...), withNew(s.clues, other.clues...)
+	if len(s.races) == 0 {
+		s.races = other.races
+	}
 }
 
 func withNew(known []report.Finding, more ...report.Finding) []report.Finding {

@@ -89,7 +89,7 @@ func (m *machine) setTwin(r *register, lane int, t twin) {
 
 // bindTrace wraps a step that can meet an unset value.
 func (m *machine) bindTrace(s *step) {
-	if s.op.Trace == nil || !m.timed {
+	if s.op.Trace == nil || !m.watched {
 		return
 	}
 	if m.twinSets == nil {

@@ -39,6 +39,8 @@ func (mod *module) placeVariables() error {
 		switch {
 		case v.Extern:
 			continue
+		case v.Managed && mod.device.arena.place(r, uint64(v.Bytes())):
+			r.history = blindHistory()
 		case v.Space == ptx.Global:
 			if !mod.device.place(r, v.Bytes()) {
 				return report.Rejectf(report.RuntimeError, report.KindLaunch, mod.ownLine(v.Line),

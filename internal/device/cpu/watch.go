@@ -55,7 +55,7 @@ type watch struct {
 }
 
 func (m *machine) makeWatcher() {
-	if !m.timed {
+	if !m.watched {
 		return
 	}
 	m.shadows, m.spokesmen = map[*region]*shadow{}, map[*pattern]*mask{}
@@ -66,7 +66,7 @@ func (m *machine) makeWatcher() {
 }
 
 func (m *machine) startWatch(gang int64) {
-	if m.reset(); !m.timed {
+	if m.reset(); !m.watched {
 		return
 	}
 	m.serial, m.epoch = uint32(gang%math.MaxUint32+1), m.epoch+1
@@ -86,7 +86,7 @@ func (m *machine) bindWatch(s *step) {
 		s.run = (*machine).mbarrier
 	}
 	watchable := op.Space == ptx.Shared || op.Space == ptx.Global || op.Space == lower.Generic
-	if m.timed && watchable && len(m.sites) < maxSites {
+	if m.watched && watchable && len(m.sites) < maxSites {
 		s.watch = &watch{
 			op: op, site: uint32(len(m.sites)), exempt: op.Strong || op.Peek, needsFence: op.Kind != lower.Load && !op.Strong,
 		}

@@ -1,0 +1,52 @@
+package entry
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+// Pointer is a kernel's parameter as its source has it. Name is empty if it is no pointer, and ElementBytes 0 if its type is unknown.
+type Pointer struct {
+	Name         string
+	ElementBytes int64
+}
+
+var (
+	pointerName = regexp.MustCompile(`\*[\w\s]*?\b(\w+)\s*$|\b(\w+)\s*\[[^\]]*\]\s*$`)
+	// pointee matches the last word of the type that a plain pointer or an array has.
+	pointee = regexp.MustCompile(`^[\w\s]*?\b(\w+)(?:\s+(?:const|volatile))*\s*(?:\*[\w\s]*|\s\w+\s*\[[^\]]*\]\s*)$`)
+)
+
+// Pointers returns the parameters of the kernel with this symbol and count of them, or nil if the source does not show them.
+func Pointers(source, symbol string, count int) (found []Pointer) {
+	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
+	name = name[strings.LastIndex(name, ":")+1:]
+	// Only the symbol has the types that a template was given.
+	full := demangle.Filter(symbol)
+	types := splitList(strings.TrimSuffix(full[strings.LastIndex(full, "(")+1:], ")"))
+	for _, d := range (Entry{Source: source}).declarations() {
+		params := splitList(d.params)
+		if d.name != name || len(params) != count {
+			continue
+		}
+		if found == nil {
+			found = make([]Pointer, count)
+		}
+		for i, param := range params {
+			named := pointerName.FindStringSubmatch(param)
+			if named == nil {
+				continue
+			}
+			if full != symbol && len(types) == count {
+				param = types[i]
+			}
+			found[i] = Pointer{Name: named[1] + named[2]}
+			if element := pointee.FindStringSubmatch(param); element != nil {
+				found[i].ElementBytes = typeBytes[element[1]]
+			}
+		}
+	}
+	return found
+}

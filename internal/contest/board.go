@@ -1,9 +1,12 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/report"
@@ -17,10 +20,26 @@ type BoardKey struct {
 	Protocol         int
 }
 
+// Rules are what tells the boards of one challenge and device apart.
+type Rules struct {
+	ChallengeVersion string
+	Protocol         int
+}
+
+// Rules returns those under which the board's times were taken.
+func (k BoardKey) Rules() Rules { return Rules{k.ChallengeVersion, k.Protocol} }
+
+func presentKey(ch *challenge.Challenge, device report.Device) BoardKey {
+	return BoardKey{Challenge: ch.Name, ChallengeVersion: ch.Version, Device: device, Protocol: report.Protocol}
+}
+
+// outdated reports whether the challenge or the protocol has changed since the board was made.
+func (k BoardKey) outdated(ch *challenge.Challenge) bool { return k != presentKey(ch, k.Device) }
+
 // BoardID numbers the boards that hold a time.
 type BoardID int64
 
-// MainBoard asks for the board that a challenge's new submissions go to.
+// MainBoard asks for the board that a challenge shows first.
 const MainBoard BoardID = 0
 
 // Board is one list of comparable times.
@@ -30,6 +49,10 @@ type Board struct {
 	BoardKey
 	// Outdated says that the challenge or the protocol has changed since.
 	Outdated bool
+	// Replaced says that another board has taken its entries over.
+	Replaced bool
+	// Filling says that it has the present rules, and is yet to take an outdated board's place.
+	Filling bool
 }
 
 // Title tells a challenge's boards apart: "NVIDIA H100", or "" where no device ever judged.
@@ -37,26 +60,62 @@ func (b Board) Title() string {
 	if b.Outdated {
 		return fmt.Sprintf("%s, earlier rules (%s, protocol %d)", b.Device.Name, b.ChallengeVersion, b.Protocol)
 	}
+	if b.Filling {
+		return b.Device.Name + ", new rules"
+	}
 	return b.Device.Name
 }
 
 // boards returns a challenge's boards, the main one first. With no device, that
-// is the last used under the present rules.
+// is the one of the device that was used last.
 func (c *Contest) boards(ctx context.Context, ch *challenge.Challenge) ([]Board, error) {
 	boards, err := c.store.Boards(ctx, ch.Name)
 	if err != nil {
 		return nil, fmt.Errorf("listing the boards of %s: %w", ch.Name, err)
 	}
+	device := c.cfg.Device
+	if len(boards) > 0 {
+		device = cmp.Or(device, boards[0].Device)
+	}
 	for i, b := range boards {
-		boards[i].Outdated = b.ChallengeVersion != ch.Version || b.Protocol != report.Protocol
+		boards[i].Outdated = b.outdated(ch)
+		boards[i].Filling = !b.outdated(ch) && shown(boards, ch, b.Device) != b.BoardKey
 	}
-	main := Board{BoardKey: BoardKey{Challenge: ch.Name, ChallengeVersion: ch.Version, Device: c.cfg.Device, Protocol: report.Protocol}}
-	isMain := func(b Board) bool {
-		return !b.Outdated && (b.Device == c.cfg.Device || c.cfg.Device == report.Device{})
-	}
-	if i := slices.IndexFunc(boards, isMain); i >= 0 {
+	main := Board{BoardKey: shown(boards, ch, device)}
+	if i := indexOf(boards, main.BoardKey); i >= 0 {
 		main = boards[i]
 		boards = slices.Delete(boards, i, i+1)
 	}
 	return append([]Board{main}, boards...), nil
+}
+
+func indexOf(boards []Board, key BoardKey) int {
+	return slices.IndexFunc(boards, func(b Board) bool { return b.BoardKey == key })
+}
+
+// shown returns a device's oldest board that is not replaced, or else that of the present rules.
+func shown(boards []Board, ch *challenge.Challenge, device report.Device) BoardKey {
+	standing := slices.DeleteFunc(slices.Clone(boards), func(b Board) bool { return b.Replaced || b.Device != device })
+	if len(standing) == 0 {
+		return presentKey(ch, device)
+	}
+	return slices.MinFunc(standing, func(a, b Board) int { return cmp.Compare(a.ID, b.ID) }).BoardKey
+}
+
+// note words what keeps a board's ranks from being the last word, or returns "".
+func (c *Contest) note(b Board, closed bool) string {
+	switch lost := len(c.again.setAside(b.BoardKey)); {
+	case closed:
+		return "This challenge is closed, and takes no more entries."
+	case b.Outdated && !b.Replaced && (b.Device == c.cfg.Device || c.cfg.Device == report.Device{}):
+		return "The rules have changed. This board's entries are being judged again, and a new board takes its place once they all have been."
+	case b.Outdated:
+		return "These times were taken under earlier rules."
+	case b.Filling:
+		return "These ranks are provisional: the rules have changed, and earlier entries are still being judged again."
+	case lost > 0:
+		return fmt.Sprintf("By a fault of ours this board lacks %s, which will be judged again when an organiser restarts the server.",
+			english.Plural(lost, "earlier entry", "earlier entries"))
+	}
+	return ""
 }

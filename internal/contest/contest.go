@@ -3,7 +3,8 @@
 //
 // The store is the only truth. Submit returns once a submission's row is
 // durable, Dispatch copies rows to the queue, and Record takes the outcomes
-// back. Only the progress of a running job lives in memory alone.
+// back. Rejudge carries entries over to a challenge's new version. Only the
+// progress of a running job, and the failures of this run, live in memory alone.
 //
 // A *report.Rejection or a Refusal from this package is worded for the
 // contestant. Any other error is a failure of ours.
@@ -13,7 +14,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -23,6 +25,7 @@ import (
 
 // Config is what an organiser decides.
 type Config struct {
+	// Catalog is the built-in challenges.
 	Catalog challenge.Catalog
 	// Device is the model that judges new submissions; the zero value says that none does.
 	Device report.Device
@@ -40,11 +43,19 @@ type Queue interface {
 
 // Contest is one competition. Its methods may be called at the same time.
 type Contest struct {
-	cfg     Config
-	store   Store
-	queue   Queue
-	backlog *backlog
-	live    *live
+	cfg   Config
+	store Store
+	queue Queue
+	live  *live
+	again *tries
+	// backlog holds the submissions that are stored and not yet queued.
+	backlog *backlog[job.ID]
+	// stale holds the challenges that may have entries to judge again.
+	stale *backlog[string]
+
+	catalog atomic.Pointer[catalog]
+	// changing is held while the catalog is replaced.
+	changing sync.Mutex
 }
 
 // Open takes up the competition in the store, given an empty queue. Every
@@ -57,24 +68,20 @@ func Open(ctx context.Context, cfg Config, store Store, queue Queue) (*Contest, 
 	if err != nil {
 		return nil, fmt.Errorf("finding the waiting submissions: %w", err)
 	}
-	c := &Contest{cfg: cfg, store: store, queue: queue, backlog: newBacklog(), live: newLive()}
-	c.backlog.add(waiting...)
+	added, err := store.Challenges(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the added challenges: %w", err)
+	}
+	catalog := newCatalog(cfg.Catalog, added)
+	c := &Contest{
+		cfg: cfg, store: store, queue: queue, live: newLive(), again: &tries{failed: map[BoardKey]map[job.ID]setback{}},
+		backlog: newBacklog(waiting), stale: newBacklog(catalog.open.Names()),
+	}
+	c.catalog.Store(catalog)
 	if len(waiting) > 0 {
 		cfg.Log.Info("submissions from the last run wait again", "count", len(waiting))
 	}
 	return c, nil
-}
-
-// Challenges returns the open challenges whose name or title holds text, in either case.
-func (c *Contest) Challenges(text string) challenge.Catalog {
-	text = strings.ToLower(strings.TrimSpace(text))
-	var found challenge.Catalog
-	for _, ch := range c.cfg.Catalog {
-		if strings.Contains(strings.ToLower(ch.Name+"\n"+ch.Title), text) {
-			found = append(found, ch)
-		}
-	}
-	return found
 }
 
 // Check reports whether the store answers.

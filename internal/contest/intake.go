@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/job"
 )
@@ -35,7 +36,7 @@ func (c *Contest) CheckSize(bytes int64) error { return entry.CheckSize(bytes, c
 
 // Submit takes an entry in. What is refused is not stored, and counts against no limit.
 func (c *Contest) Submit(ctx context.Context, r Request) (Receipt, error) {
-	e, ch, err := entry.Read(r.File, r.Data, r.Options, c.cfg.Catalog, c.MaxSourceBytes())
+	e, ch, err := c.read(r)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -54,6 +55,20 @@ func (c *Contest) Submit(ctx context.Context, r Request) (Receipt, error) {
 		c.backlog.add(receipt.ID)
 	}
 	return receipt, nil
+}
+
+// read knows the closed challenges too, so that a file named like one is not taken for the default's.
+func (c *Contest) read(r Request) (entry.Entry, *challenge.Challenge, error) {
+	catalog := c.catalog.Load()
+	e, ch, err := entry.Read(r.File, r.Data, r.Options, catalog.known, c.MaxSourceBytes())
+	switch {
+	case err != nil && len(catalog.known) > len(catalog.open):
+		// The refusal must offer no closed one.
+		return entry.Read(r.File, r.Data, r.Options, catalog.open, c.MaxSourceBytes())
+	case err == nil && catalog.closed(ch.Name):
+		err = Refusal(fmt.Sprintf("the challenge %s is closed, and takes no more entries; if this one is for another, name that", ch.Name))
+	}
+	return e, ch, err
 }
 
 // Reply is a verdict that a front end owes to a contestant.

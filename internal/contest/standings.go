@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/warpcup/warpcup/internal/challenge"
-	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -44,8 +43,12 @@ type Standings struct {
 	Board     Board
 	// Boards are all of the challenge's, the main one first.
 	Boards []Board
-	Page   Page
-	Rows   []Standing
+	// Closed says that the challenge takes no more entries.
+	Closed bool
+	// Note says that the challenge is closed, or why the ranks may not last. It is mostly "".
+	Note string
+	Page Page
+	Rows []Standing
 	// BestUS is the fastest time, which in a tie need not be the first row's; 0 on an empty board.
 	BestUS float64
 	// Own is the caller's standing, on whichever page; nil if they have none.
@@ -62,7 +65,8 @@ func (s Standings) HasTie() bool {
 
 // Standings returns each user's best on a board, in the order of their ranks.
 func (c *Contest) Standings(ctx context.Context, q StandingsQuery) (Standings, error) {
-	ch, err := entry.FindChallenge(c.cfg.Catalog, q.Challenge)
+	catalog := c.catalog.Load()
+	ch, err := catalog.find(q.Challenge)
 	if err != nil {
 		return Standings{}, err
 	}
@@ -74,7 +78,8 @@ func (c *Contest) Standings(ctx context.Context, q StandingsQuery) (Standings, e
 	if chosen < 0 {
 		return Standings{}, Refusal(fmt.Sprintf("%s has no board %d; ask for the challenge by its name alone", ch.Name, q.Board))
 	}
-	s := Standings{Challenge: ch, Board: boards[chosen], Boards: boards}
+	s := Standings{Challenge: ch, Board: boards[chosen], Boards: boards, Closed: catalog.closed(ch.Name)}
+	s.Note = c.note(s.Board, s.Closed)
 	if err := c.fill(ctx, &s, q); err != nil {
 		return Standings{}, fmt.Errorf("reading the standings of %s: %w", ch.Name, err)
 	}
@@ -91,18 +96,18 @@ func (c *Contest) fill(ctx context.Context, s *Standings, q StandingsQuery) erro
 	}
 	s.Page = q.Page.within(len(order))
 	for _, r := range order[s.Page.start():s.Page.end()] {
-		submission, err := c.store.Submission(ctx, r.Submission)
+		row, err := c.standing(ctx, s.Board.BoardKey, r)
 		if err != nil {
 			return err
 		}
-		s.Rows = append(s.Rows, Standing{r.rank, r.tiedWith, submission})
+		s.Rows = append(s.Rows, *row)
 	}
 	caller, err := c.store.User(ctx, q.Caller)
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}
 	if err == nil {
-		s.Own, err = c.standingOf(ctx, order, caller)
+		s.Own, err = c.standingOf(ctx, s.Board.BoardKey, order, caller)
 	}
 	return err
 }
@@ -112,16 +117,28 @@ func (c *Contest) ranking(ctx context.Context, board BoardKey) ([]ranked, error)
 	return rank(contenders), err
 }
 
-func (c *Contest) standingOf(ctx context.Context, order []ranked, user UserID) (*Standing, error) {
+func (c *Contest) standingOf(ctx context.Context, board BoardKey, order []ranked, user UserID) (*Standing, error) {
 	i := slices.IndexFunc(order, func(r ranked) bool { return r.User == user })
 	if i < 0 {
 		return nil, nil
 	}
-	submission, err := c.store.Submission(ctx, order[i].Submission)
+	return c.standing(ctx, board, order[i])
+}
+
+// standing gives the submission the result that it has on this board.
+func (c *Contest) standing(ctx context.Context, board BoardKey, r ranked) (*Standing, error) {
+	s, err := c.store.Submission(ctx, r.Submission)
 	if err != nil {
 		return nil, err
 	}
-	return &Standing{order[i].rank, order[i].tiedWith, submission}, nil
+	if s.Result.Board != board {
+		results, err := c.store.Results(ctx, s.ID)
+		if err != nil {
+			return nil, err
+		}
+		s.Result = &results[slices.IndexFunc(results, func(r Result) bool { return r.Board == board })]
+	}
+	return &Standing{r.rank, r.tiedWith, s}, nil
 }
 
 // Overview is a page of the challenges, each with the top of its main board.
@@ -130,10 +147,11 @@ type Overview struct {
 	Challenges []Standings
 }
 
-// Overview returns a page of the challenges, with so many rows of each.
+// Overview returns a page of the open challenges, with so many rows of each.
 func (c *Contest) Overview(ctx context.Context, caller Identity, page Page, rows int) (Overview, error) {
-	o := Overview{Page: page.within(len(c.cfg.Catalog))}
-	for _, ch := range c.cfg.Catalog[o.Page.start():o.Page.end()] {
+	open := c.catalog.Load().open
+	o := Overview{Page: page.within(len(open))}
+	for _, ch := range open[o.Page.start():o.Page.end()] {
 		s, err := c.Standings(ctx, StandingsQuery{Challenge: ch.Name, Page: Page{Size: rows}, Caller: caller})
 		if err != nil {
 			return Overview{}, err

@@ -19,11 +19,15 @@ type Status struct {
 	// Progress is nil unless a worker has the job.
 	Progress *report.Progress
 
-	// Report is nil until the submission is judged.
+	// Report is nil until the submission is judged. Judging it again does not change it.
 	Report *report.Report
 	// Best is the author's standing on the board of an accepted entry, which holds Contestants users.
 	Best        *Standing
 	Contestants int
+	// Provisional says that the rules have changed, and that this board is not the one that will last, or not yet whole.
+	Provisional bool
+	// Note is that of the board, as in Standings.
+	Note string
 }
 
 // Text words a status that has no report.
@@ -88,7 +92,22 @@ func (c *Contest) addVerdict(ctx context.Context, status *Status) error {
 		return err
 	}
 	status.Contestants = len(order)
-	status.Best, err = c.standingOf(ctx, order, status.User)
+	if status.Best, err = c.standingOf(ctx, status.Result.Board, order, status.User); err != nil {
+		return err
+	}
+	return c.addNote(ctx, status)
+}
+
+func (c *Contest) addNote(ctx context.Context, status *Status) error {
+	catalog := c.catalog.Load()
+	ch := catalog.known.Find(status.Challenge)
+	if ch == nil {
+		return nil
+	}
+	boards, err := c.boards(ctx, ch)
+	if i := indexOf(boards, status.Result.Board); i >= 0 {
+		status.Provisional, status.Note = boards[i].Outdated || boards[i].Filling, c.note(boards[i], catalog.closed(ch.Name))
+	}
 	return err
 }
 

@@ -18,6 +18,10 @@ type Store interface {
 	Check(context.Context) error
 	User(context.Context, Identity) (UserID, error)
 
+	Challenges(context.Context) ([]Added, error)
+	// SaveChallenge replaces any of the same name.
+	SaveChallenge(context.Context, Added) error
+
 	// Add stores a waiting submission, and its user if new, unless admit returns
 	// an error. No other submission of that user comes between admit and the
 	// write. A key that is already stored is a duplicate, and admit is not asked.
@@ -36,11 +40,18 @@ type Store interface {
 	Reopen(context.Context) ([]job.ID, error)
 
 	// Record appends an attempt and updates its user's contenders. An accepted report
-	// has a time, and is stored as KeepTime returns it. For a submission that has its
-	// verdict Record does nothing, and returns false.
+	// has a time, and is stored as KeepTime returns it. For a submission that has an
+	// attempt with the report's BoardKey, Record does nothing and returns false.
 	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error)
-	// Report returns that of the submission's latest attempt.
+	// Report returns that of the submission's first attempt.
 	Report(context.Context, job.ID) (report.Report, error)
+	// Results returns those of all its attempts, oldest first.
+	Results(context.Context, job.ID) ([]Result, error)
+	// Attempts returns all at a challenge on one device, in any order.
+	Attempts(ctx context.Context, challenge string, device report.Device) ([]Attempt, error)
+	// ReplaceBoards marks all other boards of the key's challenge and device as
+	// replaced, and the key's own as not. It reports whether that changed any.
+	ReplaceBoards(context.Context, BoardKey) (bool, error)
 	// Boards returns a challenge's boards that hold a time, the last used first.
 	Boards(ctx context.Context, challenge string) ([]Board, error)
 	// Contenders returns at least those of a board that Prune keeps, in any order.

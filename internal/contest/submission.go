@@ -43,17 +43,20 @@ type Submission struct {
 	State     State
 	// Failures counts the tries that ended in a failure of ours.
 	Failures int
-	// Result is that of the latest attempt; nil before the first.
+	// Result is that of the first attempt, and nil before it. A board or a history puts the one that it shows here.
 	Result *Result
+	// Remark says, in a history, that the rules have changed since the submission's verdict.
+	Remark string
 }
 
 // Result is the part of a report that lists and boards show.
 type Result struct {
 	Board   BoardKey
 	Verdict report.Verdict
-	// TimeUS and TFLOPS are 0 unless the entry was accepted.
+	// TimeUS and the rates are 0 unless the entry was accepted.
 	TimeUS   float64
 	TFLOPS   float64
+	GBs      float64
 	Baseline *report.Baseline
 	Flagged  bool
 	// PersonalBest says that it was its user's best on the board when it was recorded.
@@ -76,5 +79,5 @@ func (s Submission) Label() string {
 // Time words the time, labelled if it is modelled.
 func (r *Result) Time() string { return report.FormatTime(r.TimeUS, r.Board.Device.Modelled()) }
 
-// Rate words the rate, labelled if it is modelled. It is empty for a challenge that has no operations.
-func (r *Result) Rate() string { return report.FormatRate(r.TFLOPS, r.Board.Device.Modelled()) }
+// Rate words the rate, labelled if it is modelled.
+func (r *Result) Rate() string { return report.FormatRate(r.TFLOPS, r.GBs, r.Board.Device.Modelled()) }

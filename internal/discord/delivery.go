@@ -104,7 +104,7 @@ func (b *Bot) tell(ctx context.Context, to *address, s contest.Status) error {
 }
 
 func (b *Bot) announce(ctx context.Context, to address, s contest.Status) error {
-	if s.Report == nil || !s.Result.PersonalBest {
+	if s.Report == nil || !s.Result.PersonalBest || s.Provisional {
 		return nil
 	}
 	return retry(ctx, b.cfg.Pace, func() error { return b.post(ctx, to.Channel, b.announcement(s), to.nonce("best", s.State)) })

@@ -102,7 +102,7 @@ func (b *Bot) suggest(typed string) disgo.AutocompleteResult {
 	choices := []disgo.AutocompleteChoice{}
 	for _, c := range b.contest.Challenges(typed) {
 		if len(choices) < maxChoices && length(c.Name) <= maxChoiceLength {
-			choices = append(choices, disgo.AutocompleteChoiceString{Name: clip(c.Name+": "+c.Title, maxChoiceLength), Value: c.Name})
+			choices = append(choices, disgo.AutocompleteChoiceString{Name: clip(oneLine(c.Name+": "+c.Title), maxChoiceLength), Value: c.Name})
 		}
 	}
 	return disgo.AutocompleteResult{Choices: choices}

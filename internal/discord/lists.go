@@ -12,7 +12,7 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-const summaryUnits = 120
+const summaryUnits = 110
 
 func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (message, error) {
 	o, err := b.contest.Overview(ctx, caller, v.wanted(), 1)
@@ -24,6 +24,9 @@ func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (
 		lead := leadLine(s)
 		if s.Own != nil {
 			lead += fmt.Sprintf(" You are rank %d of %d%s.", s.Own.Rank, s.Page.Total, tieNote(s.Own))
+		}
+		if s.Board.Outdated {
+			lead += " Being judged again."
 		}
 		lines = append(lines, code(s.Challenge.Name, nameUnits)+" "+plain(s.Challenge.Summary, summaryUnits), lead, "")
 	}
@@ -50,8 +53,13 @@ func (b *Bot) standings(ctx context.Context, v view, caller contest.Identity) (m
 	if err != nil {
 		return message{}, err
 	}
-	lines := append([]string{plain(s.Challenge.Summary, summaryUnits), ""}, boardLines(s)...)
+	lines := []string{plain(s.Challenge.Summary, factUnits), ""}
+	if s.Note != "" {
+		lines = append(lines, s.Note, "")
+	}
+	lines = append(lines, boardLines(s)...)
 	switch {
+	case s.Closed && s.Own == nil:
 	case len(s.Rows) == 0:
 		lines = append(lines, "No time is on this board yet. Be the first with /submit.")
 	case s.Own == nil:
@@ -61,7 +69,7 @@ func (b *Bot) standings(ctx context.Context, v view, caller contest.Identity) (m
 			userName(caller.Name), s.Own.Rank, s.Page.Total, s.Own.Result.Time(), tieNote(s.Own))
 		lines = append(lines, "", own)
 	}
-	m := notice(s.Challenge.Title, grey, lines...)
+	m := notice(cmp.Or(plain(s.Challenge.Title, maxTitle), s.Challenge.Name), grey, lines...)
 	m.embed.URL = b.boardURL(s.Challenge.Name, v.board)
 
 	v.challenge, v.board = s.Challenge.Name, s.Board.ID
@@ -109,6 +117,9 @@ func (b *Bot) submissions(ctx context.Context, v view, caller contest.Identity) 
 		line := fmt.Sprintf("`%d` **%s**", s.ID, s.Label())
 		if s.State == contest.Judged && s.Result.Verdict == report.Accepted {
 			line += " · " + figures(s.Result)
+		}
+		if s.Remark != "" {
+			line += " · " + s.Remark
 		}
 		lines = append(lines, line, fmt.Sprintf("%s · <t:%d:R>", subject(s), s.Received.Unix()))
 	}

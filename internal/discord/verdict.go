@@ -54,7 +54,7 @@ func (b *Bot) verdictMessage(s contest.Status) message {
 		m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard)
 	}
 	if s.Best != nil {
-		m.embed.Description += "\n" + rankLine(s)
+		m.embed.Description += "\n" + strings.TrimSpace(rankLine(s)+" "+s.Note)
 	}
 
 	findings := make([]string, len(r.Findings))
@@ -99,7 +99,10 @@ func (m *message) quote(heading string, f file, limit int) {
 
 func rankLine(s contest.Status) string {
 	rank := fmt.Sprintf("**Rank %d of %d**%s", s.Best.Rank, s.Contestants, tieNote(s.Best))
-	if s.Best.ID == s.ID {
+	switch {
+	case s.Best.ID == s.ID && s.Provisional:
+		return rank + "."
+	case s.Best.ID == s.ID:
 		return rank + ", a personal best."
 	}
 	return fmt.Sprintf("%s, with your best of %s (submission %d).", rank, s.Best.Result.Time(), s.Best.ID)

@@ -26,6 +26,8 @@ type Outcome struct {
 	Report *report.Report `json:"report,omitempty"`
 	// Failure is for the organiser's log. A contestant never sees it.
 	Failure string `json:"failure,omitempty"`
+	// ChallengeVersion is that of the job. The queue fills it in.
+	ChallengeVersion string `json:"challenge_version,omitempty"`
 }
 
 // Receipt says that an outcome is in the database, and what becomes of the job.

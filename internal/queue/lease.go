@@ -95,6 +95,9 @@ func (l *lease) Finish(ctx context.Context, o job.Outcome) error {
 }
 
 func (l *lease) send(ctx context.Context, o job.Outcome) (job.Receipt, error) {
+	if l.job.Challenge != nil {
+		o.ChallengeVersion = l.job.Challenge.Version
+	}
 	data, err := json.Marshal(update{Submission: l.job.Submission, Outcome: &o})
 	if err == nil && len(data) > maxPayload {
 		err = nats.ErrMaxPayload

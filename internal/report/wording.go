@@ -41,10 +41,8 @@ func (r *Report) Facts() []Fact {
 	}
 	if r.TimeUS != nil {
 		add("Time", "%s%s", FormatTime(*r.TimeUS, r.Modelled), r.spread())
-		if r.GBs > 0 {
-			add("Rate", "%s GB/s%s", digits(r.GBs, 3), label(r.Modelled))
-		} else if r.TFLOPS > 0 {
-			add("Rate", "%s", FormatRate(r.TFLOPS, r.Modelled))
+		if rate := FormatRate(r.TFLOPS, r.GBs, r.Modelled); rate != "" {
+			add("Rate", "%s", rate)
 		}
 	}
 	if b := r.Baseline; b != nil {
@@ -97,12 +95,15 @@ func FormatTime(us float64, modelled bool) string {
 	return digits(value, 4) + " " + unit + label(modelled)
 }
 
-// FormatRate words a rate to three digits: "8.71 TFLOP/s". It is empty for a challenge that only moves data.
-func FormatRate(tflops float64, modelled bool) string {
-	if tflops == 0 {
-		return ""
+// FormatRate words a rate to three digits: "8.71 TFLOP/s", or "2370 GB/s" for a challenge that only moves data.
+func FormatRate(tflops, gbs float64, modelled bool) string {
+	switch {
+	case gbs > 0:
+		return digits(gbs, 3) + " GB/s" + label(modelled)
+	case tflops > 0:
+		return digits(tflops, 3) + " TFLOP/s" + label(modelled)
 	}
-	return digits(tflops, 3) + " TFLOP/s" + label(modelled)
+	return ""
 }
 
 func label(modelled bool) string {

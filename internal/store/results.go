@@ -18,9 +18,13 @@ type attemptID int64
 
 // Record implements contest.Store.
 func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error) {
-	var owed bool
+	var repeated bool
 	err := s.write(ctx, func(tx *sqlx.Tx) (err error) {
-		if owed, err = change(ctx, tx, "deletePending", id); err != nil || !owed {
+		repeated, err = get[bool](ctx, tx, "attempted", id, r.ChallengeVersion, r.Device.Kind, r.Device.Name, r.Protocol)
+		if err != nil || repeated {
+			return err
+		}
+		if err := exec(ctx, tx, "deletePending", id); err != nil {
 			return err
 		}
 		if r.Verdict == report.Accepted {
@@ -29,7 +33,7 @@ func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.
 		_, err = addAttempt(ctx, tx, id, r, at, false)
 		return err
 	})
-	return owed && err == nil, err
+	return !repeated && err == nil, err
 }
 
 func accept(ctx context.Context, tx *sqlx.Tx, id job.ID, r report.Report, at time.Time) error {
@@ -72,15 +76,36 @@ func (s *Store) Report(ctx context.Context, id job.ID) (report.Report, error) {
 	return getJSON[report.Report](ctx, s.reader, "report", id)
 }
 
+// Results implements contest.Store.
+func (s *Store) Results(ctx context.Context, id job.ID) ([]contest.Result, error) {
+	rows, err := list[summary](ctx, s.reader, "results", id)
+	results := make([]contest.Result, len(rows))
+	for i, row := range rows {
+		results[i] = *row.result()
+	}
+	return results, err
+}
+
+// Attempts implements contest.Store.
+func (s *Store) Attempts(ctx context.Context, challenge string, device report.Device) ([]contest.Attempt, error) {
+	return list[contest.Attempt](ctx, s.reader, "attempts", challenge, device.Kind, device.Name)
+}
+
+// ReplaceBoards implements contest.Store.
+func (s *Store) ReplaceBoards(ctx context.Context, k contest.BoardKey) (bool, error) {
+	return change(ctx, s.writer, "replaceBoards", k.Challenge, k.ChallengeVersion, k.Device.Kind, k.Device.Name, k.Protocol)
+}
+
 // Boards implements contest.Store.
 func (s *Store) Boards(ctx context.Context, challenge string) ([]contest.Board, error) {
 	rows, err := list[struct {
-		ID contest.BoardID `db:"id"`
+		ID       contest.BoardID `db:"id"`
+		Replaced bool            `db:"replaced"`
 		boardColumns
 	}](ctx, s.reader, "boards", challenge)
 	boards := make([]contest.Board, len(rows))
 	for i, row := range rows {
-		boards[i] = contest.Board{ID: row.ID, BoardKey: row.key(challenge)}
+		boards[i] = contest.Board{ID: row.ID, BoardKey: row.key(challenge), Replaced: row.Replaced}
 	}
 	return boards, err
 }

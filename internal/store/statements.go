@@ -16,9 +16,11 @@ var (
 	resultsSQL string
 	//go:embed queries/contenders.sql
 	contendersSQL string
+	//go:embed queries/challenges.sql
+	challengesSQL string
 
 	// statements holds each statement under the name of the "-- name:" line above it.
-	statements = byName(usersSQL + submissionsSQL + pendingSQL + resultsSQL + contendersSQL)
+	statements = byName(usersSQL + submissionsSQL + pendingSQL + resultsSQL + contendersSQL + challengesSQL)
 )
 
 func byName(text string) map[string]string {

@@ -42,6 +42,7 @@ type summary struct {
 	Verdict       sql.Null[string]  `db:"verdict"`
 	TimeUS        sql.Null[float64] `db:"time_us"`
 	TFLOPS        sql.Null[float64] `db:"tflops"`
+	GBs           sql.Null[float64] `db:"gb_s"`
 	BaselineName  sql.Null[string]  `db:"baseline_name"`
 	BaselineUS    sql.Null[float64] `db:"baseline_us"`
 	BaselineShare sql.Null[float64] `db:"baseline_share"`
@@ -82,6 +83,7 @@ func (r summary) result() *contest.Result {
 		Verdict:      report.Verdict(r.Verdict.V),
 		TimeUS:       r.TimeUS.V,
 		TFLOPS:       r.TFLOPS.V,
+		GBs:          r.GBs.V,
 		Flagged:      r.Flagged.V,
 		PersonalBest: r.PersonalBest.V,
 	}

@@ -7,7 +7,26 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 RETURNING id;
 
 -- name: report
-SELECT report_json FROM attempts WHERE submission_id = $1 ORDER BY id DESC LIMIT 1;
+SELECT report_json FROM attempts WHERE submission_id = $1 ORDER BY id LIMIT 1;
+
+-- name: attempted
+SELECT count(*) > 0 FROM attempts
+WHERE submission_id = $1 AND challenge_version = $2 AND device_kind = $3 AND device_name = $4 AND protocol = $5;
+
+-- name: results
+SELECT challenge, challenge_version, device_kind, device_name, protocol, verdict, time_us, tflops, gb_s,
+       baseline_name, baseline_us, baseline_share, flagged, personal_best
+FROM submissions s
+JOIN attempts a ON a.submission_id = s.id
+WHERE s.id = $1
+ORDER BY a.id;
+
+-- name: attempts
+SELECT s.user_id AS "user", s.id AS submission, a.challenge_version AS challengeversion, a.protocol,
+       CASE a.verdict WHEN 'accepted' THEN a.time_us ELSE 0 END AS timeus
+FROM submissions s
+JOIN attempts a ON a.submission_id = s.id
+WHERE s.challenge = $1 AND a.device_kind = $2 AND a.device_name = $3;
 
 -- name: useBoard
 INSERT INTO boards (challenge, challenge_version, device_kind, device_name, protocol, used_at)
@@ -16,10 +35,14 @@ ON CONFLICT (challenge, challenge_version, device_kind, device_name, protocol) D
 RETURNING id;
 
 -- name: boards
-SELECT id, challenge_version, device_kind, device_name, protocol
+SELECT id, challenge_version, device_kind, device_name, protocol, replaced
 FROM boards
 WHERE challenge = $1
 ORDER BY used_at DESC, id DESC;
+
+-- name: replaceBoards
+UPDATE boards SET replaced = NOT replaced
+WHERE challenge = $1 AND device_kind = $3 AND device_name = $4 AND replaced = (challenge_version = $2 AND protocol = $5);
 
 -- name: keptReport
 SELECT a.report_json

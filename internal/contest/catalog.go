@@ -1,0 +1,114 @@
+package contest
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/entry"
+)
+
+// Added is the last good version of a challenge that an organiser added. It takes
+// the place of a built-in one of its name until it is removed.
+type Added struct {
+	*challenge.Challenge
+	Removed bool
+}
+
+// catalog is the challenges at one moment. It is replaced whole, and never changed.
+type catalog struct {
+	added map[string]Added
+	// open take entries. known are those, and then the closed ones, which only have boards and waiting submissions.
+	open, known challenge.Catalog
+}
+
+func newCatalog(builtIn challenge.Catalog, added []Added) *catalog {
+	c := &catalog{added: map[string]Added{}}
+	for _, a := range added {
+		c.added[a.Name] = a
+	}
+	open := map[string]*challenge.Challenge{}
+	for _, ch := range builtIn {
+		open[ch.Name] = ch
+	}
+	var closed challenge.Catalog
+	for name, a := range c.added {
+		if !a.Removed {
+			open[name] = a.Challenge
+		} else if open[name] == nil {
+			closed = append(closed, a.Challenge)
+		}
+	}
+	byName := func(a, b *challenge.Challenge) int { return strings.Compare(a.Name, b.Name) }
+	slices.SortFunc(closed, byName)
+	c.open = slices.SortedFunc(maps.Values(open), byName)
+	c.known = slices.Concat(c.open, closed)
+	return c
+}
+
+func (c *catalog) closed(name string) bool { return c.open.Find(name) == nil }
+
+// find returns the challenge that a person means by name. A refusal offers only open ones.
+func (c *catalog) find(name string) (*challenge.Challenge, error) {
+	if ch, err := entry.FindChallenge(c.known, name); err == nil {
+		return ch, nil
+	}
+	return entry.FindChallenge(c.open, name)
+}
+
+// Challenges returns the open challenges whose name starts with text, and then
+// those whose name or title holds it, in either case.
+func (c *Contest) Challenges(text string) challenge.Catalog {
+	text = strings.ToLower(strings.TrimSpace(text))
+	var starting, holding challenge.Catalog
+	for _, ch := range c.catalog.Load().open {
+		switch words := strings.ToLower(ch.Name + "\n" + ch.Title); {
+		case strings.HasPrefix(words, text):
+			starting = append(starting, ch)
+		case strings.Contains(words, text):
+			holding = append(holding, ch)
+		}
+	}
+	return append(starting, holding...)
+}
+
+// AddedChallenges returns those that were added and not removed, in this run or an earlier one.
+func (c *Contest) AddedChallenges() challenge.Catalog {
+	now := c.catalog.Load()
+	return slices.DeleteFunc(slices.Clone(now.open), func(ch *challenge.Challenge) bool { return now.added[ch.Name].Challenge != ch })
+}
+
+// AddChallenge opens a challenge, in place of any of its name. If its version
+// is another, Rejudge takes the entries over.
+func (c *Contest) AddChallenge(ctx context.Context, ch *challenge.Challenge) error {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	if like, err := entry.FindChallenge(c.catalog.Load().open, ch.Name); err == nil && like.Name != ch.Name {
+		return fmt.Errorf("contestants could not tell the name %s from %s; give the folder that name, or quite another", ch.Name, like.Name)
+	}
+	return c.save(ctx, Added{Challenge: ch})
+}
+
+// RemoveChallenge undoes AddChallenge: a built-in challenge of that name comes back, and any other is closed.
+func (c *Contest) RemoveChallenge(ctx context.Context, name string) error {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	a, ok := c.catalog.Load().added[name]
+	if !ok {
+		return nil
+	}
+	a.Removed = true
+	return c.save(ctx, a)
+}
+
+func (c *Contest) save(ctx context.Context, a Added) error {
+	if err := c.store.SaveChallenge(ctx, a); err != nil {
+		return fmt.Errorf("saving the challenge %s: %w", a.Name, err)
+	}
+	c.catalog.Store(newCatalog(c.cfg.Catalog, append(slices.Collect(maps.Values(c.catalog.Load().added)), a)))
+	c.stale.add(a.Name)
+	return nil
+}

@@ -1,0 +1,50 @@
+package contest
+
+import (
+	"slices"
+
+	"github.com/warpcup/warpcup/internal/job"
+)
+
+// Attempt is what decides whether a submission is judged again. TimeUS is 0 unless it was accepted.
+type Attempt struct {
+	Contender
+	Rules
+}
+
+// owed is the one rule for which submissions are judged again under the present
+// rules, given all attempts at a challenge on one device. On every other board,
+// those that the present rules rejected and those set aside are struck out, and
+// each user's contenders among the rest are owed. So a best that now fails gives
+// way to the next, and a change in the middle or back needs no rule of its own.
+func owed(attempts []Attempt, present Rules, setAside []job.ID) []job.ID {
+	tried, struck := map[job.ID]bool{}, map[job.ID]bool{}
+	for _, id := range setAside {
+		struck[id] = true
+	}
+	for _, a := range attempts {
+		if a.Rules == present {
+			tried[a.Submission], struck[a.Submission] = true, a.TimeUS == 0
+		}
+	}
+	type place struct {
+		Rules
+		UserID
+	}
+	own := map[place][]Contender{}
+	for _, a := range attempts {
+		if at := (place{a.Rules, a.User}); a.TimeUS > 0 && !struck[a.Submission] {
+			own[at] = append(own[at], a.Contender)
+		}
+	}
+	var ids []job.ID
+	for _, contenders := range own {
+		for _, c := range Prune(contenders) {
+			if !tried[c.Submission] {
+				ids = append(ids, c.Submission)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}

@@ -195,6 +195,7 @@ func (s *server) startJudging(ctx context.Context) {
 	if warning := s.runner.Warning(); warning != "" {
 		s.log.Warn(warning)
 	}
+	tasks.Go(func() { s.contest.Rejudge(ctx) })
 	tasks.Go(func() { worker.Run(ctx, s.queue, s.runner, s.log) })
 	// With no bot no entry can arrive, and a large download would be for nothing.
 	if s.Token != "" {

@@ -23,11 +23,14 @@ func (c *Contest) enqueue(ctx context.Context, id job.ID) error {
 	if err != nil {
 		return fmt.Errorf("reading the entry: %w", err)
 	}
-	ch := c.catalog.Load().known.Find(e.Options.Challenge)
+	catalog := c.catalog.Load()
+	ch := catalog.known.Find(e.Options.Challenge)
 	if ch == nil {
 		return fmt.Errorf("the challenge %s is no longer in the catalog", e.Options.Challenge)
 	}
-	return c.queue.Enqueue(ctx, job.Job{Submission: id, Entry: e, Challenge: ch})
+	sent := *ch
+	sent.Kin = catalog.open.KinOf(ch)
+	return c.queue.Enqueue(ctx, job.Job{Submission: id, Entry: e, Challenge: &sent})
 }
 
 // postpone treats a job that did not reach the queue like one that failed on a worker.

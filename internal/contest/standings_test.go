@@ -24,13 +24,17 @@ func standings(t *testing.T, c *contesttest.Competition, q contest.StandingsQuer
 	return s
 }
 
-func wantRows(t *testing.T, s contest.Standings, want ...string) {
-	t.Helper()
+func rowsOf(s contest.Standings) []string {
 	var got []string
 	for _, row := range s.Rows {
 		got = append(got, fmt.Sprintf("%s %s %g #%d", row.RankText(), row.UserName, row.Result.TimeUS, row.ID))
 	}
-	if !slices.Equal(got, want) {
+	return got
+}
+
+func wantRows(t *testing.T, s contest.Standings, want ...string) {
+	t.Helper()
+	if got := rowsOf(s); !slices.Equal(got, want) {
 		t.Errorf("the board is %q, want %q", got, want)
 	}
 }

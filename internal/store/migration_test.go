@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pressly/goose/v3"
@@ -20,8 +21,11 @@ import (
 //go:embed testdata/schema1_rows.sql
 var schema1Rows string
 
-// upgraded fills a database of schema 1, and opens it.
-func upgraded(t *testing.T) *Store {
+//go:embed testdata/schema2_rows.sql
+var schema2Rows string
+
+// upgraded fills a database with the rows of schema 1 and of each later one that is given, and opens it.
+func upgraded(t *testing.T, later ...string) *Store {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "db")
 	db, err := connect(file, 1, "foreign_keys(ON)")
@@ -32,9 +36,13 @@ func upgraded(t *testing.T) *Store {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err1 := provider.UpTo(t.Context(), 1)
-	_, err2 := db.Exec(schema1Rows)
-	if err := errors.Join(err1, err2, db.Close()); err != nil {
+	var errs []error
+	for i, rows := range append([]string{schema1Rows}, later...) {
+		_, err1 := provider.UpTo(t.Context(), int64(i+1))
+		_, err2 := db.Exec(rows)
+		errs = append(errs, err1, err2)
+	}
+	if err := errors.Join(append(errs, db.Close())...); err != nil {
 		t.Fatal(err)
 	}
 	return open(t, file)
@@ -85,5 +93,24 @@ func TestADatabaseOfSchema1KeepsItsFirstQuietTimes(t *testing.T) {
 	record(t, s, 10, r)
 	if got, err := s.Report(t.Context(), 10); err != nil || *got.TimeUS != 200 || !got.TimeKept {
 		t.Errorf("got %+v, %v; want the time of submission 6", got, err)
+	}
+}
+
+func TestADatabaseOfSchema2ShowsItsLastBoardUntilThatIsJudgedAgain(t *testing.T) {
+	s := upgraded(t, schema2Rows)
+	cfg := contest.Config{Catalog: challenge.Catalog{{Name: "matmul", Version: "v3"}}, Device: board.Device}
+	c, err := contest.Open(t.Context(), cfg, s, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: "matmul"})
+	if err != nil || got.Board.ID != 3 || len(got.Boards) != 3 || !strings.Contains(got.Note, "being judged again") {
+		t.Fatalf("the standings are %+v, %v", got, err)
+	}
+	if rate := got.Rows[0].Result.Rate(); rate != "2400 GB/s" {
+		t.Errorf("the rate is %q", rate)
+	}
+	if attempts, err := s.Attempts(t.Context(), "matmul", board.Device); err != nil || len(attempts) != 9 {
+		t.Errorf("the attempts are %+v, %v", attempts, err)
 	}
 }

@@ -38,22 +38,28 @@ type Competition struct {
 	*contest.Contest
 	Config contest.Config
 	Queue  *queue.Queue
+	// Log holds that of all runs.
+	Log *Log
 
 	t    testing.TB
 	dir  string
 	stop func()
+	// start runs a task until the next stop.
+	start     func(task func(context.Context))
+	rejudging bool
 }
 
 // Start opens an empty competition on GPU, with limits that a test does not meet unless it changes them.
 func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 	t.Helper()
 	catalog, err := challenge.Load(challenges.Files)
-	c := &Competition{t: t, dir: t.TempDir(), stop: func() {}, Config: contest.Config{
+	log := &Log{}
+	c := &Competition{Log: log, t: t, dir: t.TempDir(), stop: func() {}, Config: contest.Config{
 		Catalog: catalog,
 		Device:  GPU,
 		Limits:  contest.Limits{SourceBytes: entry.DefaultMaxBytes, Waiting: 1000, PerMinute: 1000},
 		Retry:   contest.Retry{FirstPause: time.Millisecond, Tries: 3},
-		Log:     slog.New(slog.DiscardHandler),
+		Log:     slog.New(slog.NewTextHandler(log, nil)),
 	}}
 	c.check(err)
 	t.Cleanup(func() { c.stop() })
@@ -77,14 +83,32 @@ func (c *Competition) Restart(changes ...func(*contest.Config)) {
 	c.check(c.Queue.DeliverTo(c.Contest, c.Config.Log))
 
 	ctx, cancel := context.WithCancel(context.Background())
-	var dispatch sync.WaitGroup
-	dispatch.Go(func() { c.Dispatch(ctx) })
+	var tasks sync.WaitGroup
+	c.start = func(task func(context.Context)) { tasks.Go(func() { task(ctx) }) }
+	c.start(c.Dispatch)
+	if c.rejudging {
+		c.start(c.Rejudge)
+	}
 	c.stop = sync.OnceFunc(func() {
 		cancel()
-		dispatch.Wait()
+		tasks.Wait()
 		c.Queue.Close()
 		c.check(db.Close())
 	})
+}
+
+// StartRejudging lets jobs come that no submission made, in this run and all later ones.
+func (c *Competition) StartRejudging() {
+	c.rejudging = true
+	c.start(c.Rejudge)
+}
+
+// ChangeMatmul puts another version in the place of the built-in one.
+func (c *Competition) ChangeMatmul(version string) {
+	c.t.Helper()
+	changed := *c.Config.Catalog.Find(challenge.Default)
+	changed.Version = version
+	c.check(c.AddChallenge(c.t.Context(), &changed))
 }
 
 // Stop closes the database and the queue under the contest, so that its methods fail.
@@ -122,6 +146,17 @@ func (c *Competition) Take() job.Lease {
 func (c *Competition) Finish(lease job.Lease, r report.Report) {
 	c.t.Helper()
 	c.check(lease.Finish(c.t.Context(), job.Outcome{Report: &r}))
+}
+
+// Judge accepts a job with a time, or with 0 rejects it, under the job's own version.
+func (c *Competition) Judge(lease job.Lease, us float64) {
+	c.t.Helper()
+	r := c.Report(report.WrongAnswer)
+	if us > 0 {
+		r = c.Accepted(us)
+	}
+	r.ChallengeVersion = lease.Job().Challenge.Version
+	c.Finish(lease, r)
 }
 
 // Fail ends a job with a failure of ours.

@@ -98,6 +98,9 @@ func (s *server) run(ctx context.Context) error {
 	if err := s.openContest(ctx, catalog); err != nil {
 		return err
 	}
+	if err := s.watchChallenges(ctx); err != nil {
+		return err
+	}
 	s.startJudging(ctx)
 	if err := s.startBot(ctx); err != nil {
 		return err
@@ -179,14 +182,19 @@ func (s *server) openContest(ctx context.Context, catalog challenge.Catalog) err
 	return s.queue.DeliverTo(s.contest, s.log)
 }
 
-func (s *server) startJudging(ctx context.Context) {
+// background runs a task until the server stops.
+func (s *server) background(ctx context.Context, task func(context.Context)) {
 	ctx, cancel := context.WithCancel(ctx)
-	var tasks sync.WaitGroup
+	var running sync.WaitGroup
+	running.Go(func() { task(ctx) })
 	s.onStop(func() {
 		cancel()
-		tasks.Wait()
+		running.Wait()
 	})
-	tasks.Go(func() { s.contest.Dispatch(ctx) })
+}
+
+func (s *server) startJudging(ctx context.Context) {
+	s.background(ctx, s.contest.Dispatch)
 	if s.runner == nil {
 		fmt.Fprintln(s.out, "Device:  none. Submissions wait until the server is started with one.")
 		return
@@ -195,20 +203,22 @@ func (s *server) startJudging(ctx context.Context) {
 	if warning := s.runner.Warning(); warning != "" {
 		s.log.Warn(warning)
 	}
-	tasks.Go(func() { s.contest.Rejudge(ctx) })
-	tasks.Go(func() { worker.Run(ctx, s.queue, s.runner, s.log) })
+	s.background(ctx, s.contest.Rejudge)
+	s.background(ctx, func(ctx context.Context) { worker.Run(ctx, s.queue, s.runner, s.log) })
 	// With no bot no entry can arrive, and a large download would be for nothing.
-	if s.Token != "" {
-		tasks.Go(func() { s.prepareToolkit(ctx) })
+	if s.Token == "" {
+		return
 	}
+	s.background(ctx, func(ctx context.Context) {
+		if err := s.prepareToolkit(ctx, s.runner); err != nil && ctx.Err() == nil {
+			s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, and .cu entries may be set aside", "error", err)
+		}
+	})
 }
 
-func (s *server) prepareToolkit(ctx context.Context) {
+func (s *server) prepareToolkit(ctx context.Context, r *runner.Runner) error {
 	var once sync.Once
-	err := s.runner.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
-	if err != nil && ctx.Err() == nil {
-		s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, and .cu entries may be set aside", "error", err)
-	}
+	return r.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
 }
 
 func (s *server) startBot(ctx context.Context) error {

@@ -127,7 +127,7 @@ func TestUsersAreKnownByIdentityAndNotByName(t *testing.T) {
 
 func TestHistoryKeepsToOneChallenge(t *testing.T) {
 	c := contesttest.Start(t, func(cfg *contest.Config) {
-		other := *cfg.Catalog[0]
+		other := *cfg.Catalog.Find("matmul")
 		other.Name = "other"
 		cfg.Catalog = append(cfg.Catalog, &other)
 	})
@@ -143,5 +143,5 @@ func TestHistoryKeepsToOneChallenge(t *testing.T) {
 		t.Errorf("got %+v, %v; want submission 1 as the last of three", h, err)
 	}
 	_, err = c.History(t.Context(), first, "nothing", contest.Page{})
-	wantRefusal(t, err, "transpose, other")
+	wantRefusal(t, err, "matmul, other")
 }

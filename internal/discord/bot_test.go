@@ -1,10 +1,8 @@
 package discord
 
 import (
-	"bytes"
 	"log/slog"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -24,7 +22,7 @@ type scene struct {
 	t       *testing.T
 	discord *discordtest.Server
 	bot     *Bot
-	log     logBuffer
+	log     contesttest.Log
 }
 
 func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
@@ -92,23 +90,6 @@ func wantNoText(t *testing.T, text string, parts ...string) {
 			t.Errorf("%q should not be in:\n%s", part, text)
 		}
 	}
-}
-
-type logBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (l *logBuffer) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
-func (l *logBuffer) String() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.String()
 }
 
 func TestInviteLinkNamesTheApplication(t *testing.T) {

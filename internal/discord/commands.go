@@ -10,11 +10,11 @@ import (
 const maxOptionLength = 200
 
 var commands = []disgo.ApplicationCommandCreate{
-	command("submit", "Have a kernel checked, timed and ranked",
+	command("submit", "Have a kernel, or a host function solve or solution, checked, timed and ranked",
 		disgo.ApplicationCommandOptionAttachment{Name: "kernel", Description: "Your .cu or .ptx file", Required: true},
 		textOption("name", "The kernel's name, if the file has several"),
-		textOption("local_size", "Threads in a block, such as (16, 16, 1)"),
-		textOption("global_size", "Blocks in the grid (not threads), such as (64, 64, 1)"),
+		textOption("local_size", "Threads in a block, such as (16, 16, 1); a host function needs none"),
+		textOption("global_size", "Blocks in the grid (not threads), such as (64, 64, 1); a host function needs none"),
 		disgo.ApplicationCommandOptionBool{Name: "transpose_a", Description: "Get A transposed in memory, at no cost"},
 		disgo.ApplicationCommandOptionBool{Name: "transpose_b", Description: "Get B transposed in memory, at no cost"},
 		challengeOption("The challenge, if the file or the kernel is not named like it"),

@@ -74,13 +74,37 @@ func TestShowKeepsDevicesApartAndLabelsModelledTimes(t *testing.T) {
 	wantText(t, s.submit(first).Reply(), "Place 1", "no device")
 }
 
+// manyChallenges leaves matmul, and adds 30 whose organiser's words are long and full of markup.
 func manyChallenges(cfg *contest.Config) {
+	cfg.Catalog = challenge.Catalog{cfg.Catalog.Find("matmul")}
 	for i := range 30 {
 		c := *cfg.Catalog[0]
-		c.Name = fmt.Sprintf("scan-%02d", i)
-		c.Manifest = challenge.Manifest{Title: strings.Repeat("Prefix ", 50), Summary: strings.Repeat("sum ", 500)}
+		c.Name = fmt.Sprintf("scan-%02d-%s", i, strings.Repeat("_", 32))
+		c.Title, c.Summary = strings.Repeat("**Matmul**\n😀", 50), strings.Repeat("[sum](https://example.org) @everyone ", 500)
 		cfg.Catalog = append(cfg.Catalog, &c)
 	}
+}
+
+func TestTheLongestListsFitAMessage(t *testing.T) {
+	s := newScene(t, manyChallenges)
+	long := discordtest.UserNamed(strings.Repeat("_", 32))
+	for _, c := range s.Config.Catalog[:pageSize+1] {
+		for _, who := range []contest.Identity{known(long), contesttest.Identity(strings.Repeat("*", 32))} {
+			request := contesttest.Request(who)
+			request.File, request.Options.Challenge = strings.Repeat("😀", 100)+".cu", c.Name
+			if _, err := s.Submit(t.Context(), request); err != nil {
+				t.Fatal(err)
+			}
+			r := s.Accepted(100)
+			r.ChallengeVersion, r.GBs, r.Flagged, r.Baseline.Name = "earlier", 2370, true, strings.Repeat("*", 500)
+			s.Finish(s.Take(), r)
+		}
+	}
+	wantText(t, s.discord.Run(long, "show").Reply(), "share the lead", "Being judged again.")
+	wantText(t, s.discord.Run(long, "submissions").Reply(), "2370 GB/s", "flagged · earlier rules")
+	board := s.discord.Run(long, "show", discordtest.Text("challenge", s.Config.Catalog[1].Name)).Reply()
+	wantText(t, board, `\*\*Matmul\*\* 😀`, "being judged again", `2370 GB/s · 50.0 % of \*\*`)
+	wantNoText(t, board.String(), "@everyone", "[sum](")
 }
 
 func TestShowAloneListsTheChallenges(t *testing.T) {
@@ -89,7 +113,7 @@ func TestShowAloneListsTheChallenges(t *testing.T) {
 	s.Score(known(first), 200)
 	list := s.discord.Run(first, "show").Reply()
 	wantText(t, list, "`matmul` C = A·B", "**second** leads with 100.0 µs. You are rank 2 of 2.", "No time yet.", "Page 1 of 4")
-	wantText(t, s.discord.Press(first, list, "Next").Reply(), "`scan-09`")
+	wantText(t, s.discord.Press(first, list, "Next").Reply(), "`scan-09-")
 }
 
 func TestChallengesAreSuggested(t *testing.T) {
@@ -99,10 +123,21 @@ func TestChallengesAreSuggested(t *testing.T) {
 			t.Errorf("/%s suggests %+v", command, got)
 		}
 	}
-	for typed, want := range map[string]int{"": 25, "scan-1": 10, "nothing": 0} {
+	for typed, want := range map[string]int{"": 25, "scan-1": 10, "nothing": 0, "matmul": 25} {
 		if got := s.discord.Complete(first, "show", "challenge", typed); len(got) != want {
 			t.Errorf("%q has %d suggestions, want %d", typed, len(got), want)
 		}
+	}
+	own := *s.Config.Catalog[0]
+	own.Name = "sum-of-matmul"
+	if err := s.AddChallenge(t.Context(), &own); err != nil {
+		t.Fatal(err)
+	}
+	if got := s.discord.Complete(first, "submit", "challenge", "s"); len(got) != maxChoices || got[0].Value == "matmul" {
+		t.Errorf("names that start with what was typed should come first: %+v", got)
+	}
+	if got := s.discord.Complete(first, "submit", "challenge", "sum"); len(got) != 1 || got[0].Value != own.Name {
+		t.Errorf("a challenge that was just added is suggested as %+v", got)
 	}
 }
 
@@ -131,7 +166,7 @@ func TestWhatIsUnknownIsRefusedInPrivate(t *testing.T) {
 	s := newScene(t)
 	for _, command := range []string{"show", "submissions"} {
 		reply := s.discord.Run(first, command, discordtest.Text("challenge", "matmull")).Reply()
-		wantText(t, reply, `no challenge "matmull"`, "choose one of: matmul")
+		wantText(t, reply, `no challenge "matmull"`, "choose one of: ", "matmul, ")
 		if !reply.Private {
 			t.Errorf("/%s refused in public", command)
 		}

@@ -6,7 +6,6 @@ package folderwatch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"maps"
@@ -22,7 +21,7 @@ import (
 
 const (
 	interval = time.Second
-	// retryScans spaces the tries at a folder whose fault may be the machine's, such as a missing toolkit.
+	// retryScans spaces the tries at a folder whose fault is the machine's, such as a missing toolkit.
 	retryScans = 60
 )
 
@@ -38,7 +37,7 @@ type Watcher struct {
 	Dir     string
 	Contest Contest
 	// Ready compiles a challenge's reference.
-	Ready func(context.Context, *challenge.Challenge) error
+	Ready func(context.Context, *challenge.Challenge) (*challenge.Challenge, error)
 	Log   *slog.Logger
 
 	// folders is nil before the first scan.
@@ -52,7 +51,7 @@ type folder struct {
 	seen, taken digest
 	// fault is the last one logged of that content.
 	fault string
-	// retryIn counts the scans until that content is tried again; 0 is never.
+	// retryIn counts the scans until that content is tried again; 0 or less is never.
 	retryIn int
 }
 
@@ -117,7 +116,7 @@ func (w *Watcher) names() ([]string, error) {
 func (w *Watcher) take(ctx context.Context, name string, f *folder, now digest) {
 	if now != f.taken {
 		*f = folder{taken: now}
-	} else if f.retryIn = max(f.retryIn-1, -1); f.retryIn != 0 {
+	} else if f.retryIn--; f.retryIn != 0 {
 		return
 	}
 	var err error
@@ -129,7 +128,10 @@ func (w *Watcher) take(ctx context.Context, name string, f *folder, now digest) 
 	if err == nil || ctx.Err() != nil {
 		return
 	}
-	if f.retryIn = retryScans; err.Error() == f.fault {
+	if _, own := errors.AsType[challenge.Mistakes](err); !own {
+		f.retryIn = retryScans
+	}
+	if err.Error() == f.fault {
 		return
 	}
 	f.fault = err.Error()
@@ -152,23 +154,20 @@ func (w *Watcher) remove(ctx context.Context, name string) error {
 }
 
 func (w *Watcher) load(ctx context.Context, name string) error {
-	c, err := challenge.LoadFolder(os.DirFS(filepath.Join(w.Dir, name)), name)
+	c, err := challenge.LoadFolder(os.DirFS(w.Dir), name)
 	if err != nil {
 		return err
 	}
-	last := w.Contest.AddedChallenges().Find(name)
-	sameVersion := last != nil && last.Version == c.Version
-	if sameVersion {
-		c.ReferencePTX = last.ReferencePTX
-	} else if err := w.Ready(ctx, c); err != nil {
-		return fmt.Errorf("compiling its reference: %w", err)
+	if c, err = w.Ready(ctx, c); err != nil {
+		return err
 	}
+	last := w.Contest.AddedChallenges().Find(name)
 	if reflect.DeepEqual(c, last) {
 		return nil
 	}
 	if err := w.Contest.AddChallenge(ctx, c); err != nil {
 		return err
 	}
-	w.Log.Info("challenge loaded", "challenge", name, "version", c.Version, "new_version", !sameVersion)
+	w.Log.Info("challenge loaded", "challenge", name, "version", c.Version, "new_version", last == nil || last.Version != c.Version)
 	return nil
 }

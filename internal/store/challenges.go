@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
@@ -11,6 +13,7 @@ import (
 func (s *Store) Challenges(ctx context.Context) ([]contest.Added, error) {
 	rows, err := list[struct {
 		JSON    []byte `db:"challenge_json"`
+		Texts   []byte `db:"texts_json"`
 		Removed bool   `db:"removed"`
 	}](ctx, s.reader, "challenges")
 	if err != nil {
@@ -18,8 +21,9 @@ func (s *Store) Challenges(ctx context.Context) ([]contest.Added, error) {
 	}
 	added := make([]contest.Added, len(rows))
 	for i, row := range rows {
-		added[i].Removed = row.Removed
-		if err := json.Unmarshal(row.JSON, &added[i].Challenge); err != nil {
+		c := &challenge.Challenge{}
+		added[i] = contest.Added{Challenge: c, Removed: row.Removed}
+		if err := errors.Join(json.Unmarshal(row.JSON, c), json.Unmarshal(row.Texts, &c.Texts)); err != nil {
 			return nil, err
 		}
 	}
@@ -28,9 +32,10 @@ func (s *Store) Challenges(ctx context.Context) ([]contest.Added, error) {
 
 // SaveChallenge implements contest.Store.
 func (s *Store) SaveChallenge(ctx context.Context, a contest.Added) error {
-	challengeJSON, err := json.Marshal(a.Challenge)
-	if err != nil {
+	challengeJSON, err1 := json.Marshal(a.Challenge)
+	textsJSON, err2 := json.Marshal(a.Texts)
+	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
-	return exec(ctx, s.writer, "saveChallenge", a.Name, string(challengeJSON), a.Removed)
+	return exec(ctx, s.writer, "saveChallenge", a.Name, string(challengeJSON), string(textsJSON), a.Removed)
 }

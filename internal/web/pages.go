@@ -24,6 +24,7 @@ const (
 func parse(page string) *template.Template {
 	return template.Must(template.New("layout.html").Funcs(template.FuncMap{
 		"boardPath": boardPath,
+		"statement": statementHTML,
 		"tieRule":   contest.TieRule,
 		"count":     func(n int, noun string) string { return english.Plural(n, noun, "") },
 		"add":       func(a, b int) int { return a + b },

@@ -107,3 +107,29 @@ func TestALostDatabaseShowsAsOurFault(t *testing.T) {
 		t.Errorf("the cause is on the page:\n%s", page)
 	}
 }
+
+func TestAnOrganisersStatementIsShownAndRunsNoScript(t *testing.T) {
+	c := contesttest.Start(t)
+	own := *c.Config.Catalog.Find("matmul")
+	own.Name, own.Title, own.Starter = "own", "<script>title", "// <script>starter"
+	own.Statement = "# Heading\n\nAdd **two**.\n\n<script>x</script>\n\n[link](javascript:x)\n"
+	if err := c.AddChallenge(t.Context(), &own); err != nil {
+		t.Fatal(err)
+	}
+	page := get(t, c, "/challenges/own", http.StatusOK, "&lt;script&gt;title", "Add <strong>two</strong>", "&lt;script&gt;starter")
+	if bad := regexp.MustCompile(`<script|javascript:|Heading|void reference`).FindString(page); bad != "" {
+		t.Errorf("%s is on the page:\n%s", bad, page)
+	}
+}
+
+func TestABoardShowsBandwidthAndSaysThatItIsBeingJudgedAgain(t *testing.T) {
+	c := contesttest.Start(t)
+	c.Enter(contesttest.Identity("first"))
+	r := c.Accepted(100)
+	r.TFLOPS, r.GBs, r.Baseline.Name = 0, 2370, "CUB"
+	c.Finish(c.Take(), r)
+	c.ChangeMatmul("v2")
+	for _, path := range []string{"/", "/challenges/matmul"} {
+		get(t, c, path, http.StatusOK, "being judged again", "earlier rules", ">Rate<", "first", "2370 GB/s", "50.0 % of CUB")
+	}
+}

@@ -1,6 +1,6 @@
 -- name: challenges
-SELECT challenge_json, removed FROM challenges;
+SELECT challenge_json, texts_json, removed FROM challenges;
 
 -- name: saveChallenge
-INSERT INTO challenges (name, challenge_json, removed) VALUES ($1, $2, $3)
-ON CONFLICT (name) DO UPDATE SET challenge_json = excluded.challenge_json, removed = excluded.removed;
+INSERT INTO challenges (name, challenge_json, texts_json, removed) VALUES ($1, $2, $3, $4)
+ON CONFLICT (name) DO UPDATE SET challenge_json = excluded.challenge_json, texts_json = excluded.texts_json, removed = excluded.removed;

@@ -4,6 +4,7 @@
 CREATE TABLE challenges (
     name           TEXT    PRIMARY KEY,
     challenge_json TEXT    NOT NULL,
+    texts_json     TEXT    NOT NULL,
     removed        BOOLEAN NOT NULL
 );
 

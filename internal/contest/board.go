@@ -103,11 +103,14 @@ func shown(boards []Board, ch *challenge.Challenge, device report.Device) BoardK
 }
 
 // note words what keeps a board's ranks from being the last word, or returns "".
-func (c *Contest) note(b Board, closed bool) string {
-	switch lost := len(c.again.setAside(b.BoardKey)); {
+func (c *Contest) note(ch *challenge.Challenge, b Board, closed bool) string {
+	outgoing := b.Outdated && !b.Replaced && (b.Device == c.cfg.Device || c.cfg.Device == report.Device{})
+	switch lost := len(c.again.setAside(presentKey(ch, b.Device))); {
 	case closed:
 		return "This challenge is closed, and takes no more entries."
-	case b.Outdated && !b.Replaced && (b.Device == c.cfg.Device || c.cfg.Device == report.Device{}):
+	case outgoing && lost > 0:
+		return "The rules have changed. This board's entries are being judged again, which a fault of ours has held up."
+	case outgoing:
 		return "The rules have changed. This board's entries are being judged again, and a new board takes its place once they all have been."
 	case b.Outdated:
 		return "These times were taken under earlier rules."

@@ -207,7 +207,7 @@ func TestTheBoardStaysWhenNothingCanBeJudged(t *testing.T) {
 		c.Fail(c.Take(), "the reference crashed")
 	}
 	c.AwaitLog("the board is not replaced")
-	wantBoard(t, c, underWay, oldRows...)
+	wantBoard(t, c, "a fault of ours has held up", oldRows...)
 	c.ChangeMatmul("mended")
 	judge(t, c, 1, "mended", 110)
 	judge(t, c, 3, "mended", 210)

@@ -79,7 +79,7 @@ func (c *Contest) Standings(ctx context.Context, q StandingsQuery) (Standings, e
 		return Standings{}, Refusal(fmt.Sprintf("%s has no board %d; ask for the challenge by its name alone", ch.Name, q.Board))
 	}
 	s := Standings{Challenge: ch, Board: boards[chosen], Boards: boards, Closed: catalog.closed(ch.Name)}
-	s.Note = c.note(s.Board, s.Closed)
+	s.Note = c.note(ch, s.Board, s.Closed)
 	if err := c.fill(ctx, &s, q); err != nil {
 		return Standings{}, fmt.Errorf("reading the standings of %s: %w", ch.Name, err)
 	}

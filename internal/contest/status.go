@@ -106,7 +106,7 @@ func (c *Contest) addNote(ctx context.Context, status *Status) error {
 	}
 	boards, err := c.boards(ctx, ch)
 	if i := indexOf(boards, status.Result.Board); i >= 0 {
-		status.Provisional, status.Note = boards[i].Outdated || boards[i].Filling, c.note(boards[i], catalog.closed(ch.Name))
+		status.Provisional, status.Note = boards[i].Outdated || boards[i].Filling, c.note(ch, boards[i], catalog.closed(ch.Name))
 	}
 	return err
 }

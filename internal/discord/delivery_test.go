@@ -145,3 +145,17 @@ func TestAChannelThatIsShutCostsOnlyTheAnnouncement(t *testing.T) {
 		t.Errorf("still owed: %+v, %v; the log is %q", owed, err, s.log.String())
 	}
 }
+
+func TestARankUnderNewRulesIsProvisionalAndNotAnnounced(t *testing.T) {
+	s := newScene(t)
+	s.Score(known(second), 100)
+	s.ChangeMatmul("v2")
+	i := s.submit(first)
+	s.Judge(s.Take(), 200)
+	verdict := i.Await(func(m discordtest.Message) bool { return m.Title() == "Accepted" })
+	wantText(t, verdict, "**Rank 1 of 1**. These ranks are provisional")
+	s.bot.Stop()
+	if posts := s.discord.Posts(0); len(posts) > 0 {
+		t.Errorf("it was announced: %v", posts)
+	}
+}

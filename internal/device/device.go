@@ -32,6 +32,8 @@ type Device interface {
 	// Library returns a vendor library as a module whose kernels are its
 	// routines, or ErrNoLibrary.
 	Library(name string) (Module, error)
+	// Encode returns the bytes of a tensor map.
+	Encode(plan.TensorMap) ([]byte, error)
 	Close() error
 }
 
@@ -44,6 +46,8 @@ type Module interface {
 	Time(plan.Plan) (Timing, error)
 	// Reset gives the module's global variables their initial values again.
 	Reset() error
+	// Variable returns where a global or constant variable is until the next Reset.
+	Variable(symbol string) (plan.Address, error)
 	// MachineCode returns what the device executes for a kernel, without names,
 	// line numbers or the code of other kernels.
 	MachineCode(kernel string) ([]byte, error)
@@ -133,6 +137,8 @@ type Info struct {
 	Node string `json:"node,omitempty"`
 	// Cores is how many host cores the CPU device uses.
 	Cores int `json:"cores,omitempty"`
+	// Attributes answer host code's questions about the device.
+	Attributes Attributes `json:"-"`
 }
 
 // Choice returns the device's value of --device: "gpu:0" or "cpu".

@@ -58,6 +58,8 @@ type Manner struct {
 	Cooperative bool
 	// Cluster is the blocks of a cluster, unless it is zero.
 	Cluster Dim3
+	// LargeClusters allows more than the eight blocks in a cluster that every GPU takes.
+	LargeClusters bool
 	// Early lets the kernel start before the one ahead of it has ended.
 	Early bool
 	// Carveout is the share of L1, in per cent, that the kernel prefers as shared memory, plus one.

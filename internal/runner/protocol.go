@@ -119,6 +119,8 @@ type done struct{}
 type found struct {
 	Info    device.Info
 	Warning string
+	// Attributes are Info's, which its JSON leaves out.
+	Attributes device.Attributes
 }
 
 type loaded struct {

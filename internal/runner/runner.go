@@ -63,6 +63,7 @@ func New(ctx context.Context, cfg Config) (*Runner, error) {
 		return nil, err
 	}
 	r.info, r.warning = chosen.Info, chosen.Warning
+	r.info.Attributes = chosen.Attributes
 	r.replays = r.newReplays()
 
 	if r.warm {

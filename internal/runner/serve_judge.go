@@ -30,6 +30,7 @@ func serveJudge(p *parent) (event, error) {
 	if err != nil {
 		return event{}, err
 	}
+	chosen.Attributes = chosen.Info.Attributes
 	p.tell(event{Found: &chosen})
 	if j.device, err = openDevice(chosen.Info, *j.wanted, p.progress); err != nil {
 		return event{}, err

@@ -92,8 +92,9 @@ func Describe() device.Info {
 		ClockMHz:          clockMHz,
 		MemoryBytes:       memoryBytes,
 		BandwidthGBs:      bandwidthGBs,
-		L2Bytes:           50 << 20,
+		L2Bytes:           l2Bytes,
 		Limits:            limits,
+		Attributes:        attributes,
 		Cores:             runtime.GOMAXPROCS(0),
 	}
 }

@@ -18,6 +18,7 @@ const (
 	residentShared  = model.ResidentShared
 	reservedShared  = model.ReservedShared
 	vectorBytes     = model.VectorBytes
+	l2Bytes         = 50 << 20
 )
 
 // tally is what blocks did.

@@ -105,19 +105,35 @@ func (mod *module) Time(p plan.Plan) (device.Timing, error) {
 }
 
 func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error) {
-	for _, call := range p.Launches() {
-		l, err := mod.prepare(call, checks)
-		if err == nil {
-			err = l.cooperate()
+	for _, step := range p {
+		var took float64
+		if call, ok := step.(plan.Launch); ok {
+			took, err = mod.launch(call, checks)
+		} else {
+			took, err = mod.transfer(step, checks)
 		}
 		if err != nil {
 			return 0, err
 		}
-		counted, err := l.run()
-		if err != nil {
-			return 0, err
-		}
-		us += l.modelledUS(counted)
+		us += took
 	}
 	return us, nil
+}
+
+func (mod *module) launch(call plan.Launch, checks *inquiry) (us float64, err error) {
+	if call.Cluster.Count() > 1 {
+		return 0, mod.lacks(0, "clusters of blocks")
+	}
+	l, err := mod.prepare(call, checks)
+	if err == nil {
+		err = l.cooperate()
+	}
+	if err != nil {
+		return 0, err
+	}
+	counted, err := l.run()
+	if err != nil {
+		return 0, err
+	}
+	return l.modelledUS(counted), nil
 }

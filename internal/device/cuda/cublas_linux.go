@@ -82,6 +82,8 @@ func (c *cublas) Time(p plan.Plan) (device.Timing, error) {
 
 func (c *cublas) Reset() error { return nil }
 
+func (c *cublas) Variable(string) (plan.Address, error) { return 0, errors.ErrUnsupported }
+
 func (c *cublas) MachineCode(string) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 func (c *cublas) Close() error {

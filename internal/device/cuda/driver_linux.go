@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
 )
 
@@ -25,21 +26,21 @@ type (
 
 // driver is the part of the driver API in use. Each field is bound to the symbol in its tag.
 type driver struct {
-	Init             func(flags uint32) status                             `c:"cuInit"`
-	DriverVersion    func(version *int32) status                           `c:"cuDriverGetVersion"`
-	ErrorName        func(s status, name **byte) status                    `c:"cuGetErrorName"`
-	ErrorString      func(s status, text **byte) status                    `c:"cuGetErrorString"`
-	DeviceCount      func(count *int32) status                             `c:"cuDeviceGetCount"`
-	DeviceName       func(name []byte, length int32, d ordinal) status     `c:"cuDeviceGetName"`
-	DeviceAttribute  func(value *int32, attribute int32, d ordinal) status `c:"cuDeviceGetAttribute"`
-	DeviceMemory     func(bytes *int64, d ordinal) status                  `c:"cuDeviceTotalMem_v2"`
-	DeviceUUID       func(uuid *[16]byte, d ordinal) status                `c:"cuDeviceGetUuid"`
-	DeviceBus        func(id []byte, length int32, d ordinal) status       `c:"cuDeviceGetPCIBusId"`
-	RetainContext    func(c *context, d ordinal) status                    `c:"cuDevicePrimaryCtxRetain"`
-	ResetContext     func(d ordinal) status                                `c:"cuDevicePrimaryCtxReset_v2"`
-	SetContext       func(c context) status                                `c:"cuCtxSetCurrent"`
-	Synchronize      func() status                                         `c:"cuCtxSynchronize"`
-	ResetPersistence func() status                                         `c:"cuCtxResetPersistingL2Cache"`
+	Init             func(flags uint32) status                                `c:"cuInit"`
+	DriverVersion    func(version *int32) status                              `c:"cuDriverGetVersion"`
+	ErrorName        func(s status, name **byte) status                       `c:"cuGetErrorName"`
+	ErrorString      func(s status, text **byte) status                       `c:"cuGetErrorString"`
+	DeviceCount      func(count *int32) status                                `c:"cuDeviceGetCount"`
+	DeviceName       func(name []byte, length int32, d ordinal) status        `c:"cuDeviceGetName"`
+	DeviceAttribute  func(value *int32, a device.Attribute, d ordinal) status `c:"cuDeviceGetAttribute"`
+	DeviceMemory     func(bytes *int64, d ordinal) status                     `c:"cuDeviceTotalMem_v2"`
+	DeviceUUID       func(uuid *[16]byte, d ordinal) status                   `c:"cuDeviceGetUuid"`
+	DeviceBus        func(id []byte, length int32, d ordinal) status          `c:"cuDeviceGetPCIBusId"`
+	RetainContext    func(c *context, d ordinal) status                       `c:"cuDevicePrimaryCtxRetain"`
+	ResetContext     func(d ordinal) status                                   `c:"cuDevicePrimaryCtxReset_v2"`
+	SetContext       func(c context) status                                   `c:"cuCtxSetCurrent"`
+	Synchronize      func() status                                            `c:"cuCtxSynchronize"`
+	ResetPersistence func() status                                            `c:"cuCtxResetPersistingL2Cache"`
 
 	Alloc         func(a *plan.Address, bytes int64) status                          `c:"cuMemAlloc_v2"`
 	MemoryLeft    func(free, total *int64) status                                    `c:"cuMemGetInfo_v2"`
@@ -61,15 +62,24 @@ type driver struct {
 	Link          func(l linker, cubin **byte, bytes *int) status `c:"cuLinkComplete"`
 	DestroyLinker func(l linker) status                           `c:"cuLinkDestroy"`
 
-	LoadModule   func(m *handle, image []byte) status                   `c:"cuModuleLoadData"`
-	UnloadModule func(m handle) status                                  `c:"cuModuleUnload"`
-	GetFunction  func(f *function, m handle, name string) status        `c:"cuModuleGetFunction"`
-	GetAttribute func(value *int32, attribute int32, f function) status `c:"cuFuncGetAttribute"`
-	SetAttribute func(f function, attribute, value int32) status        `c:"cuFuncSetAttribute"`
-	Launch       func(f function, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32,
-		s stream, args []unsafe.Pointer, extra uintptr) status `c:"cuLaunchKernel"`
-	LaunchTogether func(f function, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32,
-		s stream, args []unsafe.Pointer) status `c:"cuLaunchCooperativeKernel"`
+	LoadModule   func(m *handle, image []byte) status                              `c:"cuModuleLoadData"`
+	UnloadModule func(m handle) status                                             `c:"cuModuleUnload"`
+	GetFunction  func(f *function, m handle, name string) status                   `c:"cuModuleGetFunction"`
+	GetAttribute func(value *int32, attribute int32, f function) status            `c:"cuFuncGetAttribute"`
+	SetAttribute func(f function, attribute, value int32) status                   `c:"cuFuncSetAttribute"`
+	GetVariable  func(a *plan.Address, bytes *int64, m handle, name string) status `c:"cuModuleGetGlobal_v2"`
+
+	Launch func(c *launchConfig, f function, args []unsafe.Pointer, extra uintptr) status `c:"cuLaunchKernelEx"`
+
+	AllocStage func(p **byte, bytes int, flags uint32) status                                      `c:"cuMemHostAlloc"`
+	FreeStage  func(p *byte) status                                                                `c:"cuMemFreeHost"`
+	CopyRun    func(dst, src plan.Address, bytes int64, s stream) status                           `c:"cuMemcpyAsync"`
+	CopyRows   func(c *rowCopy, s stream) status                                                   `c:"cuMemcpy2DAsync_v2"`
+	SetRun     func(dst plan.Address, value byte, bytes int64, s stream) status                    `c:"cuMemsetD8Async"`
+	SetRows    func(dst plan.Address, pitch int64, value byte, width, rows int64, s stream) status `c:"cuMemsetD2D8Async"`
+
+	EncodeTiled func(into *byte, element, rank uint32, start plan.Address, extents, strides []uint64, box, steps []uint32,
+		interleave, swizzle, promotion, fill uint32) status `c:"cuTensorMapEncodeTiled"`
 }
 
 // cu is usable once loadDriver has succeeded.

@@ -18,6 +18,8 @@ type gpu struct {
 	timer  *timer
 	// cubins holds what the driver has made of each PTX, since the reference is loaded again and again.
 	cubins map[string][]byte
+	// stage is pinned host memory for the uploads of a plan.
+	stage []byte
 }
 
 // Open takes a GPU. A context belongs to a thread, so the calling goroutine is

@@ -11,22 +11,6 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Values of CUdevice_attribute. The block's and the grid's are followed by those of y and z.
-const (
-	attributeThreadsPerBlock = 1
-	attributeBlockX          = 2
-	attributeGridX           = 5
-	attributeClockKHz        = 13
-	attributeSMs             = 16
-	attributeMemoryClockKHz  = 36
-	attributeBusBits         = 37
-	attributeL2Bytes         = 38
-	attributeMajor           = 75
-	attributeMinor           = 76
-	attributeSharedOptIn     = 97
-	attributePersistingBytes = 108
-)
-
 // List describes the machine's GPUs, without making a context on any.
 func List() ([]device.Info, error) {
 	if err := loadDriver(); err != nil {
@@ -56,32 +40,33 @@ func describe(d ordinal) (device.Info, error) {
 	name, bus := make([]byte, 256), make([]byte, 32)
 	failure := cmp.Or(cu.DriverVersion(&version), cu.DeviceMemory(&memory, d), cu.DeviceName(name, int32(len(name)), d),
 		cu.DeviceUUID(&uuid, d), cu.DeviceBus(bus, int32(len(bus)), d))
-	get := func(attribute int32) int64 {
-		var value int32
-		failure = cmp.Or(failure, cu.DeviceAttribute(&value, attribute, d))
-		return int64(value)
+	var attributes device.Attributes
+	for i := range attributes {
+		_ = cu.DeviceAttribute(&attributes[i], device.Attribute(i), d)
 	}
-	axes := func(x int32) plan.Dim3 { return plan.Dim3{get(x), get(x + 1), get(x + 2)} }
+	get := func(a device.Attribute) int64 { return int64(attributes[a]) }
+	axes := func(x device.Attribute) plan.Dim3 { return plan.Dim3{get(x), get(x + 1), get(x + 2)} }
 
 	const transfersPerClock = 2
 	info := device.Info{
 		Device:            report.Device{Kind: report.GPU, Name: unix.ByteSliceToString(name)},
 		Index:             int(d),
-		ComputeCapability: device.Capability{Major: int(get(attributeMajor)), Minor: int(get(attributeMinor))},
-		SMs:               int(get(attributeSMs)),
-		ClockMHz:          int(get(attributeClockKHz) / 1000),
+		ComputeCapability: device.Capability{Major: int(get(device.Major)), Minor: int(get(device.Minor))},
+		SMs:               int(get(device.Multiprocessors)),
+		ClockMHz:          int(get(device.ClockKHz) / 1000),
 		MemoryBytes:       memory,
-		BandwidthGBs:      float64(transfersPerClock*get(attributeMemoryClockKHz)*get(attributeBusBits)/8) / 1e6,
-		L2Bytes:           get(attributeL2Bytes),
+		BandwidthGBs:      float64(transfersPerClock*get(device.MemoryClockKHz)*get(device.BusBits)/8) / 1e6,
+		L2Bytes:           get(device.L2Bytes),
 		DriverCUDA:        int(version),
 		DriverRelease:     driverRelease(),
 		UUID:              fmt.Sprintf("GPU-%x-%x-%x-%x-%x", uuid[:4], uuid[4:6], uuid[6:8], uuid[8:10], uuid[10:]),
 		Node:              nodeOn(unix.ByteSliceToString(bus)),
+		Attributes:        attributes,
 		Limits: plan.Limits{
-			ThreadsPerBlock: get(attributeThreadsPerBlock),
-			Block:           axes(attributeBlockX),
-			Grid:            axes(attributeGridX),
-			SharedPerBlock:  get(attributeSharedOptIn),
+			ThreadsPerBlock: get(device.ThreadsPerBlock),
+			Block:           axes(device.BlockX),
+			Grid:            axes(device.GridX),
+			SharedPerBlock:  get(device.SharedOptIn),
 		},
 	}
 	return info, failure.err(fmt.Sprintf("describing GPU %d", d))

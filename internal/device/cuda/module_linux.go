@@ -3,8 +3,6 @@ package cuda
 import (
 	"cmp"
 	"fmt"
-	"runtime"
-	"unsafe"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -17,6 +15,8 @@ const (
 	functionMaxThreads    = 0
 	functionRegisters     = 4
 	functionDynamicShared = 8
+	functionCarveout      = 9
+	functionLargeClusters = 14
 )
 
 type module struct {
@@ -26,15 +26,17 @@ type module struct {
 	// handle is 0, and kernels empty, while the module is not on the GPU.
 	handle  handle
 	kernels map[string]*kernel
-	hasRun  bool
+	// launched has the kernels that have run, in this load or an earlier one.
+	launched map[string]bool
 }
 
-// kernel is a function that is on the GPU, with the block that it was last found fit for.
+// kernel is a function that is on the GPU, with the launch that it was last found fit for.
 type kernel struct {
 	function    function
 	cooperative bool
 	block       plan.Dim3
 	shared      int64
+	manner      plan.Manner
 }
 
 func (g *gpu) Load(image device.Image) (device.Module, error) {
@@ -46,7 +48,7 @@ func (g *gpu) Load(image device.Image) (device.Module, error) {
 }
 
 func (g *gpu) load(image device.Image) (*module, error) {
-	m := &module{gpu: g, cubin: image.Cubin}
+	m := &module{gpu: g, cubin: image.Cubin, launched: map[string]bool{}}
 	var err error
 	if m.cubin == nil {
 		if g.cubins[image.PTX] == nil {
@@ -99,35 +101,50 @@ func (m *module) Time(p plan.Plan) (device.Timing, error) {
 	if err := m.prepare(p); err != nil {
 		return device.Timing{}, err
 	}
-	first := !m.hasRun
-	m.hasRun = true
+	first := false
+	for _, launch := range p.Launches() {
+		first, m.launched[launch.Kernel] = first || !m.launched[launch.Kernel], true
+	}
 	return m.gpu.timer.time(func() error { return m.enqueue(p) }, first)
 }
 
-// prepare loads the plan's kernels. The driver loads lazily, and would wait for a held stream to do it.
+// prepare loads the plan's kernels and stages its uploads. The driver would wait for a held stream to do either.
 func (m *module) prepare(p plan.Plan) error {
 	for _, launch := range p.Launches() {
 		k, err := m.kernel(launch.Kernel)
 		if err != nil {
 			return err
 		}
-		if k.block == launch.Block && k.shared == launch.Shared {
+		if k.block == launch.Block && k.shared == launch.Shared && k.manner == launch.Manner {
 			continue
 		}
-		if err := admit(k.function, launch.Shape); err != nil {
+		if err := cmp.Or(admit(k.function, launch.Shape), prefer(k.function, launch)); err != nil {
 			return err
 		}
-		k.block, k.shared = launch.Block, launch.Shared
+		k.block, k.shared, k.manner = launch.Block, launch.Shared, launch.Manner
 	}
-	return nil
+	return m.gpu.stageUploads(p)
+}
+
+func (m *module) open() error {
+	if m.handle != 0 {
+		return nil
+	}
+	m.kernels = map[string]*kernel{}
+	return m.gpu.loadFailure(cu.LoadModule(&m.handle, m.cubin))
+}
+
+func (m *module) Variable(symbol string) (address plan.Address, err error) {
+	if err := m.open(); err != nil {
+		return 0, err
+	}
+	err = m.gpu.loadFailure(cu.GetVariable(&address, new(int64), m.handle, symbol))
+	return address, err
 }
 
 func (m *module) kernel(name string) (*kernel, error) {
-	if m.handle == 0 {
-		if err := m.gpu.loadFailure(cu.LoadModule(&m.handle, m.cubin)); err != nil {
-			return nil, err
-		}
-		m.kernels = map[string]*kernel{}
+	if err := m.open(); err != nil {
+		return nil, err
 	}
 	if m.kernels[name] == nil {
 		var f function
@@ -161,43 +178,14 @@ func admit(f function, shape plan.Shape) error {
 	return nil
 }
 
-func (m *module) enqueue(p plan.Plan) error {
-	var pinned runtime.Pinner
-	defer pinned.Unpin()
-	for _, l := range p.Launches() {
-		args := make([]unsafe.Pointer, len(l.Args))
-		for i, arg := range l.Args {
-			args[i] = unsafe.Pointer(&arg[0])
-			pinned.Pin(args[i])
-		}
-		if err := refusal(m.kernels[l.Kernel].launch(l.Shape, m.gpu.stream, args), l.Shape); err != nil {
-			return err
-		}
+// prefer sets what the driver keeps with a kernel and not with a launch.
+func prefer(f function, l plan.Launch) error {
+	var s status
+	if l.Carveout > 0 {
+		s = cu.SetAttribute(f, functionCarveout, l.Carveout-1)
 	}
-	return nil
-}
-
-func (k *kernel) launch(shape plan.Shape, on stream, args []unsafe.Pointer) status {
-	gridX, gridY, gridZ := uint32(shape.Grid[0]), uint32(shape.Grid[1]), uint32(shape.Grid[2])
-	blockX, blockY, blockZ := uint32(shape.Block[0]), uint32(shape.Block[1]), uint32(shape.Block[2])
-	if k.cooperative {
-		return cu.LaunchTogether(k.function, gridX, gridY, gridZ, blockX, blockY, blockZ, uint32(shape.Shared), on, args)
+	if l.LargeClusters {
+		s = cmp.Or(s, cu.SetAttribute(f, functionLargeClusters, 1))
 	}
-	return cu.Launch(k.function, gridX, gridY, gridZ, blockX, blockY, blockZ, uint32(shape.Shared), on, args, 0)
-}
-
-// refusal blames the entry for a launch that the driver turns down over its shape or its needs.
-func refusal(s status, shape plan.Shape) error {
-	const outOfResources, tooManyToCooperate, invalidCluster = 701, 720, 912
-	if s == tooManyToCooperate {
-		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0,
-			"a kernel that calls grid.sync() needs all of its blocks on the GPU at once, and grid %s of block %s does not fit; "+
-				"launch fewer blocks, and let each loop over its share", shape.Grid, shape.Block)
-	}
-	if s == statusInvalidValue || s == outOfResources || s == invalidCluster || s.greedy() {
-		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0,
-			"the driver refuses to launch grid %s, block %s with %d shared bytes: %s; use less shared or local memory, or another shape",
-			shape.Grid, shape.Block, shape.Shared, s)
-	}
-	return s.fault("launching a kernel")
+	return refusal(s, l.Shape)
 }

@@ -36,7 +36,6 @@ type timer struct {
 	gateOnGPU   plan.Address
 	flushArea   plan.Address
 	flushBytes  int64
-	persisting  bool
 	norms       norms
 }
 
@@ -45,13 +44,11 @@ var oneThread = plan.Shape{Grid: plan.Dim3{1, 1, 1}, Block: plan.Dim3{1, 1, 1}}
 func newTimer(g *gpu) (*timer, error) {
 	t := &timer{gpu: g, flushBytes: max(g.info.L2Bytes*5/2, 1<<20) &^ 255}
 	const deviceMapped = 2
-	var persistingBytes int32
 	err := cmp.Or(
 		cu.CreateEvent(&t.start, 0),
 		cu.CreateEvent(&t.stop, 0),
 		cu.Alloc(&t.flushArea, t.flushBytes),
 		cu.AllocHost(&t.gate, unsafe.Sizeof(gate{}), deviceMapped),
-		cu.DeviceAttribute(&persistingBytes, attributePersistingBytes, ordinal(g.info.Index)),
 	).err("making the timer")
 	if err != nil {
 		return nil, err
@@ -59,7 +56,6 @@ func newTimer(g *gpu) (*timer, error) {
 	if err := cu.HostOnDevice(&t.gateOnGPU, t.gate, 0).err("mapping the timer's gate"); err != nil {
 		return nil, err
 	}
-	t.persisting = persistingBytes > 0
 	if err := t.calibrate(); err != nil {
 		// With %w, a fault in these kernels would pass for the entry's.
 		return nil, fmt.Errorf("trying the timer's kernels: %s", err.Error())
@@ -158,7 +154,7 @@ func (t *timer) flushAndHold(unheld bool) error {
 	if err := cu.Synchronize().err("preparing a sample"); err != nil {
 		return err
 	}
-	if t.persisting {
+	if t.gpu.info.Attributes[device.PersistingBytes] > 0 {
 		if err := cu.ResetPersistence().err("releasing persisting L2 lines"); err != nil {
 			return err
 		}

@@ -33,6 +33,8 @@ const (
 	KindMismatch      Kind = "mismatch"
 	KindPrecision     Kind = "precision"
 	KindPerformance   Kind = "performance"
+	KindHost          Kind = "host"
+	KindLibrary       Kind = "library"
 	KindReplay        Kind = "replay"
 	KindNoise         Kind = "noise"
 )

@@ -1,0 +1,73 @@
+package hostcode
+
+import (
+	"fmt"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// Error is a cudaError_t.
+type Error int32
+
+// The errors that a Session gives.
+const (
+	success                Error = 0
+	invalidValue           Error = 1
+	memoryAllocation       Error = 2
+	invalidConfiguration   Error = 9
+	invalidPitch           Error = 12
+	invalidSymbol          Error = 13
+	invalidMemcpyDirection Error = 21
+	missingConfiguration   Error = 52
+	invalidDeviceFunction  Error = 98
+	invalidDevice          Error = 101
+	outOfResources         Error = 701
+	invalidClusterSize     Error = 912
+)
+
+type wording struct{ name, text string }
+
+// wordings are CUDA's own, since programs print and compare them.
+var wordings = map[Error]wording{
+	success:                {"cudaSuccess", "no error"},
+	invalidValue:           {"cudaErrorInvalidValue", "invalid argument"},
+	memoryAllocation:       {"cudaErrorMemoryAllocation", "out of memory"},
+	invalidConfiguration:   {"cudaErrorInvalidConfiguration", "invalid configuration argument"},
+	invalidPitch:           {"cudaErrorInvalidPitchValue", "invalid pitch argument"},
+	invalidSymbol:          {"cudaErrorInvalidSymbol", "invalid device symbol"},
+	invalidMemcpyDirection: {"cudaErrorInvalidMemcpyDirection", "invalid copy direction for memcpy"},
+	missingConfiguration:   {"cudaErrorMissingConfiguration", "__global__ function call is not configured"},
+	invalidDeviceFunction:  {"cudaErrorInvalidDeviceFunction", "invalid device function"},
+	invalidDevice:          {"cudaErrorInvalidDevice", "invalid device ordinal"},
+	outOfResources:         {"cudaErrorLaunchOutOfResources", "too many resources requested for launch"},
+	invalidClusterSize:     {"cudaErrorInvalidClusterSize", "a kernel launch error has occurred due to cluster misconfiguration"},
+}
+
+func (e Error) wording() wording {
+	if w, known := wordings[e]; known {
+		return w
+	}
+	return wording{"unrecognized error code", "unrecognized error code"}
+}
+
+// refusal is a call that fails as it would under CUDA. The code gets the error, and may go on.
+type refusal struct {
+	code Error
+	kind report.Kind
+	// what is the call, as "the launch of scan", and why is the cause and its cure.
+	what, why string
+	// driver marks a call of the driver's, which leaves the runtime's last error alone.
+	driver bool
+}
+
+func refuse(code Error, kind report.Kind, what, format string, args ...any) *refusal {
+	return &refusal{code: code, kind: kind, what: what, why: fmt.Sprintf(format, args...)}
+}
+
+func (r *refusal) Error() string {
+	message := fmt.Sprintf("%s failed with %s", r.what, r.code.wording().name)
+	if r.why != "" {
+		message += ": " + r.why
+	}
+	return message
+}

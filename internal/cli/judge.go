@@ -10,7 +10,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -23,12 +22,8 @@ import (
 )
 
 type judgeFlags struct {
-	options   entry.Options
-	size      string
-	device    string
-	timeLimit string
-	asJSON    bool
-	noSandbox bool
+	runnerFlags
+	options entry.Options
 }
 
 func judgeCommand() *cobra.Command {
@@ -62,13 +57,8 @@ func judgeCommand() *cobra.Command {
 			return err
 		},
 	}
-	flags := cmd.Flags()
-	addEntryFlags(flags, &f.options)
-	flags.StringVar(&f.size, "size", "", "run only at this size: 256, or m=3,n=5,k=7")
-	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu or gpu:N")
-	flags.StringVar(&f.timeLimit, "time-limit", "", "longest that one launch may take, such as 30s")
-	flags.BoolVar(&f.asJSON, "json", false, "print the report as one JSON object")
-	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "compile and run the entry with all of your own rights")
+	addEntryFlags(cmd.Flags(), &f.options)
+	f.add(cmd.Flags(), "run only at this size")
 	return cmd
 }
 
@@ -80,7 +70,7 @@ func addEntryFlags(flags *pflag.FlagSet, o *entry.Options) {
 		name = strings.ReplaceAll(name, "_", "-")
 		return pflag.NormalizedName(cmp.Or(flagAliases[name], name))
 	})
-	flags.StringVar(&o.Challenge, "challenge", "", "the challenge (default: the one named like the file or kernel, else matmul)")
+	flags.StringVar(&o.Challenge, "challenge", "", "the challenge's name or folder (default: the one named like the file or kernel, else matmul)")
 	flags.StringVar(&o.Name, "name", "", "the kernel (default: the one named like the file, else the only one)")
 	flags.StringVar(&o.Block, "block", "", "threads of a block, such as 16,16 (also --local-size)")
 	flags.StringVar(&o.Grid, "grid", "", "blocks of the grid, such as 64,64 or 'cdiv(n,16),cdiv(m,16)' (also --global-size)")
@@ -95,18 +85,11 @@ func addEntryFlags(flags *pflag.FlagSet, o *entry.Options) {
 }
 
 func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, error) {
-	s, err := loadSettings()
+	s, err := f.settings()
 	if err != nil {
 		return report.Report{}, err
 	}
-	if f.timeLimit != "" {
-		limit, err := parseTimeLimit(f.timeLimit)
-		if err != nil {
-			return report.Report{}, err
-		}
-		s.Limits = s.Limits.WithTimeLimit(limit)
-	}
-	catalog, err := challenge.Load(challenges.Files)
+	catalog, err := f.catalog()
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -114,14 +97,11 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 	if err != nil {
 		return report.Report{}, err
 	}
-	r, err := runner.New(cmd.Context(), runner.Config{Device: f.device, Limits: s.Limits, Sandbox: hostSandbox(f.noSandbox)})
+	r, err := f.open(cmd, s)
 	if err != nil {
 		return report.Report{}, err
 	}
 	defer r.Close()
-	if warning := r.Warning(); warning != "" {
-		cmd.PrintErrln("warpcup:", warning)
-	}
 
 	var job runner.Job
 	job.Entry, job.Challenge, err = entry.Read(name, data, f.options, catalog, s.MaxSourceBytes)
@@ -131,24 +111,38 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 		refused.Reject(rejection)
 		return refused, nil
 	}
-	if f.size != "" {
-		if job.Size, err = job.Challenge.RankedOn(r.Device().Kind).With(f.size); err != nil {
-			return report.Report{}, fmt.Errorf("--size: %w", err)
-		}
+	if job.Size, err = f.sizeOf(job.Challenge, r); err != nil {
+		return report.Report{}, err
 	}
 	progress := newProgress(cmd.ErrOrStderr())
 	defer progress.clear()
+	if job.Challenge.ReferencePTX == "" {
+		if err := r.Install(cmd.Context(), progress.show); err != nil {
+			return report.Report{}, err
+		}
+		if job.Challenge, err = r.Ready(cmd.Context(), job.Challenge); err != nil {
+			return report.Report{}, unusable(f.options.Challenge, err)
+		}
+	}
 	return r.Judge(cmd.Context(), job, progress.show)
 }
 
-// parseTimeLimit reads "30s", or a bare number of seconds.
-func parseTimeLimit(text string) (time.Duration, error) {
-	for _, unit := range []string{"", "s"} {
-		if limit, err := time.ParseDuration(text + unit); err == nil && limit > 0 {
-			return limit, nil
-		}
+// catalog returns the built-in challenges, or the one whose folder --challenge names, which then has its name in the options.
+func (f *judgeFlags) catalog() (challenge.Catalog, error) {
+	catalog, err := challenge.Load(challenges.Files)
+	if err != nil {
+		return nil, err
 	}
-	return 0, fmt.Errorf("--time-limit: %q is not a time such as 30s or 2m", text)
+	folder, err := folderOf(catalog, f.options.Challenge)
+	if err != nil || folder == "" {
+		return catalog, err
+	}
+	c, err := loadFolder(catalog, folder)
+	if err != nil {
+		return nil, err
+	}
+	f.options.Challenge = c.Name
+	return challenge.Catalog{c}, nil
 }
 
 // readSource reads one byte past the limit at most, which is enough to refuse the file.

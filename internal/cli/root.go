@@ -67,7 +67,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(judgeCommand(), runCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
+	root.AddCommand(judgeCommand(), challengeCommand(), runCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
 	return root
 }
 

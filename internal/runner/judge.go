@@ -76,6 +76,9 @@ func (r *Runner) problemOf(c *challenge.Challenge, size challenge.Size) (*proble
 // faultVerdicts are those that a kernel can earn by running.
 var faultVerdicts = []report.Verdict{report.WrongAnswer, report.RuntimeError, report.TimeLimit}
 
+// NoBaseline starts the finding that says why a baseline failed.
+const NoBaseline = "there is no baseline, through no fault of the entry: "
+
 // byDriver is the compiler's name for PTX that the GPU's driver assembles.
 const byDriver = "driver"
 
@@ -222,7 +225,7 @@ func (a *attempt) accept(m *judge.Measurement, vendor baseline) {
 	}
 	if vendor.failure != nil {
 		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,
-			"there is no baseline, through no fault of the entry: %.200s", vendor.failure))
+			NoBaseline+"%.200s", vendor.failure))
 	}
 	if r.Compiler != nil && r.Compiler.Name == byDriver {
 		r.Findings = append(r.Findings, report.Warningf(report.KindPerformance, 0,

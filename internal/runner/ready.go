@@ -33,6 +33,12 @@ func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.
 	return &ready, nil
 }
 
+// Install finds or installs the toolkit, as Ready would with no progress to show.
+func (r *Runner) Install(ctx context.Context, progress func(report.Progress)) error {
+	_, err := r.ensureToolkit(ctx, progress)
+	return err
+}
+
 var ptxVersion = regexp.MustCompile(`(?m)^\.version (\d+)\.(\d+)`)
 
 // forDriver lowers the PTX's version to one that the driver reads, since a toolkit may be some minor releases ahead of it.

@@ -1,0 +1,193 @@
+package author
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dustin/go-humanize/english"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/runner"
+)
+
+// The stages of a check, after the toolkit's.
+const (
+	judgingFiles report.Stage = "judging the starter and the house solutions"
+	probing      report.Stage = "probing"
+)
+
+// check is one challenge on one runner.
+type check struct {
+	runner    *runner.Runner
+	challenge *challenge.Challenge
+	// size is the ranked size on the runner's device.
+	size     challenge.Size
+	progress func(report.Progress)
+}
+
+// Check compiles the reference, judges the starter and the house solutions, and has the probes spoil one of those.
+// A size that is not nil takes the place of the ranked one. The caller has proven the runner's toolkit and device, so a job that
+// gets no verdict fails its step, as with a reference that strays. An error says nothing about the challenge.
+func Check(
+	ctx context.Context, r *runner.Runner, c *challenge.Challenge, size challenge.Size, progress func(report.Progress),
+) (Outcome, error) {
+	ready, err := r.Ready(ctx, c)
+	if mistakes, ok := errors.AsType[challenge.Mistakes](err); ok {
+		return Refused(c.Name, mistakes), nil
+	} else if err != nil {
+		return Outcome{}, err
+	}
+	if size != nil {
+		resized := *ready
+		resized.Ranked, resized.RankedOnCPU, ready = size, nil, &resized
+	}
+	k := check{r, ready, ready.RankedOn(r.Device().Kind), progress}
+	steps := k.run(ctx)
+	return Outcome{
+		Passed: passed(steps), Challenge: c.Name, Version: c.Version, Device: r.Device().Device, Size: k.size.String(),
+		Mistakes: challenge.Mistakes{}, Steps: steps,
+	}, ctx.Err()
+}
+
+func (k check) run(ctx context.Context) []Step {
+	c := k.challenge
+	steps := []Step{
+		{Name: challenge.ManifestFile, Status: OK, Detail: "version " + c.Version},
+		{Name: challenge.ReferenceFile, Status: OK, Detail: "fits the manifest"},
+	}
+	if c.Statement == "" {
+		steps = append(steps, Step{Name: challenge.StatementFile, Status: Warning, Detail: "missing", Cure: "state the task there"})
+	}
+	judged := k.sideBySide(judgingFiles, 1+len(c.House), func(i int) Step {
+		if i == 0 {
+			return k.starter(ctx)
+		}
+		return k.house(ctx, c.House[i-1])
+	})
+	steps = append(steps, judged...)
+	if len(c.House) == 0 {
+		return append(steps, Step{
+			Name: challenge.HouseFolder, Status: Failed, Detail: "no solution shows that the challenge can be met",
+			Cure: "put a right entry in house/, as a .cu file",
+		})
+	}
+	right := slices.IndexFunc(judged[1:], func(s Step) bool { return s.Status == OK })
+	if right < 0 {
+		return append(steps, Step{Name: "probes", Status: Skipped, Detail: "they need a house solution that is accepted"})
+	}
+	if c.Baseline != nil {
+		steps = append(steps, k.baseline(judged[1+right].Report))
+	}
+	return append(steps, k.sideBySide(probing, len(challenge.Probes), func(i int) Step {
+		return k.probe(ctx, c.House[right], challenge.Probes[i])
+	})...)
+}
+
+// sideBySide takes as many steps at once as keep the device busy.
+func (k check) sideBySide(stage report.Stage, count int, take func(i int) Step) []Step {
+	steps, progress := make([]Step, count), report.Progress{Stage: stage, Total: int64(count)}
+	k.progress(progress)
+	var group errgroup.Group
+	var mu sync.Mutex
+	group.SetLimit(k.runner.Capacity())
+	for i := range steps {
+		group.Go(func() error {
+			steps[i] = take(i)
+			mu.Lock()
+			defer mu.Unlock()
+			progress.Done++
+			k.progress(progress)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return steps
+}
+
+// judge returns a step that has failed, with the job's report unless there is none.
+func (k check) judge(ctx context.Context, name string, file challenge.File, job runner.Job) Step {
+	var r report.Report
+	var err error
+	given := entry.Options{Challenge: k.challenge.Name}
+	job.Entry, job.Challenge, err = entry.Read(file.Path, []byte(file.Text), given, challenge.Catalog{k.challenge}, entry.DefaultMaxBytes)
+	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
+		r = k.runner.NewReport(job.Entry.File)
+		r.Reject(rejection)
+	} else if r, err = k.runner.Judge(ctx, job, nil); err != nil {
+		return Step{
+			Name: name, Status: Failed, Detail: "no verdict: " + err.Error(),
+			Cure: "see that reference.cu stays within its buffers at every size, and that the sizes fit the device",
+		}
+	}
+	detail := strings.ToLower(r.Verdict.Title())
+	if r.Size != "" && r.Verdict != report.CompileError {
+		detail += " at " + r.Size
+	}
+	if mistakes := challenge.MistakesIn(file.Path, r.Findings); len(mistakes) > 0 {
+		if mistakes[0].Line == 0 {
+			mistakes[0].File = ""
+		}
+		detail += ": " + mistakes[0].String()
+	}
+	return Step{Name: name, Status: Failed, Detail: detail, Report: &r}
+}
+
+// starter may be wrong, but must be an entry.
+func (k check) starter(ctx context.Context) Step {
+	c := k.challenge
+	if c.Starter == "" {
+		return Step{Name: challenge.StarterFile, Status: Warning, Detail: "missing", Cure: "give contestants a file to begin with"}
+	}
+	job := runner.Job{Size: k.size}
+	if len(c.Tests) > 0 {
+		job.Size = c.Tests[0]
+	}
+	s := k.judge(ctx, challenge.StarterFile, challenge.File{Path: challenge.StarterFile, Text: c.Starter}, job)
+	if s.Report != nil && s.Report.Verdict != report.CompileError && s.Report.Verdict != report.InvalidEntry {
+		s.Status, s.Detail = OK, "compiles and fits the manifest"
+		if _, _, err := entry.Read(s.Name, []byte(c.Starter), entry.Options{}, challenge.Catalog{c}, entry.DefaultMaxBytes); err != nil {
+			s.Status, s.Detail = Warning, "entries that grow from it will be judged against another challenge"
+			s.Cure = `write challenge=` + c.Name + ` in its "// warpcup:" comment`
+		}
+	}
+	return s
+}
+
+func (k check) house(ctx context.Context, file challenge.File) Step {
+	s := k.judge(ctx, file.Path, file, runner.Job{})
+	switch r := s.Report; {
+	case r == nil:
+	case r.Verdict == report.Accepted:
+		s.Status, s.Detail = OK, fmt.Sprintf("accepted at %s and in %s at %s",
+			english.Plural(len(k.challenge.Tests), "test size", ""), report.FormatTime(*r.TimeUS, r.Modelled), r.Size)
+	case r.Verdict == report.WrongAnswer:
+		s.Cure = "this file or reference.cu is wrong, or the tolerance is too tight; warpcup judge --challenge FOLDER tells more"
+	case r.Verdict == report.Unsupported:
+		s.Status, s.Cure = Warning, "check the challenge on a GPU"
+	}
+	return s
+}
+
+// baseline reads the report of an accepted entry.
+func (k check) baseline(r *report.Report) Step {
+	vendor := k.challenge.Baseline
+	switch {
+	case r.Baseline != nil:
+		return Step{Name: "baseline", Status: OK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
+	case r.Device.Kind != report.GPU:
+		return Step{Name: "baseline", Status: Skipped, Detail: vendor.Name() + " runs only on a GPU"}
+	}
+	for _, f := range r.Findings {
+		if strings.HasPrefix(f.Message, runner.NoBaseline) {
+			return Step{Name: "baseline", Status: Failed, Detail: strings.TrimPrefix(f.Message, runner.NoBaseline)}
+		}
+	}
+	return Step{Name: "baseline", Status: Warning, Detail: vendor.Name() + " is not installed", Cure: "install it where entries are judged"}
+}

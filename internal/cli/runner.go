@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/runner"
+)
+
+// runnerFlags are those of the commands that judge on this machine.
+type runnerFlags struct {
+	size      string
+	device    string
+	timeLimit string
+	asJSON    bool
+	noSandbox bool
+}
+
+func (f *runnerFlags) add(flags *pflag.FlagSet, sizeMeans string) {
+	flags.StringVar(&f.size, "size", "", sizeMeans+": 256, or m=3,n=5,k=7")
+	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu or gpu:N")
+	flags.StringVar(&f.timeLimit, "time-limit", "", "longest that one launch may take, such as 30s")
+	flags.BoolVar(&f.asJSON, "json", false, "print the report as one JSON object")
+	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "compile and run the code with all of your own rights")
+}
+
+func (f *runnerFlags) settings() (settings, error) {
+	s, err := loadSettings()
+	if err != nil || f.timeLimit == "" {
+		return s, err
+	}
+	limit, err := parseTimeLimit(f.timeLimit)
+	s.Limits = s.Limits.WithTimeLimit(limit)
+	return s, err
+}
+
+// parseTimeLimit reads "30s", or a bare number of seconds.
+func parseTimeLimit(text string) (time.Duration, error) {
+	for _, unit := range []string{"", "s"} {
+		if limit, err := time.ParseDuration(text + unit); err == nil && limit > 0 {
+			return limit, nil
+		}
+	}
+	return 0, fmt.Errorf("--time-limit: %q is not a time such as 30s or 2m", text)
+}
+
+func (f *runnerFlags) open(cmd *cobra.Command, s settings) (*runner.Runner, error) {
+	r, err := runner.New(cmd.Context(), runner.Config{Device: f.device, Limits: s.Limits, Sandbox: hostSandbox(f.noSandbox)})
+	if err == nil && r.Warning() != "" {
+		cmd.PrintErrln("warpcup:", r.Warning())
+	}
+	return r, err
+}
+
+// sizeOf returns nil where no size was given.
+func (f *runnerFlags) sizeOf(c *challenge.Challenge, r *runner.Runner) (challenge.Size, error) {
+	if f.size == "" {
+		return nil, nil
+	}
+	size, err := c.RankedOn(r.Device().Kind).With(f.size)
+	if err != nil {
+		return nil, fmt.Errorf("--size: %w", err)
+	}
+	return size, nil
+}

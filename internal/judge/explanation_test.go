@@ -17,7 +17,7 @@ import (
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
-var quiet = Hooks{Progress: func(report.Progress) {}, Leave: func() {}, Spare: cpu.New(cpu.Config{})}
+var quiet = Hooks{Progress: func(report.Progress) {}, Long: func() {}, Leave: func() {}, Spare: cpu.New(cpu.Config{})}
 
 // onBothProtocols runs a test on the CPU device as itself, and as a GPU.
 func onBothProtocols(t *testing.T, name, size string, test func(t *testing.T, j *Judge)) {

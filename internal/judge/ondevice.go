@@ -17,7 +17,11 @@ import (
 var kernelsPTX string
 
 // code is the judge's own, which makes and checks samples on a GPU.
-type code struct{ kernels, reference device.Module }
+type code struct {
+	kernels, reference device.Module
+	// sieve takes the reference's place, unless it is nil.
+	sieve *sieve
+}
 
 func (j *Judge) loadCode() (c code, err error) {
 	if c.kernels, err = j.device.Load(device.Image{PTX: kernelsPTX}); err == nil {
@@ -26,7 +30,12 @@ func (j *Judge) loadCode() (c code, err error) {
 	return c, ours("loading the judge's kernels", err)
 }
 
-func (c code) close() error { return errors.Join(c.kernels.Close(), c.reference.Close()) }
+func (c code) close() (err error) {
+	if c.sieve != nil {
+		err = c.sieve.Close()
+	}
+	return errors.Join(err, c.kernels.Close(), c.reference.Close())
+}
 
 // The enums of kernels.cu.
 var (
@@ -70,6 +79,13 @@ func (b *bench) rehearse() error {
 	if err := b.prepareOnDevice(b.checkers, s); err != nil {
 		return err
 	}
+	err := b.checkers.kernels.Run(b.inputChecks(s))
+	if err == nil {
+		b.checkers.sieve, err = b.newSieve()
+	}
+	if err != nil {
+		return ours("timing the reference", err)
+	}
 	if _, err := b.checkOnDevice(b.checkers, s); err != nil {
 		return err
 	}
@@ -96,30 +112,49 @@ func (b *bench) prepareOnDevice(by code, s sample) error {
 	return ours("generating inputs", by.kernels.Run(launches))
 }
 
+// inputChecks compare the entry's inputs with the sample's, and make the clean ones.
+func (b *bench) inputChecks(s sample) (checks plan.Plan) {
+	for _, buf := range b.buffers {
+		if buf.isInput() {
+			args := []plan.Arg{plan.Pointer(b.flag), buf.arg(), s.arg(buf), plan.Pointer(buf.clean)}
+			checks = append(checks, over(buf, chachaWords/buf.draws(), "check_input", args...))
+		}
+	}
+	return checks
+}
+
+// outputChecks compare the entry's outputs with the reference's, of which there may be only a part.
+func (b *bench) outputChecks(partial bool) (checks plan.Plan) {
+	for _, buf := range b.buffers {
+		if buf.isInput() {
+			continue
+		}
+		// An exact output has no scales, and any finite number times its bound is 0.
+		t, scale := buf.spec.Type, buf.scale
+		if b.isExact(buf) {
+			scale = buf.want
+		}
+		checks = append(checks, over(buf, 1, "check_output", plan.Pointer(b.flag), buf.arg(), plan.Pointer(buf.want), plan.Pointer(scale),
+			doubleArg(b.problem.Tolerance*t.Epsilon()), doubleArg(t.LeastNormal()), boolArg(partial)))
+	}
+	return checks
+}
+
 // checkOnDevice reports whether the launch left right outputs, and its inputs
 // and guards alone. All that it compares with is made after the entry has ended.
 func (b *bench) checkOnDevice(by code, s sample) (bool, error) {
-	var inputs, outputs plan.Plan
-	flag := plan.Pointer(b.flag)
-	for _, buf := range b.buffers {
-		if buf.isInput() {
-			inputs = append(inputs, over(buf, chachaWords/buf.draws(), "check_input", flag, buf.arg(), s.arg(buf), plan.Pointer(buf.clean)))
-		} else {
-			// An exact output has no scales, and any finite number times its bound is 0.
-			t, scale := buf.spec.Type, buf.scale
-			if b.isExact(buf) {
-				scale = buf.want
-			}
-			outputs = append(outputs, over(buf, 1, "check_output", flag, buf.arg(), plan.Pointer(buf.want), plan.Pointer(scale),
-				doubleArg(b.problem.Tolerance*t.Epsilon()), doubleArg(t.LeastNormal()), boolArg(false)))
+	reference := func() error {
+		if by.sieve != nil {
+			return by.sieve.run(b)
 		}
+		return by.reference.Run(b.referencePlan())
 	}
 	var flagged [1]uint32
 	err := errors.Join(
 		b.device.Fill(b.flag, 0, 1),
-		by.kernels.Run(inputs),
-		by.reference.Run(b.referencePlan()),
-		by.kernels.Run(outputs),
+		by.kernels.Run(b.inputChecks(s)),
+		reference(),
+		by.kernels.Run(b.outputChecks(by.sieve != nil)),
 		b.device.Read(bytesOf(flagged[:]), b.flag),
 	)
 	return flagged[0] == 0, ours("checking a sample", err)

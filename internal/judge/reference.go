@@ -2,7 +2,6 @@ package judge
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -87,8 +86,6 @@ func (g *glimpses) close() {
 
 // take runs on row-major inputs, which nobody changes afterwards.
 func (g *glimpses) take(output *buffer, inputs []challenge.Values) (want, scale []float64, err error) {
-	// All ones are a NaN in any width.
-	const notComputed = math.MaxUint32
 	b, count := g.bench, min(output.elements(), explain.Witnesses)
 	err = b.device.Fill(output.want, notComputed, count*doubleBytes/wordBytes)
 	for _, buf := range b.buffers {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"runtime"
 	"slices"
@@ -78,5 +79,46 @@ func TestASpreadSampleScalesWholeLinesByPowersOfTwo(t *testing.T) {
 		if slices.Min(factors) != 0x1p-16 || slices.Max(factors) != 0x1p15 {
 			t.Errorf("%s: factors from %g to %g", spread, slices.Min(factors), slices.Max(factors))
 		}
+	}
+}
+
+func TestUniformValuesFillTheirTypeAndTheirAmplitude(t *testing.T) {
+	for of, finest := range map[challenge.Type]float64{challenge.F16: 0x1p-8, challenge.F32: 0x1p-20, challenge.F64: 0x1p-50} {
+		values := drawn(sample{}, &buffer{spec: challenge.Buffer{Type: of, Amplitude: "8"}, rows: 1, columns: 4000})
+		odd := 0
+		for _, v := range values {
+			if math.Mod(v, finest) != 0 {
+				t.Fatalf("%s has the value %x", of, v)
+			} else if math.Mod(v, 2*finest) != 0 {
+				odd++
+			}
+		}
+		if least, most := slices.Min(values), slices.Max(values); least < -8 || least > -7.9 || most >= 8 || most < 7.9 || odd < 1900 {
+			t.Errorf("%s goes from %g to %g, and %d values use the last bit", of, least, most, odd)
+		}
+	}
+}
+
+func TestValuesBelowALimitAreEven(t *testing.T) {
+	var counts [5]int
+	spec := challenge.Buffer{Type: challenge.I32, Distribution: challenge.Below}
+	for _, v := range drawn(sample{}, &buffer{spec: spec, limit: 5, rows: 1, columns: 5000}) {
+		counts[int(v)]++
+	}
+	if slices.Min(counts[:]) < 900 {
+		t.Errorf("the values are drawn %v times", counts)
+	}
+}
+
+func TestASpreadSampleOfHalvesLosesNoBit(t *testing.T) {
+	b := &buffer{spec: challenge.Buffer{Type: challenge.F16, Spread: challenge.Rows}, narrow: true, rows: 64, columns: 64}
+	plain, factors := drawn(sample{}, b), map[float64]bool{}
+	for i, v := range drawn(sample{spread: true}, b) {
+		if v != 0 || plain[i] != 0 {
+			factors[v/plain[i]] = true
+		}
+	}
+	if got := slices.Sorted(maps.Keys(factors)); !slices.Equal(got, []float64{0.5, 1, 2, 4}) {
+		t.Errorf("the factors are %v", got)
 	}
 }

@@ -91,7 +91,12 @@ func (s *sampler) take(into *series, spread bool) error {
 			return err
 		}
 	}
-	if err := s.check(s.checkers, secret); err != nil {
+	by := s.checkers
+	if into == nil {
+		// A fault that every launch has then shows in the first.
+		by.sieve = nil
+	}
+	if err := s.check(by, secret); err != nil {
 		return err
 	}
 

@@ -88,21 +88,37 @@ func (m brisk) Time(p plan.Plan) (device.Timing, error) {
 	return device.Timing{US: 50e3}, err
 }
 
-// judgeTyped judges a kernel of typed.cu, in the shape of the reference, and returns its first finding. The sizes default to the problem's.
-func judgeTyped(t *testing.T, j *Judge, kernel string, transposed []string, sizes ...int64) string {
+func loadTyped(t *testing.T, j *Judge) device.Module {
 	t.Helper()
 	module, err := j.device.Load(device.Image{PTX: typedCode(t)})
 	must(t, err)
-	call := entry.Call{Symbol: kernel, Shape: j.problem.Reference, Transposed: transposed}
+	return module
+}
+
+// typedCall launches a kernel of typed.cu in the shape of the reference. The sizes default to the problem's.
+func typedCall(j *Judge, kernel string, sizes ...int64) entry.Call {
+	call := entry.Call{Symbol: kernel, Shape: j.problem.Reference}
 	for _, extent := range j.problem.Size[min(len(sizes), len(j.problem.Size)):] {
 		sizes = append(sizes, extent.Value)
 	}
 	for _, size := range sizes {
 		call.Sizes = append(call.Sizes, plan.Int(size, 4))
 	}
-	hooks := quiet
-	hooks.Long = func() {}
-	_, err = j.Entry(brisk{module}, call, hooks)
+	return call
+}
+
+// judgeTyped returns the first finding on a kernel of typed.cu.
+func judgeTyped(t *testing.T, j *Judge, kernel string, transposed []string, sizes ...int64) string {
+	t.Helper()
+	call := typedCall(j, kernel, sizes...)
+	call.Transposed = transposed
+	_, err := j.Entry(brisk{loadTyped(t, j)}, call, quiet)
+	return toldOf(t, j, err)
+}
+
+// toldOf closes the judge, and returns the first finding of a rejection or else "accepted".
+func toldOf(t *testing.T, j *Judge, err error) string {
+	t.Helper()
 	must(t, j.Close())
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
 		return rejection.Findings[0].Message

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 
@@ -12,14 +13,31 @@ import (
 )
 
 type cublasFunctions struct {
-	Create    func(h *handle) int32          `c:"cublasCreate_v2"`
-	Destroy   func(h handle) int32           `c:"cublasDestroy_v2"`
-	SetStream func(h handle, s stream) int32 `c:"cublasSetStream_v2"`
-	Sgemm     func(h handle, transA, transB, m, n, k int32, alpha *float32, a uint64, lda int32,
-		b uint64, ldb int32, beta *float32, c uint64, ldc int32) int32 `c:"cublasSgemm_v2"`
+	Create      func(h *handle) int32            `c:"cublasCreate_v2"`
+	Destroy     func(h handle) int32             `c:"cublasDestroy_v2"`
+	SetStream   func(h handle, s stream) int32   `c:"cublasSetStream_v2"`
+	SetMathMode func(h handle, mode int32) int32 `c:"cublasSetMathMode"`
+	Gemm        func(h handle, transA, transB, m, n, k int32, alpha unsafe.Pointer, a uint64, aType, lda int32, b uint64, bType, ldb int32,
+		beta unsafe.Pointer, c uint64, cType, ldc, computeType, algorithm int32) int32 `c:"cublasGemmEx"`
 }
 
-// cublas is the library as a module with one kernel: sgemm(A, B, C, m, n, k), row-major, in true fp32.
+// Values of cudaDataType, cublasComputeType_t, cublasMath_t and cublasGemmAlgo_t.
+const (
+	real32F, real64F, real16F               = 0, 1, 2
+	compute32F, compute64F, compute32AsTF32 = 68, 70, 77
+	noReducedPrecisionReduction             = 16
+	defaultAlgorithm                        = -1
+)
+
+// products holds each routine's type of matrix, and the type in which it multiplies and adds.
+var products = map[string]struct{ data, compute int32 }{
+	"sgemm":      {real32F, compute32F},
+	"sgemm_tf32": {real32F, compute32AsTF32},
+	"dgemm":      {real64F, compute64F},
+	"hgemm":      {real16F, compute32F},
+}
+
+// cublas is the library as a module whose kernels are the products. Each takes A, B, C, m, n, k, and whether all three are column-major.
 type cublas struct {
 	gpu       *gpu
 	functions *cublasFunctions
@@ -50,7 +68,8 @@ func (g *gpu) Library(name string) (device.Module, error) {
 		return nil, device.ErrNoLibrary
 	}
 	c := &cublas{gpu: g, functions: g.cublas()}
-	if c.functions == nil || c.functions.Create(&c.handle) != 0 || c.functions.SetStream(c.handle, g.stream) != 0 {
+	if c.functions == nil || c.functions.Create(&c.handle) != 0 || c.functions.SetStream(c.handle, g.stream) != 0 ||
+		c.functions.SetMathMode(c.handle, noReducedPrecisionReduction) != 0 {
 		return nil, device.ErrNoLibrary
 	}
 	return c, nil
@@ -58,15 +77,25 @@ func (g *gpu) Library(name string) (device.Module, error) {
 
 func (c *cublas) enqueue(p plan.Plan) error {
 	for _, launch := range p.Launches() {
-		if launch.Kernel != "sgemm" || len(launch.Args) != 6 {
+		types, known := products[launch.Kernel]
+		if !known || len(launch.Args) != 7 {
 			return fmt.Errorf("cuBLAS has no routine %s of %d arguments", launch.Kernel, len(launch.Args))
 		}
 		a, b, product := launch.Args[0].Uint(), launch.Args[1].Uint(), launch.Args[2].Uint()
 		m, n, k := int32(launch.Args[3].Uint()), int32(launch.Args[4].Uint()), int32(launch.Args[5].Uint())
-		one, zero := float32(1), float32(0)
-		// cuBLAS is column-major, where these bytes mean Cᵀ = Bᵀ·Aᵀ.
-		if s := c.functions.Sgemm(c.handle, 0, 0, n, m, k, &one, b, n, a, k, &zero, product, n); s != 0 {
-			return fmt.Errorf("cublasSgemm: status %d", s)
+		if launch.Args[6].Uint() == 0 {
+			// cuBLAS is column-major, where these bytes mean Cᵀ = Bᵀ·Aᵀ.
+			a, b, m, n = b, a, n, m
+		}
+		// A zero has the same bits in either width.
+		one, zero := unsafe.Pointer(new(float32(1))), unsafe.Pointer(new(float64))
+		if types.compute == compute64F {
+			one = unsafe.Pointer(new(float64(1)))
+		}
+		s := c.functions.Gemm(c.handle, 0, 0, m, n, k, one, a, types.data, m, b, types.data, k,
+			zero, product, types.data, m, types.compute, defaultAlgorithm)
+		if s != 0 {
+			return fmt.Errorf("cublasGemmEx for %s: status %d", launch.Kernel, s)
 		}
 	}
 	return nil

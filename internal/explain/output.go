@@ -211,7 +211,8 @@ func (s *survey) neverWritten(advice string) []report.Finding {
 		if !slices.ContainsFunc(s.Got.Bytes, func(b byte) bool { return b != 0 }) {
 			advice = stored
 		}
-		return blame(report.KindUnwritten, "the kernel leaves %s at the starting value of zero, first %s%s", missed, s.comparison(t.first), advice)
+		return blame(report.KindUnwritten, "the kernel leaves %s at the starting value of zero, first %s%s",
+			missed, s.comparison(t.first), advice)
 	case all:
 		return blame(report.KindUnwritten, "the kernel never writes %s: it misses %s, first %s%s", s.Name, missed, s.element(t.first), stored)
 	}

@@ -1,7 +1,8 @@
 // References and entries for challenges of every type. A test renames the reference that it needs.
 #include <cuda_fp16.h>
 
-template <typename T> __device__ void reference(const T* A, const T* B, double* want, double* scale, long long m, long long n, long long k) {
+template <typename T>
+__device__ void reference(const T* A, const T* B, double* want, double* scale, long long m, long long n, long long k) {
     const long long row = blockIdx.y * blockDim.y + threadIdx.y;
     const long long column = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= m || column >= n) return;

@@ -159,15 +159,31 @@ func (names Names) call(e *ast.CallExpr) (constant.Value, error) {
 	if bytes, ok := sizes[types.ExprString(e)]; ok {
 		return constant.MakeInt64(bytes), nil
 	}
-	function, known := functions[types.ExprString(e.Fun)]
+	name := types.ExprString(e.Fun)
+	if name == "sqrt" && len(e.Args) == 1 {
+		return names.root(e.Args[0])
+	}
+	function, known := functions[name]
 	if !known || len(e.Args) != 2 {
-		return nil, fmt.Errorf("%q is not one of cdiv(a, b), min(a, b), max(a, b) and sizeof(float)", types.ExprString(e))
+		return nil, fmt.Errorf("%q is not one of cdiv(a, b), min(a, b), max(a, b), sqrt(a) and sizeof(float)", types.ExprString(e))
 	}
 	args, err := names.values(e.Args...)
 	if err != nil {
 		return nil, err
 	}
 	return function(args[0], args[1])
+}
+
+func (names Names) root(expr ast.Expr) (constant.Value, error) {
+	value, err := names.value(expr)
+	if err != nil {
+		return nil, err
+	}
+	if constant.Sign(value) < 0 {
+		return nil, fmt.Errorf("%s has no square root", value)
+	}
+	x, _ := constant.Float64Val(value)
+	return constant.MakeFloat64(math.Sqrt(x)), nil
 }
 
 var sizes = map[string]int64{

@@ -20,6 +20,7 @@ func TestIntegersWorkAsInC(t *testing.T) {
 		"n / 16": 62, "cdiv(n, block.x)": 63, "(n + 15) / 16": 63, "n % 16": 8, "-7 / 2": -3, "2 + 3 * 4": 14,
 		"1 << 10": 1024, "(1 << 4) + 1": 17, "n >> 3": 125, "0x20": 32, "16u": 16, "1024ULL": 1024,
 		"min(n, 64)": 64, "max(n, 64)": 1000, "16.0": 16, "16 + 1e-600000000": 16, "n * sizeof( float )": 4000,
+		"sqrt(n + 24)": 32, "sqrt(2.25) * 2": 3,
 	} {
 		if got, err := text.Int(names); got != want || err != nil {
 			t.Errorf("%s = %d, %v; want %d", text, got, err, want)
@@ -46,6 +47,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"1 << 9999999999":          "shifts by",
 		"4294967296 * 4294967296":  "too large",
 		"1e999999999999":           "too large",
+		"sqrt(n)":                  "not a whole number",
+		"sqrt(1 - n)":              "no square root",
 		"ceil(n)":                  "not one of",
 		`"16"`:                     "not arithmetic",
 		strings.Repeat("(", 10000): "longer than",

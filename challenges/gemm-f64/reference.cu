@@ -1,0 +1,56 @@
+// Each element of A·B, with its scale Σ|a·b|. The sums round as an entry's do, which the tolerance
+// allows for. A block of 16×16 threads computes a 64×64 tile, 4×4 elements to a thread.
+
+#define SIDE 16
+#define EACH 4
+#define TILE (SIDE * EACH)
+
+extern "C" __global__ void reference(const double* A, const double* B, double* want, double* scale,
+                                     long long m, long long n, long long k) {
+    __shared__ double a[TILE][SIDE];
+    __shared__ double b[SIDE][TILE];
+    const int x = threadIdx.x;
+    const int y = threadIdx.y;
+    const long long top = (long long)blockIdx.y * TILE;
+    const long long left = (long long)blockIdx.x * TILE;
+    double sum[EACH][EACH] = {};
+    double size[EACH][EACH] = {};
+
+    for (long long base = 0; base < k; base += SIDE) {
+#pragma unroll
+        for (int i = 0; i < EACH; ++i) {
+            const long long row = top + i * SIDE + y;
+            const long long col = left + i * SIDE + x;
+            a[i * SIDE + y][x] = row < m && base + x < k ? A[row * k + base + x] : 0.0;
+            b[y][i * SIDE + x] = col < n && base + y < k ? B[(base + y) * n + col] : 0.0;
+        }
+        __syncthreads();
+#pragma unroll 1
+        for (int p = 0; p < SIDE; ++p) {
+#pragma unroll
+            for (int i = 0; i < EACH; ++i) {
+#pragma unroll
+                for (int j = 0; j < EACH; ++j) {
+                    const double u = a[i * SIDE + y][p];
+                    const double v = b[p][j * SIDE + x];
+                    sum[i][j] = fma(u, v, sum[i][j]);
+                    size[i][j] = fma(fabs(u), fabs(v), size[i][j]);
+                }
+            }
+        }
+        __syncthreads();
+    }
+
+#pragma unroll
+    for (int i = 0; i < EACH; ++i) {
+#pragma unroll
+        for (int j = 0; j < EACH; ++j) {
+            const long long row = top + i * SIDE + y;
+            const long long col = left + j * SIDE + x;
+            if (row < m && col < n) {
+                want[row * n + col] = sum[i][j];
+                scale[row * n + col] = size[i][j];
+            }
+        }
+    }
+}

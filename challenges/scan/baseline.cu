@@ -1,0 +1,11 @@
+#include <cub/device/device_scan.cuh>
+
+extern "C" void solve(const float* in, float* out, int n) {
+    // With no scratch, CUB only says how much it needs.
+    void* scratch = nullptr;
+    size_t bytes = 0;
+    cub::DeviceScan::ExclusiveSum(scratch, bytes, in, out, n);
+    cudaMalloc(&scratch, bytes);
+    cub::DeviceScan::ExclusiveSum(scratch, bytes, in, out, n);
+    cudaFree(scratch);
+}

@@ -39,8 +39,8 @@ func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Si
 		if !isInteger(k.Params[i], 8) || plainInteger.MatchString(declared[i]) {
 			return nil, wrong("parameter %d of %s is not a pointer, and %s goes there", i+1, k.full, b.Name)
 		}
-		if other := otherElement.FindStringSubmatch(declared[i]); other != nil {
-			return nil, wrong("parameter %d of %s points to %s, and %s holds float", i+1, k.full, other[1], b.Name)
+		if other := otherElement.FindStringSubmatch(declared[i]); other != nil && !strings.Contains(other[1], b.Type.C()) {
+			return nil, wrong("parameter %d of %s points to %s, and %s holds %s", i+1, k.full, other[1], b.Name, b.Type.C())
 		}
 	}
 	var args []plan.Arg
@@ -73,9 +73,9 @@ func signatures(k kernel, c *challenge.Challenge) string {
 	var params []string
 	for _, b := range c.Buffers {
 		if b.Role == challenge.Input {
-			params = append(params, "const float* "+b.Name)
+			params = append(params, "const "+b.Type.C()+"* "+b.Name)
 		} else {
-			params = append(params, "float* "+b.Name)
+			params = append(params, b.Type.C()+"* "+b.Name)
 		}
 	}
 	return fmt.Sprintf("declare it as %s(%s), with nothing after the buffers, or all the sizes (int %s), or one int where they are equal",

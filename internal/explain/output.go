@@ -239,8 +239,8 @@ func (s *survey) mismatches(advise bool) (findings []report.Finding) {
 		}
 	}
 	if s.Scale != nil {
-		worst = fmt.Sprintf(", and the worst is %s, off by %s units where %g are allowed",
-			s.comparison(s.worst), units(s.worstUnits), s.Tolerance)
+		worst = fmt.Sprintf(", and the worst is %s, off by %s units where %s are allowed",
+			s.comparison(s.worst), units(s.worstUnits), humanize.Commaf(math.Round(s.Tolerance*100)/100))
 	}
 	if s.Spread {
 		worst += " (this sample scales the inputs' rows and columns by powers of two)"

@@ -115,7 +115,8 @@ func onSpread(d explain.Diagnosis) explain.Diagnosis {
 	if slices.ContainsFunc(d.Others, func(f report.Finding) bool { return f.Kind == report.KindMismatch }) {
 		d.Others = append(d.Others, report.Warningf(report.KindPrecision, 0,
 			"another sample was right, and this one has rows and columns scaled by powers of two; "+
-				"lower precision, such as fixed point or a type with less range, loses those, and a race also comes and goes"))
+				"lower precision, such as fixed point or a type with less range, loses those, "+
+				"an exponential overflows unless the maximum is subtracted first, and a race also comes and goes"))
 	}
 	return d
 }

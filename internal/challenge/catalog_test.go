@@ -2,11 +2,9 @@ package challenge_test
 
 import (
 	"encoding/json"
-	"io/fs"
 	"reflect"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -14,31 +12,13 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// edited loads matmul with one text replaced in one of its files.
-func edited(t *testing.T, file, old, replacement string) (*challenge.Challenge, error) {
-	t.Helper()
-	folder := fstest.MapFS{}
-	for _, name := range []string{"challenge.toml", "reference.cu", "reference.ptx", "statement.md", "starter.cu"} {
-		data, err := fs.ReadFile(challenges.Files, "matmul/"+name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if name == file {
-			data = []byte(strings.Replace(string(data), old, replacement, 1))
-		}
-		folder["matmul/"+name] = &fstest.MapFile{Data: data}
-	}
-	catalog, err := challenge.Load(folder)
-	return catalog.Find("matmul"), err
-}
-
 func matmul(t *testing.T) *challenge.Challenge {
 	t.Helper()
-	c, err := edited(t, "", "", "")
+	catalog, err := challenge.Load(challenges.Files)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return c
+	return catalog.Find("matmul")
 }
 
 func TestMatmulIsRankedAt1024With128Units(t *testing.T) {
@@ -72,15 +52,6 @@ func TestTheCPUDeviceRanksAtASizeOfItsOwnWhereThereIsOne(t *testing.T) {
 	}
 }
 
-func TestVersionFollowsManifestAndReferenceButNotStatement(t *testing.T) {
-	for file, changes := range map[string]bool{"challenge.toml": true, "reference.cu": true, "statement.md": false} {
-		c, err := edited(t, file, "\n", "\n\n")
-		if err != nil || (c.Version != matmul(t).Version) != changes {
-			t.Errorf("after editing %s: %+v, %v", file, c, err)
-		}
-	}
-}
-
 func TestChallengeSurvivesJSON(t *testing.T) {
 	data, err := json.Marshal(matmul(t))
 	got := challenge.Challenge{Texts: matmul(t).Texts}
@@ -89,25 +60,6 @@ func TestChallengeSurvivesJSON(t *testing.T) {
 	}
 	if err != nil || json.Unmarshal(data, &got) != nil || !reflect.DeepEqual(&got, matmul(t)) {
 		t.Errorf("got %+v, %v", got.Manifest, err)
-	}
-}
-
-func TestFaultyManifestsAreRefused(t *testing.T) {
-	for _, c := range []struct{ old, replacement, want string }{
-		{"title =", "titel =", "challenge.toml:1"},
-		{`summary = "`, `summary = `, "challenge.toml:2"},
-		{`"128"`, `"128 * q"`, "tolerance: there is no size q"},
-		{`"f32"`, `"f31"`, `buffer A: the type is "f31"`},
-		{`"output"`, `"input"`, "no buffer is an output"},
-		{`"rows"`, `"diagonals"`, "the spread is"},
-		{`["m", "k"]`, `["m", "k - k"]`, "the shape of A"},
-		{`"uniform"`, `"normal"`, `must be "uniform" or "small_integers"`},
-		{"operations =", "ranked_size_on_cpu = \"m=8,k=8\"\noperations =", "must name the sizes of ranked_size, in order: m, n and k"},
-		{"n=1024,", "m=1024,", "given twice"},
-	} {
-		if _, err := edited(t, "challenge.toml", c.old, c.replacement); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: error %v, want %q", c.replacement, err, c.want)
-		}
 	}
 }
 

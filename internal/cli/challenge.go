@@ -62,19 +62,26 @@ func folderOf(catalog challenge.Catalog, text string) (string, error) {
 	return "", err
 }
 
-// loadFolder's error is challenge.Mistakes.
 func loadFolder(catalog challenge.Catalog, folder string) (*challenge.Challenge, error) {
 	c, err := challenge.LoadFolder(os.DirFS(filepath.Dir(folder)), filepath.Base(folder))
 	if err != nil {
-		return nil, unusable(filepath.Base(folder), err)
+		return nil, unusable{filepath.Base(folder), err}
 	}
 	c.Kin = catalog.KinOf(c)
 	return c, nil
 }
 
-func unusable(name string, err error) error {
-	return fmt.Errorf("the challenge %s cannot be used:\n%w", name, err)
+// unusable is the error of a challenge's folder, with the challenge's name.
+type unusable struct {
+	name  string
+	cause error
 }
+
+func (u unusable) Error() string {
+	return fmt.Sprintf("the challenge %s cannot be used:\n%v", u.name, u.cause)
+}
+
+func (u unusable) Unwrap() error { return u.cause }
 
 // findChallenge returns a built-in challenge, or that of a folder, which is yet to be made ready.
 func findChallenge(text string) (*challenge.Challenge, error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -49,8 +48,9 @@ func (f *runnerFlags) check(cmd *cobra.Command, text string) (author.Outcome, er
 		return author.Outcome{}, err
 	}
 	c, err := findChallenge(text)
+	refused, _ := errors.AsType[unusable](err)
 	if mistakes, ok := errors.AsType[challenge.Mistakes](err); ok {
-		return author.Refused(filepath.Base(text), mistakes), nil
+		return author.Refused(refused.name, mistakes), nil
 	} else if err != nil {
 		return author.Outcome{}, err
 	}

@@ -121,7 +121,7 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 			return report.Report{}, err
 		}
 		if job.Challenge, err = r.Ready(cmd.Context(), job.Challenge); err != nil {
-			return report.Report{}, unusable(f.options.Challenge, err)
+			return report.Report{}, unusable{f.options.Challenge, err}
 		}
 	}
 	return r.Judge(cmd.Context(), job, progress.show)

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -27,7 +28,7 @@ func runScripts(t *testing.T, folder string, variables ...string) {
 			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
 	})
 }
 
@@ -40,6 +41,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if got != "exit status "+args[0] {
 		ts.Fatalf("%s, want %s", got, args[0])
 	}
+}
+
+// replace runs "replace FILE OLD NEW" on the first such text.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s has no %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o644))
 }
 
 func TestCommandsWithNoToolkit(t *testing.T) { runScripts(t, "testdata/script") }

@@ -1,6 +1,7 @@
 package challenge
 
 import (
+	"encoding/binary"
 	"unsafe"
 
 	"github.com/x448/float16"
@@ -50,11 +51,11 @@ func (v Values) At(i int) float64 {
 func (v Values) Bits(i int) uint64 {
 	switch v.Type {
 	case F16:
-		return uint64(view[float16.Float16](v)[i])
+		return uint64(binary.LittleEndian.Uint16(v.Bytes[2*i:]))
 	case F64:
-		return view[uint64](v)[i]
+		return binary.LittleEndian.Uint64(v.Bytes[8*i:])
 	}
-	return uint64(view[uint32](v)[i])
+	return uint64(binary.LittleEndian.Uint32(v.Bytes[4*i:]))
 }
 
 // Load fills into with the elements from an index on. It is quicker than At.

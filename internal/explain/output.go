@@ -63,11 +63,12 @@ const (
 	fates
 )
 
-func (o *Output) fate(i int) fate {
-	switch got := o.Got.At(i); {
-	case o.near(got, o.Want[i], scaleAt(o.Scale, i)):
-		return right
-	case isPoison(o.Got, i), o.Spec.StartsAtZero && o.Got.Bits(i) == 0:
+// wrongFate returns what became of an element that is not right. Poison is a NaN in all but an int.
+func (o *Output) wrongFate(i int, got float64, poison uint64) fate {
+	switch {
+	case (math.IsNaN(got) || got == float64(Poison) && o.Got.Type == challenge.I32) && o.Got.Bits(i) == poison:
+		return unwritten
+	case got == 0 && o.Spec.StartsAtZero:
 		return unwritten
 	case math.IsNaN(got):
 		return notANumber
@@ -114,18 +115,28 @@ type survey struct {
 func (o Output) Right() bool { return o.firstWrong() == o.Got.Len() }
 
 func (o *Output) firstWrong() int {
-	var piece [512]float64
-	count, m := o.Got.Len(), o.margin()
-	for from := 0; from < count; from += len(piece) {
-		got := piece[:min(len(piece), count-from)]
-		o.Got.Load(got, from)
-		for i, value := range got {
-			if !m.holds(value, o.Want[from+i], scaleAt(o.Scale, from+i)) {
+	m := o.margin()
+	for from, piece := range o.pieces(0) {
+		for i, got := range piece {
+			if !m.holds(got, o.Want[from+i], scaleAt(o.Scale, from+i)) {
 				return from + i
 			}
 		}
 	}
-	return count
+	return o.Got.Len()
+}
+
+// pieces yields the elements from an index on as doubles, each piece with the index of its first.
+func (o *Output) pieces(from int) iter.Seq2[int, []float64] {
+	return func(yield func(int, []float64) bool) {
+		var room [512]float64
+		for count := o.Got.Len(); from < count; from += len(room) {
+			piece := room[:min(len(room), count-from)]
+			if o.Got.Load(piece, from); !yield(from, piece) {
+				return
+			}
+		}
+	}
 }
 
 func (o *Output) survey() *survey {
@@ -135,14 +146,19 @@ func (o *Output) survey() *survey {
 	}
 	s := &survey{Output: *o, fates: make([]fate, o.Got.Len())}
 	s.tallies[right].count = first
-	epsilon, leastScale := o.Got.Type.Epsilon(), o.Got.Type.LeastNormal()
-	for i := first; i < len(s.fates); i++ {
-		f := o.fate(i)
-		s.fates[i] = f
-		s.tallies[f].add(i)
-		if f == off && o.Scale != nil {
-			if units := math.Abs(o.Got.At(i)-o.Want[i]) / max(o.Scale[i], leastScale) / epsilon; units > s.worstUnits {
-				s.worst, s.worstUnits = i, units
+	m, epsilon, poison := o.margin(), o.Got.Type.Epsilon(), PoisonedElement(o.Got.Type)
+	for from, piece := range o.pieces(first) {
+		for at, got := range piece {
+			i, f := from+at, right
+			if !m.holds(got, o.Want[i], scaleAt(o.Scale, i)) {
+				f = o.wrongFate(i, got, poison)
+			}
+			s.fates[i] = f
+			s.tallies[f].add(i)
+			if f == off && o.Scale != nil {
+				if units := math.Abs(got-o.Want[i]) / max(o.Scale[i], m.leastScale) / epsilon; units > s.worstUnits {
+					s.worst, s.worstUnits = i, units
+				}
 			}
 		}
 	}
@@ -174,7 +190,7 @@ func (o Output) Diagnose() Diagnosis {
 		cause = o.lowerPrecision()
 	}
 	mismatches := s.mismatches(!settled)
-	d.MayBeRange = !settled && mismatches != nil && o.variesWithScale()
+	d.MayBeRange = !settled && mismatches != nil && s.variesWithScale()
 	if advice, shapeAtFault := s.adviseOnCoverage(); shapeAtFault {
 		d.Launch, d.Others = s.neverWritten(advice), slices.Concat(cause, mismatches)
 	} else {

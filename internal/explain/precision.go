@@ -135,21 +135,21 @@ func (o Output) mantissaBits() (float64, bool) {
 
 // variesWithScale reports whether small and large elements fare differently, as they do in a type with too
 // little range. A slip in an index or a sum hits both alike. With too few wrong elements to tell, it says true.
-func (o Output) variesWithScale() bool {
+func (s *survey) variesWithScale() bool {
 	const groups, leastWrong, mostShareRatio, mostErrorRatio = 3, 32, 1.5, 3
-	if o.Scale == nil {
+	if s.Scale == nil {
 		return true
 	}
-	sample := slices.Collect(spreadOver(o.Got.Len(), probes))
-	slices.SortFunc(sample, func(i, j int) int { return cmp.Compare(o.Scale[i], o.Scale[j]) })
+	sample := slices.Collect(spreadOver(s.Got.Len(), probes))
+	slices.SortFunc(sample, func(i, j int) int { return cmp.Compare(s.Scale[i], s.Scale[j]) })
 	var counts, typical []float64
 	for group := range groups {
 		var errs []float64
 		for _, i := range sample[group*len(sample)/groups : (group+1)*len(sample)/groups] {
-			switch o.fate(i) {
+			switch s.fates[i] {
 			case right:
 			case off:
-				errs = append(errs, math.Abs(o.Got.At(i)-o.Want[i])/o.Scale[i])
+				errs = append(errs, math.Abs(s.Got.At(i)-s.Want[i])/s.Scale[i])
 			default:
 				errs = append(errs, math.Inf(1))
 			}

@@ -165,8 +165,10 @@ func (k check) house(ctx context.Context, file challenge.File) Step {
 	switch r := s.Report; {
 	case r == nil:
 	case r.Verdict == report.Accepted:
-		s.Status, s.Detail = OK, fmt.Sprintf("accepted at %s and in %s at %s",
-			english.Plural(len(k.challenge.Tests), "test size", ""), report.FormatTime(*r.TimeUS, r.Modelled), r.Size)
+		s.Status, s.Detail = OK, fmt.Sprintf("accepted: %s at %s", report.FormatTime(*r.TimeUS, r.Modelled), r.Size)
+		if tests := len(k.challenge.Tests); tests > 0 {
+			s.Detail += ", after " + english.Plural(tests, "test size", "")
+		}
 	case r.Verdict == report.WrongAnswer:
 		s.Cure = "this file or reference.cu is wrong, or the tolerance is too tight; warpcup judge --challenge FOLDER tells more"
 	case r.Verdict == report.Unsupported:

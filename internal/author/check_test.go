@@ -144,12 +144,12 @@ func TestALooserToleranceLetsMoreProbesThrough(t *testing.T) {
 	size := challenge.Size{{Name: "rows", Value: 33}, {Name: "cols", Value: 256}}
 	onBothDevices(t, func(t *testing.T, r *runner.Runner) {
 		for tolerance, want := range map[string][]string{
-			"16":      nil,
+			"64":      nil,
 			"1 << 14": {"probe narrow_mantissa"},
 			"1 << 20": {"probe missed_element", "probe narrow_mantissa"},
 			"1 << 60": {"probe zeros", "probe copy", "probe missed_element", "probe narrow_mantissa"},
 		} {
-			c := edited(t, `tolerance = "16"`, `tolerance = "`+tolerance+`"`, "test_sizes =", "# test_sizes =")
+			c := edited(t, `tolerance = "64"`, `tolerance = "`+tolerance+`"`, "test_sizes =", "# test_sizes =")
 			if _, failed := check(t, r, c, size); !slices.Equal(failed, want) {
 				t.Errorf("with a tolerance of %s, %q failed; want %q", tolerance, failed, want)
 			}

@@ -195,7 +195,10 @@ func (s *survey) adviseOnCoverage() (advice string, shapeAtFault bool) {
 		return "", false
 	}
 	p, ok := s.pattern(written, 0)
-	if !ok || p.repeats() {
+	switch {
+	case !ok && s.Spec.StartsAtZero:
+		return "; check that the launch reaches all of the input, and the index of the store", false
+	case !ok || p.repeats():
 		return "; check that the block (local_size) is the one that the kernel was written for, and the index of the store", false
 	}
 	reach, whole := []int64{p.rows.reach, p.columns.reach}, []int64{p.rows.extent, p.columns.extent}

@@ -18,7 +18,7 @@ const (
 
 	// Rounding both operands to p bits leaves a sum of products wrong by this share of 2^-p of its size, whatever its length.
 	roundingShare = 0.535
-	// Fewer bits than this are no format that passes for float.
+	// Fewer bits than this are no format that passes for float. A long sum in half keeps about as many.
 	leastBits = 6
 )
 
@@ -130,7 +130,7 @@ func (o Output) mantissaBits() (float64, bool) {
 	everywhere := err > o.margin().share/8 && math.Sqrt(squares/float64(len(errs))) < 8*err
 	// A sum of k terms of either sign is about 1/√k of its scale, so a single term is about value².
 	underOneTerm := err < value*value/2
-	return bits, everywhere && underOneTerm && bits >= leastBits
+	return bits, everywhere && underOneTerm && bits >= float64(min(leastBits, o.Got.Type.Bits()/2))
 }
 
 // variesWithScale reports whether small and large elements fare differently, as they do in a type with too

@@ -52,3 +52,9 @@ func TestALineOfThreadsCoversAColumnMajorOutputInTheOrderOfMemory(t *testing.T) 
 	o.Launch.Code = new(ptx.Function)
 	check(t, "short grid", findingsOf(o), "first out[0][4]; the launch covers 128 of 192, so use the grid (global_size) (3, 1, 1)")
 }
+
+func TestScatteredCountsThatStayZeroAreNotPutDownToTheBlock(t *testing.T) {
+	o := ones(where(func(i int64) bool { return i%7 == 2 || i%5 == 0 }, 0), 256)
+	o.Spec.StartsAtZero, o.Launch.Block, o.Launch.Grid = true, dim(64, 1), dim(2, 1)
+	check(t, "counts", findingsOf(o), "at the starting value of zero, first out[0] = 0 (expected 1); check that the launch reaches all")
+}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/warpcup/warpcup/internal/program"
 	"github.com/warpcup/warpcup/internal/runner"
 )
 
@@ -29,6 +30,9 @@ var errRejected = errors.New("the entry was rejected")
 // Main runs the program with the process's arguments and returns its exit status.
 func Main() int {
 	runner.ServeIfChild()
+	if args, started := program.StartedByProgram(); started {
+		return serveProgram(args)
+	}
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Under nohup it stays ignored.
 	if !signal.Ignored(syscall.SIGHUP) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -125,4 +126,17 @@ func (f *runFlags) order(cmd *cobra.Command, words []string) (program.Order, err
 	defer progress.clear()
 	o.Toolkit, err = toolkits.Ensure(cmd.Context(), runner.NeedOf(o.Device), progress.show)
 	return o, err
+}
+
+// serveProgram is the CPU device of the program that started this process, and returns the exit status.
+func serveProgram(args []string) int {
+	s, err := loadSettings()
+	if err == nil {
+		err = program.Serve(args, program.Limits{WarpInstructions: s.Limits.WarpInstructions, LaunchTime: s.Limits.CPULaunchTime})
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "warpcup:", err)
+		return exitFault
+	}
+	return exitOK
 }

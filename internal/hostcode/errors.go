@@ -21,7 +21,14 @@ const (
 	missingConfiguration   Error = 52
 	invalidDeviceFunction  Error = 98
 	invalidDevice          Error = 101
+	invalidHandle          Error = 400
+	illegalAddress         Error = 700
 	outOfResources         Error = 701
+	launchTimeout          Error = 702
+	failedAssert           Error = 710
+	misalignedAddress      Error = 716
+	launchFailure          Error = 719
+	cooperativeTooLarge    Error = 720
 	invalidClusterSize     Error = 912
 )
 
@@ -39,8 +46,24 @@ var wordings = map[Error]wording{
 	missingConfiguration:   {"cudaErrorMissingConfiguration", "__global__ function call is not configured"},
 	invalidDeviceFunction:  {"cudaErrorInvalidDeviceFunction", "invalid device function"},
 	invalidDevice:          {"cudaErrorInvalidDevice", "invalid device ordinal"},
+	invalidHandle:          {"cudaErrorInvalidResourceHandle", "invalid resource handle"},
+	illegalAddress:         {"cudaErrorIllegalAddress", "an illegal memory access was encountered"},
+	launchTimeout:          {"cudaErrorLaunchTimeout", "the launch timed out and was terminated"},
+	failedAssert:           {"cudaErrorAssert", "device-side assert triggered"},
+	misalignedAddress:      {"cudaErrorMisalignedAddress", "misaligned address"},
+	launchFailure:          {"cudaErrorLaunchFailure", "unspecified launch failure"},
+	cooperativeTooLarge:    {"cudaErrorCooperativeLaunchTooLarge", "too many blocks in cooperative launch"},
 	outOfResources:         {"cudaErrorLaunchOutOfResources", "too many resources requested for launch"},
 	invalidClusterSize:     {"cudaErrorInvalidClusterSize", "a kernel launch error has occurred due to cluster misconfiguration"},
+
+	// A Session gives none of these, but programs name them.
+	3:   {"cudaErrorInitializationError", "initialization error"},
+	17:  {"cudaErrorInvalidDevicePointer", "invalid device pointer"},
+	35:  {"cudaErrorInsufficientDriver", "CUDA driver version is insufficient for CUDA runtime version"},
+	100: {"cudaErrorNoDevice", "no CUDA-capable device is detected"},
+	600: {"cudaErrorNotReady", "device not ready"},
+	801: {"cudaErrorNotSupported", "operation not supported"},
+	999: {"cudaErrorUnknown", "unknown error"},
 }
 
 func (e Error) wording() wording {

@@ -32,6 +32,11 @@ func (s *Session) search(a plan.Address) int {
 
 func (s *Session) addBlock(b *block) { s.blocks = slices.Insert(s.blocks, s.search(b.start), b) }
 
+func (s *Session) dropBlock(start plan.Address) {
+	after := s.search(start)
+	s.blocks = slices.Delete(s.blocks, after-1, after)
+}
+
 // blockAt returns the block that an address is in, or at whose end it is, or nil.
 func (s *Session) blockAt(a plan.Address) *block {
 	if i := s.search(a) - 1; i >= 0 && uint64(a-s.blocks[i].start) <= uint64(s.blocks[i].bytes) {
@@ -60,8 +65,7 @@ func (s *Session) free(c *call) (answer, error) {
 	case b == nil || b.start != start || !b.allocated:
 		return answer{}, refuse(invalidValue, report.KindHost, "cudaFree", "its pointer is not one from cudaMalloc, or was freed before")
 	}
-	after := s.search(start)
-	s.blocks = slices.Delete(s.blocks, after-1, after)
+	s.dropBlock(start)
 	return answer{}, s.backend.free(start)
 }
 

@@ -124,7 +124,7 @@ func (s *Session) answer(c *call) (Error, answer, error) {
 	if !r.driver {
 		s.lastError = r.code
 	}
-	return r.code, answer{}, nil
+	return r.code, answer{news: a.news}, nil
 }
 
 func errorText(c *call) (answer, error) {

@@ -21,6 +21,7 @@ type (
 	reply struct {
 		Error uint64
 		Words [8]uint64
+		News  uint64
 		Bytes uint64
 	}
 )
@@ -75,6 +76,8 @@ func (c *call) read(most int64) ([]byte, error) {
 type answer struct {
 	words [8]uint64
 	data  []byte
+	// news has a program ask what its kernels have printed.
+	news uint64
 }
 
 func words[T ~int64 | ~uint64](values ...T) (a answer) {
@@ -91,7 +94,7 @@ func array[T int64 | int32](values []T) []byte {
 }
 
 func writeReply(to io.Writer, code Error, a answer) error {
-	err := binary.Write(to, binary.LittleEndian, reply{uint64(code), a.words, uint64(len(a.data))})
+	err := binary.Write(to, binary.LittleEndian, reply{uint64(code), a.words, a.news, uint64(len(a.data))})
 	if err == nil && len(a.data) > 0 {
 		_, err = to.Write(a.data)
 	}

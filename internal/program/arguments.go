@@ -24,8 +24,8 @@ type Recipe struct {
 	// Relocatable says that device code in one file may use that of another.
 	Relocatable bool
 	Libraries   []string
-	// HostCompiler is the value of -ccbin.
-	HostCompiler string
+	// These are the values of -ccbin and -default-stream.
+	HostCompiler, DefaultStream string
 }
 
 var (
@@ -124,6 +124,8 @@ func (r *Recipe) addFlag(name, value string, typed []string) error {
 		r.Libraries = append(r.Libraries, strings.Split(value, ",")...)
 	case "-ccbin":
 		r.HostCompiler = value
+	case "-default-stream":
+		r.DefaultStream = value
 	case "-run", "--run", "-cudart":
 		// The program is run anyway, with the runtime that suits the device.
 	default:

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ type Program struct {
 // Close removes the temporary files.
 func (p *Program) Close() error { return os.RemoveAll(p.scratch) }
 
+const scratchPrefix = "warpcup-run-"
+
 type builder struct {
 	Order
 	scratch string
@@ -54,7 +57,7 @@ type builder struct {
 
 // Build compiles and links a program.
 func Build(ctx context.Context, o Order) (*Program, error) {
-	scratch, err := os.MkdirTemp("", "warpcup-run-")
+	scratch, err := os.MkdirTemp("", scratchPrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +79,7 @@ func (p *Program) moveTo(path string) error {
 	if err != nil {
 		return err
 	}
+	leadHere(data)
 	if p.Path, err = filepath.Abs(path); err != nil {
 		return err
 	}
@@ -118,11 +122,15 @@ func (b *builder) targetFlags() []string {
 	flags := []string{"-gencode", fmt.Sprintf("arch=%s,code=[%s,%s]", virtual, arch, virtual), "-Wno-deprecated-gpu-targets"}
 	if b.Relocatable && !b.onCPU() {
 		flags = append(flags, "-rdc=true")
-	} else if !slices.ContainsFunc(b.Files, func(name string) bool { return slices.Contains(builtExtensions, filepath.Ext(name)) }) {
+	} else if b.onCPU() || !slices.ContainsFunc(b.Files, func(name string) bool { return slices.Contains(builtExtensions, filepath.Ext(name)) }) {
 		flags = append(flags, "--no-device-link")
 	}
+	if b.DefaultStream != "" && !b.onCPU() {
+		flags = append(flags, "-default-stream", b.DefaultStream)
+	}
 	if b.onCPU() {
-		flags = append(flags, "--no-compress", "-cudart", "none")
+		// Findings take the host's lines from a table of fixed addresses.
+		flags = append(flags, "--no-compress", "-cudart", "none", "-Xcompiler", "-g1,-no-pie")
 		// -G has the lines too, and nvcc warns of the two together.
 		if !slices.Contains(b.Flags, "-G") && !slices.Contains(b.Flags, "--device-debug") {
 			flags = append(flags, "-lineinfo")
@@ -131,8 +139,12 @@ func (b *builder) targetFlags() []string {
 	return flags
 }
 
-// suppliedLibraries are those in whose place the CPU device's runtime stands.
-var suppliedLibraries = []string{"cudart", "cudart_static", "cudadevrt", "cublas", "cublas_static", "cublasLt", "cuda"}
+// gpuLibrary matches the libraries that need a GPU. The CPU device's runtime stands in their place, and the linker names what it lacks.
+var gpuLibrary = regexp.MustCompile(`^cu(da|dart|dadevrt|blas|blasLt|rand|fft|sparse|solver|dnn)(_static)?$`)
+
+// lacked matches a call or a header of those libraries that a compiler or the linker misses.
+var lacked = regexp.MustCompile("(?:undefined reference to `|identifier \"|error: (?:'|‘)?)" +
+	`(cu(?:da|blas|rand|fft|sparse|solver|dnn)?[A-Z]\w+|cu(?:blas|rand|fft|sparse|solver|dnn)\w*\.h)`)
 
 func (b *builder) libraryFlags() []string {
 	// NVIDIA's archives keep their libraries where nvcc does not look, and the loader knows no toolkit's.
@@ -142,7 +154,7 @@ func (b *builder) libraryFlags() []string {
 		flags = append(flags, "-Xlinker", "-rpath="+folder)
 	}
 	for _, library := range b.Libraries {
-		if !b.onCPU() || !slices.Contains(suppliedLibraries, library) {
+		if !b.onCPU() || !gpuLibrary.MatchString(library) {
 			flags = append(flags, "-l", library)
 		}
 	}
@@ -151,9 +163,14 @@ func (b *builder) libraryFlags() []string {
 
 // adviceFor returns what to add to ErrBuild's message.
 func (b *builder) adviceFor(log string) string {
+	missing := lacked.FindStringSubmatch(log)
 	switch says := func(text string) bool { return strings.Contains(log, text) }; {
 	case says("undefined reference to `main'"):
 		return "; it has no main(), so name the file that has, or use warpcup judge for a kernel alone"
+	case b.onCPU() && missing != nil && strings.HasSuffix(missing[1], ".h"):
+		return "; the toolkit has no " + missing[1] + ", and the CPU device supports no library but cuBLAS (cublas_v2.h), CUB and Thrust"
+	case b.onCPU() && missing != nil && (says("undefined reference") || strings.HasPrefix(missing[1], "cublas")):
+		return "; the CPU device does not support " + strings.TrimSuffix(missing[1], "_v2") + ", so do without it, or use a GPU"
 	case says("Unresolved extern function") && !b.Relocatable:
 		return "; device code that calls into another file needs -rdc=true"
 	case says("undefined reference to `cublas") && !b.onCPU():
@@ -162,8 +179,6 @@ func (b *builder) adviceFor(log string) string {
 		return "; the toolkit in " + filepath.Dir(b.Toolkit.Bin) + " has no cuBLAS, so install a whole one, or use --device cpu"
 	case b.joined && (says("already been defined") || says("redefinition")):
 		return "; for the CPU device, -rdc=true compiles the .cu files as one, so their static names must differ and headers need guards"
-	case says("gcc: No such file") || says("g++: No such file"):
-		return "; nvcc needs g++, so install it, or name a compiler with -ccbin"
 	}
 	return ""
 }

@@ -2,10 +2,16 @@
 
 package program
 
-import "os/exec"
+import (
+	"errors"
+	"os/exec"
+)
 
 // There is no toolkit to build a program with on these systems.
 
 func endWithChildren(*exec.Cmd) {}
 
 func endWithParent(*exec.Cmd) {}
+
+// Serve is for Linux.
+func Serve([]string, Limits) error { return errors.ErrUnsupported }

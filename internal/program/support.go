@@ -9,12 +9,35 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/warpcup/warpcup/internal/hostcode"
 )
 
 //go:embed linked
 var linked embed.FS
+
+// ourSources are the files of what is linked into a program, for one folder.
+func ourSources() []fs.FS {
+	own, _ := fs.Sub(linked, "linked") // fails only on a malformed name
+	return []fs.FS{own, hostcode.Runtime()}
+}
+
+// edition tells whether an executable and this warpcup speak the same wire.
+var edition = sync.OnceValue(func() string {
+	sum := sha256.New()
+	for _, sources := range ourSources() {
+		names, _ := fs.Glob(sources, "*")
+		for _, name := range names {
+			text, _ := fs.ReadFile(sources, name)
+			sum.Write(text)
+		}
+	}
+	return fmt.Sprintf("%.8x", sum.Sum(nil))
+})
 
 // wrapped are the functions that linked/launches.cpp stands in front of.
 var wrapped = strings.Fields(`__cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLaunchKernel cudaLaunchKernel_ptsz cudaLaunchCooperativeKernel
@@ -23,55 +46,73 @@ var wrapped = strings.Fields(`__cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLau
 
 // support returns the flags that link our own code into the program.
 func (b *builder) support(ctx context.Context) ([]string, error) {
-	folder, err := b.compiled(ctx, "launches.cpp")
+	sources := []string{"launches.cpp"}
+	if b.onCPU() {
+		sources = append(sources, hostcode.ProgramLibrary, "lacking.cpp")
+	}
+	folder, err := b.objects(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
-	// Named as a library, the object is out of reach of the user's -x.
-	return []string{"-L", folder, "-l", ":" + objectName, "-l", "stdc++", "-Xlinker", "--wrap=" + strings.Join(wrapped, ",--wrap=")}, nil
+	flags := []string{"-L", folder, "-Xlinker", "--wrap=" + strings.Join(wrapped, ",--wrap=")}
+	for _, source := range sources {
+		// Named as a library, an object is out of reach of the user's -x.
+		flags = append(flags, "-l", ":"+strings.TrimSuffix(source, ".cpp")+".o")
+	}
+	if _, err := os.Stat(filepath.Join(b.Toolkit.Include[0], hostcode.BLASHeader)); err != nil {
+		flags = append(flags, "-I", filepath.Join(folder, "include"))
+	}
+	return append(flags, "-l", "stdc++", "-l", "pthread"), nil
 }
 
-const objectName = "warpcup.o"
-
-// compiled returns a folder with our sources and the object that one of them makes, from the cache if it is there.
-func (b *builder) compiled(ctx context.Context, source string) (string, error) {
-	sum := sha256.New()
-	fmt.Fprintln(sum, source, b.Toolkit.Bin, b.Toolkit.Version(), b.HostCompiler)
-	sources, _ := fs.Sub(linked, "linked")
-	names, _ := fs.Glob(sources, "*")
-	for _, name := range names {
-		text, _ := fs.ReadFile(sources, name)
-		sum.Write(text)
-	}
-	home := filepath.Join(b.Cache, "programs")
-	kept := filepath.Join(home, fmt.Sprintf("%.12x", sum.Sum(nil)))
-	if _, err := os.Stat(filepath.Join(kept, objectName)); err == nil && b.Cache != "" {
+// objects returns a folder with the objects of some of our sources, from the cache if it has them.
+func (b *builder) objects(ctx context.Context, sources []string) (string, error) {
+	key := sha256.Sum256(fmt.Append(nil, edition(), sources, b.Toolkit.Bin, b.Toolkit.Version(), b.HostCompiler))
+	kept := filepath.Join(b.Cache, "programs", fmt.Sprintf("%.12x", key))
+	if _, err := os.Stat(kept); err == nil && b.Cache != "" {
 		return kept, nil
 	}
-	if b.Cache == "" || os.MkdirAll(home, 0o777) != nil {
-		home = b.scratch
+	folder := filepath.Join(b.scratch, "objects")
+	if err := b.compile(ctx, sources, folder); err != nil {
+		return "", err
 	}
-	folder, err := os.MkdirTemp(home, "making-")
+	if b.Cache != "" && os.MkdirAll(filepath.Dir(kept), 0o777) == nil {
+		// The folder appears whole or not at all. If it cannot be kept, it is made again next time.
+		draft := kept + "." + filepath.Base(b.scratch)
+		if os.CopyFS(draft, os.DirFS(folder)) != nil || os.Rename(draft, kept) != nil {
+			_ = os.RemoveAll(draft)
+		}
+	}
+	return folder, nil
+}
+
+var runtimeCall = regexp.MustCompile(`(?m)^extern .*\bCUDARTAPI (cuda\w+)\(`)
+
+func (b *builder) compile(ctx context.Context, sources []string, folder string) error {
+	work, include := filepath.Join(b.scratch, "ours"), filepath.Join(folder, "include")
+	header, err := os.ReadFile(filepath.Join(b.Toolkit.Include[0], "cuda_runtime_api.h"))
+	var calls []string
+	for _, match := range runtimeCall.FindAllSubmatch(header, -1) {
+		calls = append(calls, fmt.Sprintf("LACKS(%s)\n", match[1]))
+	}
+	slices.Sort(calls)
+	for _, files := range ourSources() {
+		err = errors.Join(err, os.CopyFS(work, files))
+	}
+	err = errors.Join(err, os.WriteFile(filepath.Join(work, "calls.inc"), []byte(strings.Join(slices.Compact(calls), "")), 0o600),
+		os.MkdirAll(include, 0o777), os.Link(filepath.Join(work, hostcode.BLASHeader), filepath.Join(include, hostcode.BLASHeader)))
 	if err != nil {
-		home = b.scratch
-		if folder, err = os.MkdirTemp(home, "making-"); err != nil {
-			return "", err
-		}
+		return fmt.Errorf("writing warpcup's part of the program: %w", err)
 	}
-	if err = os.CopyFS(folder, sources); err == nil {
-		var log string
-		args := []string{"-c", "-std=c++17", filepath.Join(folder, source), "-o", filepath.Join(folder, objectName)}
-		if log, err = b.nvcc(ctx, slices.Concat(args, []string{"-Wno-deprecated-gpu-targets"})); err != nil {
-			err = fmt.Errorf("compiling warpcup's part of the program (%w); nvcc needs g++, or a compiler named by -ccbin: %s",
-				err, strings.TrimSpace(log))
-		}
+	args := []string{
+		"-c", "-std=c++17", "-w", "-Wno-deprecated-gpu-targets", "-odir", folder,
+		fmt.Sprintf(`-DWARPCUP_COMMAND="%s"`, serveCommand), fmt.Sprintf(`-DWARPCUP_EDITION="%s"`, edition()),
 	}
-	if err == nil && home == b.scratch {
-		return folder, nil
+	for _, source := range sources {
+		args = append(args, filepath.Join(work, source))
 	}
-	if err == nil {
-		// Where another process came first, its folder is as good.
-		_ = os.Rename(folder, kept)
+	if log, err := b.nvcc(ctx, args); err != nil {
+		return fmt.Errorf("nvcc does not work (%w); it needs g++, or a compiler named by -ccbin: %s", err, strings.TrimSpace(log))
 	}
-	return kept, errors.Join(err, os.RemoveAll(folder))
+	return nil
 }

@@ -144,12 +144,16 @@ func (m *machine) assertFailed(s *step) {
 	lane := m.active.next(0)
 	text := func(r *register) string { return m.text(m.first(r), lane) }
 	expression := text(s.a)
-	if m.module.device.config.Output != nil {
-		block, thread := m.blockOf(lane), m.threadIndex(lane)
-		m.batch.output = fmt.Appendf(m.batch.output, "%s:%d: %s: block: [%d,%d,%d], thread: [%d,%d,%d] Assertion `%s` failed.\n",
-			text(s.b), m.first(s.c), text(s.srcs[3]), block[0], block[1], block[2], thread[0], thread[1], thread[2], expression)
-	}
+	block, thread := m.blockOf(lane), m.threadIndex(lane)
+	printed := fmt.Sprintf("%s:%d: %s: block: [%d,%d,%d], thread: [%d,%d,%d] Assertion `%s` failed.\n",
+		text(s.b), m.first(s.c), text(s.srcs[3]), block[0], block[1], block[2], thread[0], thread[1], thread[2], expression)
 	m.failFirst(report.KindTrap, s.op.Origin, "fails assert(%.200s); check the values that it tests", strings.ToValidUTF8(expression, "?"))
+	if d := m.module.device; d.lasting {
+		// A program has a standard error for it.
+		m.batch.rejection.Log = printed
+	} else if d.config.Output != nil {
+		m.batch.output = append(m.batch.output, printed...)
+	}
 }
 
 func (m *machine) badCall(s *step) {

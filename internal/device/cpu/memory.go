@@ -27,7 +27,7 @@ type region struct {
 	shape    declaredShape
 	// A program's global memory has a history, and what it allocates has a storage.
 	history *history
-	storage Storage
+	storage device.Storage
 }
 
 // alignedBytes returns zeros that can be read as any type of element.

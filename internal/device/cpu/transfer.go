@@ -57,6 +57,7 @@ func (mod *module) writeRows(to plan.Area, checks *inquiry, write func(row int64
 		if err != nil {
 			return err
 		}
+		mod.device.noteWritten(start, to.Width)
 		if r := mod.device.around(uint64(start)); checks != nil && r != nil && r.about.Blank {
 			checks.shadowOf(r).markWritten(uint64(start)-r.start, uint64(to.Width))
 		}

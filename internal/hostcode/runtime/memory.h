@@ -68,6 +68,8 @@ inline cudaError_t copy(void* to, size_t to_pitch, const void* from, size_t from
 inline cudaError_t copy_symbol(const void* symbol, size_t offset, void* other, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream,
                                bool waits, bool to_symbol) {
     char* start;
+    const cudaMemcpyKind with_host = to_symbol ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+    if (kind != with_host && kind < cudaMemcpyDeviceToDevice) return tell("fail", cudaErrorInvalidMemcpyDirection);
     if (cudaError_t error = ask(&start, "symbol", symbol)) return error;
     if (to_symbol) return copy(start + offset, bytes, other, bytes, bytes, 1, kind, stream, waits);
     return copy(other, bytes, start + offset, bytes, bytes, 1, kind, stream, waits);

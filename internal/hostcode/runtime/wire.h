@@ -26,10 +26,13 @@ struct Request {
 struct Reply {
     word error;
     word words[8];
+    word news;
     word bytes;
 };
 
 static int wire = 3;
+// Called after a reply that has news, which only a whole program gets.
+static void (*on_news)();
 static pthread_mutex_t wire_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 // The addresses of the calls that led here, innermost first.
@@ -53,7 +56,7 @@ struct Stack {
 
 // One request and its reply: the constructor, send for all the data, answer, and receive for all of the reply's.
 struct Call {
-    Reply reply;
+    Reply reply = {};
 
     Call(const char* name, std::initializer_list<word> words, word bytes = 0, const Stack* from = nullptr) {
         Request request = {};
@@ -67,7 +70,10 @@ struct Call {
         send(&request, sizeof request);
     }
 
-    ~Call() { pthread_mutex_unlock(&wire_mutex); }
+    ~Call() {
+        pthread_mutex_unlock(&wire_mutex);
+        if (reply.news) on_news();
+    }
 
     void send(const void* data, size_t bytes) { move((char*)data, bytes, true); }
 

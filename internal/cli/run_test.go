@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/toolkit"
+	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
+)
+
+// The same scripts run natively on a GPU, which shows that what they expect is CUDA's.
+func TestPrograms(t *testing.T) {
+	for _, device := range []string{"cpu", "gpu"} {
+		t.Run(device, func(t *testing.T) {
+			if _, _, err := runner.Choose(device); err != nil {
+				t.Skip(err)
+			}
+			tools := toolkittest.Need(t)
+			testscript.Run(t, testscript.Params{
+				Dir: "testdata/programs",
+				Setup: func(env *testscript.Env) error {
+					env.Vars = append(env.Vars, "DEVICE="+device, "CUDA_HOME="+filepath.Dir(tools.Bin), "WARPCUP_CACHE="+toolkit.System().Cache,
+						"LD_LIBRARY_PATH="+os.Getenv("LD_LIBRARY_PATH"))
+					return os.CopyFS(env.WorkDir, os.DirFS("testdata/programs"))
+				},
+				Condition:       func(name string) (bool, error) { return name == device, nil },
+				Cmds:            map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+				ContinueOnError: true,
+			})
+		})
+	}
+}

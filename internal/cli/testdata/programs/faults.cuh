@@ -1,0 +1,3 @@
+__device__ inline void put(float* to, int i) {
+    to[i] = i;
+}

@@ -1,0 +1,187 @@
+package hostcode
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+// engine is a part of the GPU that does one thing at a time.
+type engine int
+
+const (
+	computing engine = iota
+	uploading
+	downloading
+	engines
+)
+
+// The handles of the streams that always exist, and the first that is given out.
+const (
+	legacyStream    = 1
+	perThreadStream = 2
+	firstHandle     = 16
+)
+
+// Flags of cudaStreamCreateWithFlags and cudaEventCreateWithFlags.
+const (
+	nonBlocking   = 1
+	disableTiming = 2
+)
+
+// hostWork is the shortest pause between two events, with no call between them, that counts as work of the host's.
+const hostWork = time.Millisecond
+
+type stream struct {
+	// ready is when its work so far ends.
+	ready float64
+	// apart says that it and the default stream do not wait for one another.
+	apart bool
+}
+
+type event struct {
+	at                float64
+	recorded, untimed bool
+}
+
+// timeline is when work would start and end on the modelled GPU, in microseconds. The host's calls take no time.
+type timeline struct {
+	host float64
+	// latest is when the work queued last ends, and all when all of it does.
+	latest, all float64
+	// joined is when the streams that the default stream waits for are done.
+	joined   float64
+	busy     [engines]float64
+	legacy   *stream
+	streams  map[uint64]*stream
+	events   map[uint64]*event
+	handles  uint64
+	recorded time.Time
+}
+
+func newTimeline() timeline {
+	legacy := &stream{}
+	return timeline{
+		legacy: legacy, streams: map[uint64]*stream{0: legacy, legacyStream: legacy, perThreadStream: {}}, events: map[uint64]*event{},
+	}
+}
+
+// noteCall keeps the host's clock if the call recorded an event.
+func (t *timeline) noteCall(c *call) {
+	if t.recorded = (time.Time{}); c.name == "record event" {
+		t.recorded = time.Now()
+	}
+}
+
+// next returns when a stream can start more work.
+func (t *timeline) next(s *stream) float64 {
+	switch {
+	case s.apart:
+		return max(t.host, s.ready)
+	case s == t.legacy:
+		return max(t.host, t.joined)
+	}
+	return max(t.host, s.ready, t.legacy.ready)
+}
+
+func (t *timeline) reach(s *stream, end float64) {
+	if s.ready, t.latest, t.all = end, end, max(t.all, end); !s.apart {
+		t.joined = max(t.joined, end)
+	}
+}
+
+func (t *timeline) occupy(s *stream, unit engine, us float64) {
+	t.busy[unit] = max(t.next(s), t.busy[unit]) + us
+	t.reach(s, t.busy[unit])
+}
+
+func (t *timeline) streamOf(handle uint64) (*stream, error) {
+	if s := t.streams[handle]; s != nil {
+		return s, nil
+	}
+	return nil, refuse(invalidHandle, report.KindHost, "a call", "its stream is not one from cudaStreamCreate, or has been destroyed")
+}
+
+func (t *timeline) eventOf(handle uint64) (*event, error) {
+	if ev := t.events[handle]; ev != nil {
+		return ev, nil
+	}
+	return nil, refuse(invalidHandle, report.KindHost, "a call", "its event is not one from cudaEventCreate, or has been destroyed")
+}
+
+func (t *timeline) newHandle() uint64 {
+	t.handles += firstHandle
+	return t.handles
+}
+
+func (e *executor) addStreamHandlers(handlers map[string]handler) {
+	// on makes a handler of what is done with the stream and the event whose handles are at these words. The default stream stands in for -1.
+	on := func(streamWord, eventWord int, do func(*call, *stream, *event)) handler {
+		return func(c *call) (_ answer, err error) {
+			s, ev := e.legacy, (*event)(nil)
+			if streamWord >= 0 {
+				s, err = e.streamOf(c.Words[streamWord])
+			}
+			if eventWord >= 0 && err == nil {
+				ev, err = e.eventOf(c.Words[eventWord])
+			}
+			if err == nil {
+				do(c, s, ev)
+			}
+			return answer{}, err
+		}
+	}
+	handlers["create stream"] = func(c *call) (answer, error) {
+		e.streams[e.newHandle()] = &stream{apart: c.Words[0]&nonBlocking != 0}
+		return words(e.handles), nil
+	}
+	handlers["create event"] = func(c *call) (answer, error) {
+		e.events[e.newHandle()] = &event{untimed: c.Words[0]&disableTiming != 0}
+		return words(e.handles), nil
+	}
+	handlers["destroy stream"] = func(c *call) (answer, error) {
+		if c.Words[0] < firstHandle {
+			return answer{}, refuse(invalidHandle, report.KindHost, "cudaStreamDestroy", "the default stream cannot be destroyed")
+		}
+		_, err := e.streamOf(c.Words[0])
+		delete(e.streams, c.Words[0])
+		return answer{}, err
+	}
+	handlers["destroy event"] = on(-1, 0, func(c *call, _ *stream, _ *event) { delete(e.events, c.Words[0]) })
+	handlers["synchronize device"] = on(-1, -1, func(*call, *stream, *event) { e.host = max(e.host, e.all) })
+	handlers["synchronize stream"] = on(0, -1, func(_ *call, s *stream, _ *event) { e.host = e.next(s) })
+	handlers["synchronize event"] = on(-1, 0, func(_ *call, _ *stream, ev *event) { e.host = max(e.host, ev.at) })
+	handlers["wait for event"] = on(0, 1, func(_ *call, s *stream, ev *event) { e.reach(s, max(e.next(s), ev.at)) })
+	handlers["record event"] = on(1, 0, func(_ *call, s *stream, ev *event) { e.record(s, ev) })
+	handlers["between events"] = e.between
+}
+
+func (t *timeline) record(s *stream, ev *event) {
+	// Programs time their host's code with events too.
+	if pause := time.Since(t.recorded); !t.recorded.IsZero() && pause >= hostWork {
+		t.host += float64(pause.Microseconds())
+	}
+	ev.at, ev.recorded = t.next(s), true
+	t.reach(s, ev.at)
+}
+
+func (e *executor) between(c *call) (answer, error) {
+	var at [2]float64
+	for i := range at {
+		ev, err := e.eventOf(c.Words[i])
+		if err != nil {
+			return answer{}, err
+		}
+		if at[i] = ev.at; !ev.recorded || ev.untimed {
+			return answer{}, refuse(invalidHandle, report.KindHost, "cudaEventElapsedTime",
+				"both events must be recorded first, and made without cudaEventDisableTiming")
+		}
+	}
+	if !e.labelled {
+		e.labelled = true
+		fmt.Fprintln(e.Log, "warpcup: this is the CPU device, so its events' times are modelled on an H100 and not measured")
+	}
+	return words(int64(math.Round((at[1] - at[0]) * 1e3))), nil
+}

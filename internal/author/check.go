@@ -170,7 +170,7 @@ func (k check) house(ctx context.Context, file challenge.File) Step {
 			s.Detail += ", after " + english.Plural(tests, "test size", "")
 		}
 	case r.Verdict == report.WrongAnswer:
-		s.Cure = "this file or reference.cu is wrong, or the tolerance is too tight; warpcup judge --challenge FOLDER tells more"
+		s.Cure = "mend this file, the reference's values or scales, or a tight tolerance; warpcup judge --challenge FOLDER tells more"
 	case r.Verdict == report.Unsupported:
 		s.Status, s.Cure = Warning, "check the challenge on a GPU"
 	}

@@ -70,7 +70,7 @@ func addEntryFlags(flags *pflag.FlagSet, o *entry.Options) {
 		name = strings.ReplaceAll(name, "_", "-")
 		return pflag.NormalizedName(cmp.Or(flagAliases[name], name))
 	})
-	flags.StringVar(&o.Challenge, "challenge", "", "the challenge's name or folder (default: the one named like the file or kernel, else matmul)")
+	flags.StringVar(&o.Challenge, "challenge", "", "a name or a folder (default: the one named like the file or kernel, else matmul)")
 	flags.StringVar(&o.Name, "name", "", "the kernel (default: the one named like the file, else the only one)")
 	flags.StringVar(&o.Block, "block", "", "threads of a block, such as 16,16 (also --local-size)")
 	flags.StringVar(&o.Grid, "grid", "", "blocks of the grid, such as 64,64 or 'cdiv(n,16),cdiv(m,16)' (also --global-size)")

@@ -99,6 +99,24 @@ func (s Size) AllEqual() bool {
 	return !slices.ContainsFunc(s, func(e Extent) bool { return e.Value != s[0].Value })
 }
 
+// AllDifferent reports whether there are several extents, and no two are equal.
+func (s Size) AllDifferent() bool {
+	values := map[int64]bool{}
+	for _, e := range s {
+		values[e.Value] = true
+	}
+	return len(s) > 1 && len(values) == len(s)
+}
+
+// Permuted returns the size in which each extent of to has the value that the same place in from names.
+func (s Size) Permuted(to, from []string) Size {
+	permuted := slices.Clone(s)
+	for i := range to {
+		permuted[s.index(to[i])].Value = s[s.index(from[i])].Value
+	}
+	return permuted
+}
+
 func (s Size) index(name string) int {
 	return slices.IndexFunc(s, func(e Extent) bool { return strings.EqualFold(e.Name, name) })
 }

@@ -22,12 +22,16 @@ import (
 
 const sourceName = entry.CompiledName
 
-const lineInfo = "--generate-line-info"
+const (
+	lineInfo = "--generate-line-info"
+	// unusedByMain quietens "declared but never referenced" about what only main used.
+	unusedByMain = "--diag-suppress=177"
+)
 
 // Compiler builds entries with one toolkit. It keeps nvcc's files in the working folder, which must start empty.
 type Compiler struct {
 	Toolkit toolkit.Toolkit
-	// MaxCodeBytes bounds the PTX and the cubin together.
+	// MaxCodeBytes bounds the PTX, the cubin and any executable together.
 	MaxCodeBytes int64
 }
 
@@ -38,6 +42,8 @@ type Result struct {
 	Route    string
 	Log      string
 	Warnings []report.Finding
+	// Executable is nil unless the entry has a host function.
+	Executable []byte
 }
 
 // target is what a source is built for.
@@ -51,10 +57,11 @@ const maxRawLogBytes = 32 << 20
 
 // build is the outcome of one route. It has failed when it has no cubin.
 type build struct {
-	route string
-	ptx   string
-	cubin []byte
-	log   string
+	route      string
+	ptx        string
+	cubin      []byte
+	executable []byte
+	log        string
 }
 
 // Compile builds the entry for an architecture such as "sm_90a". An error in
@@ -63,14 +70,22 @@ func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Resu
 	if e.Language == entry.PTX {
 		return c.assemble(ctx, e.Source, arch)
 	}
-	rename := strings.NewReplacer(sourceName, e.File).Replace
 	b, err := c.buildEntry(ctx, e, target{arch, append([]string{lineInfo}, e.Options.Flags...)})
 	if err != nil {
-		return Result{}, errors.New(rename(err.Error()))
+		return Result{}, named(err, e)
 	}
+	return c.result(b, e)
+}
+
+// named gives the file its own name in an error of ours.
+func named(err error, e entry.Entry) error {
+	return errors.New(strings.ReplaceAll(err.Error(), sourceName, e.File))
+}
+
+func (c Compiler) result(b build, e entry.Entry) (Result, error) {
 	b.log = withoutPrescribed(b.log, e.Source)
 	log := report.NewCapture(report.MaxLogBytes)
-	_, _ = io.WriteString(log, strings.TrimSpace(rename(b.log)))
+	_, _ = io.WriteString(log, strings.TrimSpace(strings.ReplaceAll(b.log, sourceName, e.File)))
 	if b.cubin == nil {
 		return Result{}, &report.Rejection{Verdict: report.CompileError, Findings: errorsIn(b.log), Log: log.String()}
 	}
@@ -78,10 +93,11 @@ func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Resu
 		return Result{}, err
 	}
 	return Result{
-		Image:    device.Image{PTX: b.ptx, Cubin: b.cubin, Source: sourceName, Text: e.Source},
-		Route:    b.route,
-		Log:      log.String(),
-		Warnings: diagnostics(b.log, report.Warning),
+		Image:      device.Image{PTX: b.ptx, Cubin: b.cubin, Source: sourceName, Text: e.Source},
+		Route:      b.route,
+		Log:        log.String(),
+		Warnings:   diagnostics(b.log, report.Warning),
+		Executable: b.executable,
 	}, nil
 }
 
@@ -98,7 +114,7 @@ func (c Compiler) assemble(ctx context.Context, source, arch string) (Result, er
 }
 
 func (c Compiler) checkSize(b build) error {
-	if bytes := int64(len(b.ptx) + len(b.cubin)); bytes > c.MaxCodeBytes {
+	if bytes := int64(len(b.ptx) + len(b.cubin) + len(b.executable)); bytes > c.MaxCodeBytes {
 		return report.Rejectf(report.CompileError, report.KindCompile, 0,
 			"the compiled code is %s and the limit is %s (WARPCUP_MAX_CODE_BYTES); look for large initialised arrays, or unrolling",
 			humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(c.MaxCodeBytes)))
@@ -120,11 +136,11 @@ func (c Compiler) buildEntry(ctx context.Context, e entry.Entry, t target) (buil
 	if source == e.Source {
 		return c.eitherRoute(ctx, source, t)
 	}
-	// What only main used is now "declared but never referenced", or a header that need not exist.
-	t.flags = append(t.flags, "--diag-suppress=177")
+	t.flags = append(t.flags, unusedByMain)
 	b, err := c.eitherRoute(ctx, source, t)
 	if err == nil {
-		b, err = c.withoutMissingHeaders(ctx, b, source, t)
+		// A header that only main used need not exist.
+		b, err = withoutMissingHeaders(ctx, b, source, t, c.nvcc)
 	}
 	if err != nil || !needsMain(b, e, source) {
 		return b, err
@@ -156,14 +172,21 @@ func (c Compiler) eitherRoute(ctx context.Context, source string, t target) (bui
 		return fast, err
 	}
 	b, err := c.nvcc(ctx, source, t)
-	if err == nil && b.cubin == nil && (errorsIn(b.log)[0].Line == 0 || machineFault.MatchString(b.log)) {
-		// The machine may be to blame.
-		err = c.ProveNVCC(ctx, t.arch)
+	if err == nil && b.cubin == nil {
+		err = c.suspectMachine(ctx, b, t.arch)
 	}
 	if err != nil {
 		return build{}, fmt.Errorf("%w\nNVRTC, which cannot compile host code, said: %.2000s", err, strings.TrimSpace(fast.log))
 	}
 	return b, nil
+}
+
+// suspectMachine tries nvcc on an empty file, where a failed build leaves room for doubt.
+func (c Compiler) suspectMachine(ctx context.Context, failed build, arch string) error {
+	if errorsIn(failed.log)[0].Line == 0 || machineFault.MatchString(failed.log) {
+		return c.ProveNVCC(ctx, arch)
+	}
+	return nil
 }
 
 func (c Compiler) includeFlags() []string {

@@ -15,7 +15,7 @@ const maxDiagnostics = 5
 
 var (
 	// diagnostic matches "f.cu(3): error: x", "f.cu:3:9: fatal error: x" and "ptxas error   : x".
-	diagnostic = regexp.MustCompile(`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus|At end of source)\b.*?)` +
+	diagnostic = regexp.MustCompile(`(?m)^(?:(\S.*?)(?:\((\d+)\)|:(\d+)(?::\d+)?): |(?:ptxas|nvcc|cc1plus|collect2|At end of source)\b.*?)` +
 		`(?:catastrophic |fatal )?(error|fatal|warning)[^:\n]*: *(.+)$`)
 	// The lines of source that a log quotes are indented, so these do not match them.
 	missingHeader = regexp.MustCompile(`(?m)^\S.*fatal error: (.+): No such file or directory$`)

@@ -16,17 +16,27 @@ import (
 
 // nvcc builds the device code of a source that may hold any host code.
 func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, error) {
-	if err := os.WriteFile(sourceName, []byte(source+"\n"), 0o600); err != nil {
-		return build{}, fmt.Errorf("writing the source for nvcc: %w", err)
+	if err := writeSource(source); err != nil {
+		return build{}, err
 	}
 	// Stopping at PTX would miss what only ptxas refuses, and the CPU device needs the PTX.
 	assembling := slices.DeleteFunc(slices.Clone(t.flags), func(flag string) bool {
 		return flag != lineInfo && !strings.HasPrefix(flag, "--maxrregcount=")
 	})
 	return c.runTools(ctx, "nvcc",
-		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + strings.Replace(t.arch, "sm_", "compute_", 1),
-			"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets", sourceName, "-o", ptxName}, c.includeFlags(), t.flags),
+		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + virtual(t.arch), sourceName, "-o", ptxName}, c.includeFlags(), lenient, t.flags),
 		append(ptxasStep(t.arch), assembling...))
+}
+
+var lenient = []string{"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets"}
+
+func virtual(arch string) string { return strings.Replace(arch, "sm_", "compute_", 1) }
+
+func writeSource(source string) error {
+	if err := os.WriteFile(sourceName, []byte(source+"\n"), 0o600); err != nil {
+		return fmt.Errorf("writing the source for nvcc: %w", err)
+	}
+	return nil
 }
 
 const ptxName, cubinName = "entry.ptx", "entry.cubin"
@@ -43,8 +53,8 @@ func (c Compiler) ptxas(ctx context.Context, source, arch string) (build, error)
 	return c.runTools(ctx, "ptxas", ptxasStep(arch))
 }
 
-func (c Compiler) runTools(ctx context.Context, route string, steps ...[]string) (build, error) {
-	b := build{route: route}
+// runSteps returns the tools' log, and whether all succeeded. A failure that the source cannot have caused is an error.
+func (c Compiler) runSteps(ctx context.Context, steps ...[]string) (_ string, ok bool, _ error) {
 	log := report.NewCapture(maxRawLogBytes)
 	for _, step := range steps {
 		cmd := exec.CommandContext(ctx, filepath.Join(c.Toolkit.Bin, step[0]), step[1:]...)
@@ -55,22 +65,29 @@ func (c Compiler) runTools(ctx context.Context, route string, steps ...[]string)
 			// A tool that a signal ends says nothing itself.
 			fmt.Fprintf(log, "%s error   : %v\n", step[0], err)
 		}
-		b.log = log.String()
-		if _, refused := errors.AsType[*exec.ExitError](err); refused && blamesSource(b.log) {
-			return b, nil
+		if _, refused := errors.AsType[*exec.ExitError](err); refused && blamesSource(log.String()) {
+			return log.String(), false, nil
 		} else if err != nil {
-			return build{}, fmt.Errorf("%s failed (%w) through no fault of the file; is g++ installed, and is there room on the disk? %.2000s",
-				step[0], err, strings.TrimSpace(b.log))
+			return "", false, fmt.Errorf("%s failed (%w) through no fault of the file; is g++ installed, and is there room on the disk? %.2000s",
+				step[0], err, strings.TrimSpace(log.String()))
 		}
 	}
+	return log.String(), true, nil
+}
 
+func (c Compiler) runTools(ctx context.Context, route string, steps ...[]string) (build, error) {
+	log, ok, err := c.runSteps(ctx, steps...)
+	if !ok {
+		return build{route: route, log: log}, err
+	}
+	// Some releases put the architecture into the name of a cubin that they keep.
+	kept, _ := filepath.Glob("entry*.cubin")
 	code, err1 := os.ReadFile(ptxName)
-	cubin, err2 := os.ReadFile(cubinName)
+	cubin, err2 := os.ReadFile(append(kept, cubinName)[0])
 	if err := errors.Join(err1, err2); err != nil {
 		return build{}, fmt.Errorf("reading what %s built: %w", route, err)
 	}
-	b.ptx, b.cubin = string(code), cubin
-	return b, nil
+	return build{route: route, ptx: string(code), cubin: cubin, log: log}, nil
 }
 
 // ProveNVCC checks that nvcc can build an empty file on this machine.
@@ -82,12 +99,15 @@ func (c Compiler) ProveNVCC(ctx context.Context, arch string) error {
 	return err
 }
 
+// route is a way to build a source.
+type route func(ctx context.Context, source string, t target) (build, error)
+
 // maxMissingHeaders is how many headers are made up for one file.
 const maxMissingHeaders = 8
 
 // withoutMissingHeaders tries a failed build again with an empty file for each
 // header that is not found. If that fails too, the first failure stands.
-func (c Compiler) withoutMissingHeaders(ctx context.Context, failed build, source string, t target) (build, error) {
+func withoutMissingHeaders(ctx context.Context, failed build, source string, t target, again route) (build, error) {
 	const folder = "missing"
 	t.flags = append(slices.Clone(t.flags), "-I"+folder)
 	b := failed
@@ -101,7 +121,7 @@ func (c Compiler) withoutMissingHeaders(ctx context.Context, failed build, sourc
 			break
 		}
 		var err error
-		if b, err = c.nvcc(ctx, source, t); err != nil {
+		if b, err = again(ctx, source, t); err != nil {
 			return build{}, err
 		}
 	}

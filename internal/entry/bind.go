@@ -9,7 +9,7 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Call is an entry's launch, less the addresses that only a device can give.
+// Call is an entry's launch or its host function's recording, less the addresses that only a device can give.
 type Call struct {
 	// Symbol is the kernel's name in the module, and Name the one that people read.
 	Symbol, Name string
@@ -20,9 +20,11 @@ type Call struct {
 	Transposed []string
 	// Code is the kernel's PTX, from which a wrong launch shape can be told.
 	Code *ptx.Function `json:"-"`
+	// Recording is nil for a kernel. With it, Shape is that of the launch which ends the output, and Code is nil unless that is alone.
+	Recording *plan.Recording
 }
 
-// Plan returns the call's one launch on the challenge's buffers.
+// Plan returns the call as one launch on the challenge's buffers.
 func (c Call) Plan(buffers []plan.Address) plan.Plan {
 	var args []plan.Arg
 	for _, address := range buffers {
@@ -31,17 +33,35 @@ func (c Call) Plan(buffers []plan.Address) plan.Plan {
 	return plan.Plan{plan.Launch{Kernel: c.Symbol, Shape: c.Shape, Args: append(args, c.Sizes...)}}
 }
 
-// Bind chooses the entry's kernel in its PTX, and checks that it can be
-// launched on the challenge at that size within a device's limits.
-func (e Entry) Bind(code string, c *challenge.Challenge, size challenge.Size, limits plan.Limits) (Call, error) {
+// Compiled is an entry with its PTX, read once for all sizes.
+type Compiled struct {
+	entry    Entry
+	module   *ptx.Module
+	function HostFunction
+	// pointers holds what the source says of each kernel's parameters, once that is needed.
+	pointers map[string][]Pointer
+}
+
+// With reads the entry's PTX.
+func (e Entry) With(code string) (*Compiled, error) {
 	module, err := ptx.Parse(code)
 	if syntax, ok := errors.AsType[*ptx.SyntaxError](err); ok && e.Language == PTX {
-		return Call{}, report.Rejectf(report.CompileError, report.KindCompile, syntax.Line, "%s", syntax.Message)
+		return nil, report.Rejectf(report.CompileError, report.KindCompile, syntax.Line, "%s", syntax.Message)
 	} else if err != nil {
-		return Call{}, report.Rejectf(report.CompileError, report.KindCompile, 0, "the compiled code cannot be read: %v", err)
+		return nil, report.Rejectf(report.CompileError, report.KindCompile, 0, "the compiled code cannot be read: %v", err)
 	}
+	function, _ := e.HostFunction()
+	return &Compiled{e, module, function, map[string][]Pointer{}}, nil
+}
+
+// Bind chooses the entry's kernel, and checks that it can be launched on the challenge at that size within a device's limits.
+func (compiled *Compiled) Bind(c *challenge.Challenge, size challenge.Size, limits plan.Limits) (Call, error) {
+	e, module := compiled.entry, compiled.module
 	k, err := e.chooseKernel(module)
 	if err != nil {
+		return Call{}, err
+	}
+	if err := compiled.checkLibraries(k.Function, c); err != nil {
 		return Call{}, err
 	}
 	call := Call{Symbol: k.Name, Name: k.full, Code: k.Function}

@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,70 +15,139 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// PTX knows a parameter's width but not its C type, so these read the declaration.
+// ErrUnfit comes with the rejection of an entry that takes too few sizes to be told this one, and may fit others.
+var ErrUnfit = errors.New("the entry cannot run at that size")
+
+// signature is what a kernel or a host function takes.
+type signature struct {
+	name, base string
+	line       int
+	parameters []parameter
+	// order names the sizes as it is given them.
+	order []string
+}
+
+// parameter says what one may be. element is the type that it points to, where that is one of elementTypes.
+type parameter struct {
+	pointer, integer bool
+	element          string
+}
+
+// elementTypes are the types that tell what an entry takes a buffer to hold. No challenge has those with no Type.
+var elementTypes = map[string]challenge.Type{
+	"float": challenge.F32, "double": challenge.F64, "half": challenge.F16, "int": challenge.I32, "long": "", "nv_bfloat16": "",
+}
+
 var (
-	otherElement = regexp.MustCompile(`^\s*(?:const\s+)?(double[234]?|half2?|__half2?|__nv_bfloat16|int|long)\b`)
+	// element leaves out int4 and its like, through which anything may be copied.
+	element      = regexp.MustCompile(`^\s*(?:const\s+)?(?:__)?(?:(float|double|half)[234]?|(int|long|nv_bfloat16))\b`)
 	plainInteger = regexp.MustCompile(`^\s*(?:(?:const|unsigned|int|long|(?:std::)?(?:size_t|u?int64_t))\s+)+\w*\s*$`)
 )
 
+func elementOf(declared string) string {
+	if match := element.FindStringSubmatch(declared); match != nil {
+		return match[1] + match[2]
+	}
+	return ""
+}
+
 // sizeArguments checks the kernel's parameters, and returns the arguments that follow the buffers.
 func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Size) ([]plan.Arg, error) {
-	wrong := func(format string, args ...any) error {
-		return invalid(report.KindSignature, e.lineOf(k), "%s; %s", fmt.Sprintf(format, args...), signatures(k, c))
-	}
-	buffers := len(c.Buffers)
-	sizes := len(k.Params) - buffers
-	if sizes != 0 && sizes != 1 && sizes != len(size) {
-		return nil, wrong("%s takes %s", k.full, english.Plural(len(k.Params), "parameter", ""))
-	}
+	// PTX knows a parameter's width but not its C type.
 	declared := make([]string, len(k.Params))
 	if d, ok := k.declaration(); ok && len(splitList(d.params)) == len(declared) {
 		declared = splitList(d.params)
 	}
-
-	for i, b := range c.Buffers {
-		if !isInteger(k.Params[i], 8) || plainInteger.MatchString(declared[i]) {
-			return nil, wrong("parameter %d of %s is not a pointer, and %s goes there", i+1, k.full, b.Name)
-		}
-		if other := otherElement.FindStringSubmatch(declared[i]); other != nil && !strings.Contains(other[1], b.Type.C()) {
-			return nil, wrong("parameter %d of %s points to %s, and %s holds %s", i+1, k.full, other[1], b.Name, b.Type.C())
-		}
+	s := signature{name: k.full, base: k.base, line: e.lineOf(k), order: size.Names()}
+	for i, p := range k.Params {
+		s.parameters = append(s.parameters, parameter{
+			pointer: isInteger(p, 8) && !plainInteger.MatchString(declared[i]),
+			integer: isInteger(p, 4, 8) && !strings.ContainsAny(declared[i], "*[&"),
+			element: elementOf(declared[i]),
+		})
 	}
+	values, err := s.sizes(c, size)
 	var args []plan.Arg
-	for i, param := range k.Params[buffers:] {
-		if !isInteger(param, 4, 8) || strings.ContainsAny(declared[buffers+i], "*[&") {
-			return nil, wrong("parameter %d of %s is not a 32- or 64-bit integer, and the size %s goes there", buffers+i+1, k.full, size[i].Name)
-		}
-		args = append(args, plan.Int(size[i].Value, int(param.Bytes())))
+	for i, value := range values {
+		args = append(args, plan.Int(value, int(k.Params[len(c.Buffers)+i].Bytes())))
 	}
-
-	cannotRun := func(format string, args ...any) error {
-		return invalid(report.KindSignature, e.lineOf(k), "%s; give it the sizes (int %s) after the buffers, or judge it at a size that it fits",
-			fmt.Sprintf(format, args...), strings.Join(c.Ranked.Names(), ", int "))
-	}
-	switch {
-	case sizes == 0 && !slices.Equal(size, c.Ranked):
-		return nil, cannotRun("%s takes no sizes, so it runs only at %s and not at %s", k.full, c.Ranked, size)
-	case sizes == 1 && !size.AllEqual():
-		return nil, cannotRun("%s takes one size, so it cannot run at %s", k.full, size)
-	}
-	return args, nil
+	return args, err
 }
 
 func isInteger(p ptx.Param, widths ...int64) bool {
 	return !p.Array && !strings.HasPrefix(string(p.Type), "f") && slices.Contains(widths, p.Bytes())
 }
 
-// signatures words the forms that a kernel for the challenge may have.
-func signatures(k kernel, c *challenge.Challenge) string {
-	var params []string
-	for _, b := range c.Buffers {
-		if b.Role == challenge.Input {
-			params = append(params, "const "+b.Type.C()+"* "+b.Name)
-		} else {
-			params = append(params, b.Type.C()+"* "+b.Name)
+func (s signature) sizes(c *challenge.Challenge, size challenge.Size) ([]int64, error) {
+	wrong := func(format string, args ...any) error {
+		return invalid(report.KindSignature, s.line, "%s; %s", fmt.Sprintf(format, args...), s.cure(c))
+	}
+	buffers := len(c.Buffers)
+	count := len(s.parameters) - buffers
+	if count != 0 && count != 1 && count != len(size) {
+		return nil, wrong("%s takes %s", s.name, english.Plural(len(s.parameters), "parameter", ""))
+	}
+	for i, b := range c.Buffers {
+		if !s.parameters[i].pointer {
+			return nil, wrong("parameter %d of %s is not a pointer, and %s goes there", i+1, s.name, b.Name)
 		}
 	}
-	return fmt.Sprintf("declare it as %s(%s), with nothing after the buffers, or all the sizes (int %s), or one int where they are equal",
-		k.base, strings.Join(params, ", "), strings.Join(c.Ranked.Names(), ", int "))
+	for i, b := range c.Buffers {
+		if p := s.parameters[i]; !p.holds(b.Type) {
+			return nil, wrong("parameter %d of %s points to %s, and %s holds %s%s", i+1, s.name, p.element, b.Name, b.Type.C(), s.fits(c))
+		}
+	}
+	var values []int64
+	for i, p := range s.parameters[buffers:] {
+		if !p.integer {
+			return nil, wrong("parameter %d of %s is not a 32- or 64-bit integer, and the size %s goes there", buffers+i+1, s.name, s.order[i])
+		}
+		value, _ := size.Value(s.order[i])
+		values = append(values, value)
+	}
+
+	unfit := func(format string, args ...any) error {
+		return errors.Join(ErrUnfit, invalid(report.KindSignature, s.line,
+			"%s; give it the sizes (int %s) after the buffers, or judge it at a size that it fits",
+			fmt.Sprintf(format, args...), strings.Join(s.order, ", int ")))
+	}
+	switch {
+	case count == 0 && !slices.Equal(size, c.Ranked):
+		return nil, unfit("%s takes no sizes, so it runs only at %s and not at %s", s.name, c.Ranked, size)
+	case count == 1 && !size.AllEqual():
+		return nil, unfit("%s takes one size, so it cannot run at %s", s.name, size)
+	}
+	return values, nil
+}
+
+func (p parameter) holds(t challenge.Type) bool {
+	return p.element == "" || elementTypes[p.element] == t
+}
+
+// fits names the challenge's kin whose types the pointers have.
+func (s signature) fits(c *challenge.Challenge) string {
+	var names []string
+	for _, kin := range c.Kin {
+		if slices.EqualFunc(s.parameters[:len(c.Buffers)], kin.Types, parameter.holds) {
+			names = append(names, kin.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return fmt.Sprintf("; it fits the challenge %s, so choose that", english.WordSeries(names, "or"))
+}
+
+// cure words the forms that the challenge takes.
+func (s signature) cure(c *challenge.Challenge) string {
+	var params []string
+	for _, b := range c.Buffers {
+		param := b.Type.C() + "* " + b.Name
+		if b.Role == challenge.Input {
+			param = "const " + param
+		}
+		params = append(params, param)
+	}
+	return fmt.Sprintf("for the challenge %s, declare it as %s(%s), with nothing after the buffers, or all the sizes (int %s), "+
+		"or one int where they are equal", c.Name, s.base, strings.Join(params, ", "), strings.Join(s.order, ", int "))
 }

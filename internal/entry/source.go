@@ -116,4 +116,14 @@ func (e Entry) declarations() []declaration {
 	return found
 }
 
+// Search returns the first match in the code outside main, and its line, or 0.
+func (e Entry) Search(pattern *regexp.Regexp) (text string, line int) {
+	code := codeOnly(e.WithoutMain())
+	at := pattern.FindStringIndex(code)
+	if at == nil {
+		return "", 0
+	}
+	return code[at[0]:at[1]], e.lineAt(at[0])
+}
+
 func (e Entry) lineAt(offset int) int { return 1 + strings.Count(e.Source[:offset], "\n") }

@@ -2,7 +2,6 @@ package hostcode
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -30,14 +30,11 @@ type Limits struct {
 
 // Function is a host function that is built, and the problem that it is called for.
 type Function struct {
-	// Name is solve or solution.
-	Name    string
-	Code    *Code
-	Lines   Lines
-	Buffers []challenge.Buffer
-	Shapes  [][]int64
-	// Sizes checks the types of the parameters, and returns the arguments that follow the buffers.
-	Sizes func(types []string) ([]int64, error)
+	entry.HostFunction
+	Code      *Code
+	Lines     Lines
+	Challenge *challenge.Challenge
+	Problem   challenge.Problem
 }
 
 // Record is what a call of a host function came to.
@@ -45,6 +42,8 @@ type Record struct {
 	plan.Recording
 	// Failures are the calls that returned an error, as warnings. They may be why a wrong answer is wrong.
 	Failures []report.Finding
+	// Started says that the process got as far as its first call.
+	Started bool
 }
 
 // maxFailures is how many failed calls are told.
@@ -72,8 +71,8 @@ type recorder struct {
 func (f Function) Call(wire io.ReadWriter, info device.Info, limits Limits) (Record, error) {
 	r := &recorder{Function: f, limits: limits, freed: map[int]bool{}}
 	r.session = newSession(info, r)
-	for i, b := range f.Buffers {
-		place := plan.Place{Name: b.Name, Bytes: b.Type.Bytes() * challenge.Elements(f.Shapes[i])}
+	for i, b := range f.Challenge.Buffers {
+		place := plan.Place{Name: b.Name, Bytes: b.Type.Bytes() * challenge.Elements(f.Problem.Shapes[i])}
 		r.Places = append(r.Places, place)
 		r.session.addBlock(&block{name: b.Name, start: plan.StandIn(i), bytes: place.Bytes})
 	}
@@ -108,7 +107,10 @@ func orHungUp(n int, err error) (int, error) {
 
 func (r *recorder) addHandlers() {
 	handlers := r.session.handlers
-	handlers["time limit"] = func(*call) (answer, error) { return words(r.limits.HostTime.Microseconds()), nil }
+	handlers["time limit"] = func(*call) (answer, error) {
+		r.Started = true
+		return words(r.limits.HostTime.Microseconds()), nil
+	}
 	handlers["arguments"] = r.arguments
 	handlers["tensor map"] = r.tensorMap
 	handlers["signal"] = r.signal
@@ -153,9 +155,9 @@ func (r *recorder) arguments(c *call) (answer, error) {
 	for mangled := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return r == 0 }) {
 		types = append(types, strings.TrimPrefix(demangle.Filter("_ZTS"+mangled, demangle.MaxLength(7)), "typeinfo name for "))
 	}
-	sizes, err := r.Sizes(types)
+	sizes, err := r.Sizes(types, r.Challenge, r.Problem.Size)
 	var values []int64
-	for i := range r.Buffers {
+	for i := range r.Challenge.Buffers {
 		values = append(values, int64(plan.StandIn(i)))
 	}
 	return answer{data: array(append(values, sizes...))}, err
@@ -194,7 +196,7 @@ func (r *recorder) refused(failed *refusal) {
 func (r *recorder) load(*call) (*Code, error) { return r.Code, nil }
 
 func (r *recorder) addPlace(p plan.Place) (plan.Address, error) {
-	if most := min(r.limits.Steps, plan.MaxPlaces-len(r.Buffers)); len(r.Places)-len(r.Buffers) >= most {
+	if most := min(r.limits.Steps, plan.MaxPlaces-len(r.Challenge.Buffers)); len(r.Places)-len(r.Challenge.Buffers) >= most {
 		return 0, r.reject(report.InvalidEntry, report.KindHost,
 			"uses more than %d allocations, variables and tensor maps (WARPCUP_MAX_STEPS); allocate once, and share the memory out", most)
 	}
@@ -211,11 +213,7 @@ func (r *recorder) alloc(bytes int64) (plan.Address, error) {
 			humanize.IBytes(uint64(r.deviceBytes+bytes)), humanize.IBytes(uint64(r.limits.DeviceBytes)))
 	}
 	r.deviceBytes += bytes
-	name := "the memory from cudaMalloc"
-	if line := r.line(); line > 0 {
-		name = fmt.Sprintf("the memory allocated on line %d", line)
-	}
-	return r.addPlace(plan.Place{Name: name, Bytes: bytes, Scratch: true})
+	return r.addPlace(plan.Place{Name: "scratch", Bytes: bytes, Scratch: true})
 }
 
 func (r *recorder) free(start plan.Address) error {
@@ -257,8 +255,8 @@ func (r *recorder) checkArguments(l plan.Launch) (err error) {
 		r.EachStandIn(arg, func(_ []byte, place int, _ int64) {
 			// A struct may carry a stale pointer that the kernel never follows.
 			if r.freed[place] && len(arg) == len(plan.Pointer(0)) {
-				err = r.reject(report.RuntimeError, report.KindOutOfBounds, "gives %s %s, which it has freed; call cudaFree after the last launch",
-					readable(l.Kernel), r.Places[place].Name)
+				err = r.reject(report.RuntimeError, report.KindOutOfBounds, "gives %s memory that it has freed; call cudaFree after the last launch",
+					readable(l.Kernel))
 			}
 		})
 	}
@@ -266,9 +264,9 @@ func (r *recorder) checkArguments(l plan.Launch) (err error) {
 }
 
 func (r *recorder) checkWritable(a plan.Area) error {
-	if place, _, _ := r.Locate(a.Start); place < len(r.Buffers) && r.Buffers[place].Role == challenge.Input {
+	if place, _, _ := r.Locate(a.Start); place < len(r.Challenge.Buffers) && r.Challenge.Buffers[place].Role == challenge.Input {
 		return r.reject(report.WrongAnswer, report.KindInputModified,
-			"writes to the input %s, which must stay as it is; work on a copy in memory from cudaMalloc", r.Buffers[place].Name)
+			"writes to the input %s, which must stay as it is; work on a copy in memory from cudaMalloc", r.Challenge.Buffers[place].Name)
 	}
 	return nil
 }

@@ -29,6 +29,8 @@ type Judge struct {
 	// launch is the entry's, once there is one.
 	launch explain.Launch
 	hooks  Hooks
+	// once has one launch checked, and none timed.
+	once bool
 	// probe is empty unless a challenge is being checked.
 	probe challenge.Probe
 }
@@ -117,8 +119,26 @@ func (j *Judge) sizes() []plan.Arg {
 
 // AdviseOnGrid returns a warning if the call's grid seems to count threads.
 func (j *Judge) AdviseOnGrid(call entry.Call) []report.Finding {
+	if call.Recording != nil {
+		return nil
+	}
 	output := newBuffer(j.challenge, j.problem, j.challenge.FirstOutput(), nil)
 	return explain.Launch{Shape: call.Shape, Code: call.Code}.GridOfThreads(output.elements(), output.width())
+}
+
+// Test proves a call right at another size, before Entry, or returns a *report.Rejection that says why it is wrong.
+func (j *Judge) Test(module device.Module, problem challenge.Problem, call entry.Call, hooks Hooks) (err error) {
+	aside := &Judge{device: j.device, challenge: j.challenge, problem: problem, checkers: j.checkers, auditors: j.auditors, once: true}
+	if j.onGPU() {
+		if aside.bench, err = aside.newBench(nil); err != nil {
+			return err
+		}
+		defer aside.bench.close()
+	}
+	if _, err := aside.Entry(module, call, hooks); err != nil {
+		return err
+	}
+	return module.Reset()
 }
 
 // Entry proves the call right and returns its time, or a *report.Rejection that says why it is wrong.
@@ -142,6 +162,11 @@ func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measu
 
 func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	hooks.Progress(report.Progress{Stage: report.Running})
+	module, free, err := replaying(j.device, module, call)
+	defer free()
+	if err != nil {
+		return Measurement{}, err
+	}
 	if !j.onGPU() {
 		// The CPU device knows each buffer by its shape, which a transposed input changes.
 		b, err := j.newBench(call.Transposed)
@@ -157,6 +182,9 @@ func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Mea
 
 	b := j.bench
 	b.turn(call.Transposed)
+	if j.once {
+		return Measurement{}, (&sampler{bench: b, module: module, call: call}).take(nil, false)
+	}
 	if j.probe != "" {
 		return b.sampleSpoilt(module, call, hooks)
 	}

@@ -33,6 +33,11 @@ func Replay(d device.Device, c *challenge.Challenge, p challenge.Problem, code d
 		}
 		pointers = append(pointers, buf.data())
 	}
+	code, free, err := replaying(d, code, call)
+	defer free()
+	if err != nil {
+		return nil, err
+	}
 	timing, err := code.Time(call.Plan(pointers))
 	return timing.Suspicions(), err
 }

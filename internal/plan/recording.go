@@ -23,10 +23,22 @@ type Place struct {
 	Bytes int64
 	// Scratch marks memory from cudaMalloc.
 	Scratch bool `json:",omitempty"`
+	// ElementBytes is the width of the type that kernels take scratch for, or 0.
+	ElementBytes int64 `json:",omitempty"`
 	// Variable is a symbol of the module.
 	Variable string `json:",omitempty"`
 	// TensorMap is no memory: wherever its stand-in is found, the encoded map goes.
 	TensorMap *TensorMap `json:",omitempty"`
+}
+
+// ScratchBytes returns the length of all the scratch.
+func (r *Recording) ScratchBytes() (bytes int64) {
+	for _, place := range r.Places {
+		if place.Scratch {
+			bytes += place.Bytes
+		}
+	}
+	return bytes
 }
 
 // A stand-in starts with a mark that makes it a NaN of every width, a rare integer, and an

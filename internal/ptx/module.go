@@ -7,6 +7,7 @@ package ptx
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -168,6 +169,29 @@ func eachName(operands []Operand, visit func(string)) {
 			visit(o.Name)
 		}
 		eachName(o.Elements, visit)
+	}
+}
+
+// Position is an instruction's place in a module.
+type Position struct {
+	Function *Function
+	Index    int
+}
+
+// Sources yields the path of each file that a kernel has code from, inlined or called, with the first such instruction.
+func (m *Module) Sources(kernel *Function) iter.Seq2[string, Position] {
+	return func(yield func(string, Position) bool) {
+		tried, named := map[*location]bool{}, map[int]bool{}
+		for _, f := range m.Reach(kernel) {
+			for i := range f.Body {
+				for at := f.Body[i].location; at != nil && !tried[at]; at = at.inlinedAt {
+					if !named[at.file] && !yield(m.files[at.file], Position{f, i}) {
+						return
+					}
+					tried[at], named[at.file] = true, true
+				}
+			}
+		}
 	}
 }
 

@@ -62,8 +62,12 @@ type Report struct {
 	Driver string `json:"driver,omitempty"`
 	File   string `json:"file"`
 	// Size is the size that was timed, or else the one that failed: "m=3,n=5,k=7".
-	Size     string    `json:"size,omitempty"`
+	Size string `json:"size,omitempty"`
+	// Tested are the test sizes that it passed first.
+	Tested []string `json:"tested,omitempty"`
+	// Launch is nil for a host function, unless that makes just one.
 	Launch   *Launch   `json:"launch,omitempty"`
+	Plan     *Plan     `json:"plan,omitempty"`
 	Compiler *Compiler `json:"compiler,omitempty"`
 	// Fingerprint is equal for entries whose machine code and plan are.
 	Fingerprint string `json:"fingerprint,omitempty"`
@@ -102,6 +106,20 @@ type Launch struct {
 	Grid        plan.Dim3 `json:"grid"`
 	SharedBytes int64     `json:"shared_bytes"`
 }
+
+// Plan is what a host function did.
+type Plan struct {
+	Function     string `json:"function"`
+	Launches     int    `json:"launches"`
+	Memsets      int    `json:"memsets"`
+	Copies       int    `json:"copies"`
+	ScratchBytes int64  `json:"scratch_bytes"`
+	// First are the first ListedLaunches of the launches.
+	First []Launch `json:"first_launches"`
+}
+
+// ListedLaunches is how many of a plan's launches a report has in full.
+const ListedLaunches = 16
 
 // Compiler records how a source was built.
 type Compiler struct {

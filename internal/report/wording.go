@@ -3,9 +3,11 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
 
@@ -54,6 +56,12 @@ func (r *Report) Facts() []Fact {
 	if r.Size != "" {
 		add("Challenge", "%s, %s", r.Challenge, strings.ReplaceAll(r.Size, ",", " "))
 	}
+	if len(r.Tested) > 0 {
+		add("Tests", "passed at %s", english.Plural(len(r.Tested), "test size", ""))
+	}
+	if r.Plan != nil {
+		add("Plan", "%s", r.Plan.text())
+	}
 	if l := r.Launch; l != nil {
 		add("Launch", "%s, grid %s, block %s%s", l.Kernel, l.Grid, l.Block, l.sharedText())
 	}
@@ -76,6 +84,35 @@ func (l *Launch) sharedText() string {
 		return ""
 	}
 	return fmt.Sprintf(", %d shared bytes", l.SharedBytes)
+}
+
+// text returns "solve makes 3 launches (scan, add) and 1 memset, with 4.0 KiB of scratch".
+func (p *Plan) text() string {
+	const listed = 3
+	var kernels []string
+	for _, l := range p.First {
+		if name, _, _ := strings.Cut(l.Kernel, "<"); !slices.Contains(kernels, name) {
+			kernels = append(kernels, name)
+		}
+	}
+	if len(kernels) > listed {
+		kernels = append(kernels[:listed], "…")
+	}
+	steps := []string{english.Plural(p.Launches, "launch", "")}
+	if p.Launches > 1 {
+		steps[0] += " (" + strings.Join(kernels, ", ") + ")"
+	}
+	if p.Memsets > 0 {
+		steps = append(steps, english.Plural(p.Memsets, "memset", ""))
+	}
+	if p.Copies > 0 {
+		steps = append(steps, english.Plural(p.Copies, "copy", ""))
+	}
+	text := p.Function + " makes " + List(steps)
+	if p.ScratchBytes > 0 {
+		text += ", with " + humanize.IBytes(uint64(p.ScratchBytes)) + " of scratch"
+	}
+	return text
 }
 
 // ShareText returns "24.9 % of cuBLAS".

@@ -12,6 +12,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -62,9 +65,34 @@ func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (baselin
 		return b.known[key], nil
 	}
 
+	measure := r.timeLibrary
+	if problem.Challenge.Baseline.FromSource() {
+		if _, found := r.Toolkit(); !found {
+			return baseline{}, nil
+		}
+		measure = r.timeSource
+	}
+	timed, err := measure(ctx, problem)
+	switch shortly := time.Now().Add(makeshiftLife); {
+	case ctx.Err() != nil:
+		return baseline{}, ctx.Err()
+	case err != nil:
+		b.known[key] = baseline{failure: err, until: shortly}
+	case timed == nil:
+		b.known[key] = baseline{}
+	case timed.Noisy:
+		b.known[key] = baseline{us: timed.Median, until: shortly}
+	default:
+		b.remember(key, timed.Median)
+	}
+	return b.known[key], nil
+}
+
+// timeLibrary returns nil where the library is not installed.
+func (r *Runner) timeLibrary(ctx context.Context, problem *problemRequest) (*judge.Measurement, error) {
 	c, err := r.takeJudge(ctx, problem)
 	if err != nil {
-		return baseline{}, err
+		return nil, err
 	}
 	answer, err := r.turns.time(ctx, c, request{Baseline: true}, r.watch(nil), func() {})
 	if err == nil {
@@ -72,19 +100,22 @@ func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (baselin
 	} else {
 		r.turns.retire(c)
 	}
-	switch shortly := time.Now().Add(makeshiftLife); {
-	case ctx.Err() != nil:
-		return baseline{}, ctx.Err()
-	case err != nil:
-		b.known[key] = baseline{failure: err, until: shortly}
-	case answer.Timed == nil:
-		b.known[key] = baseline{}
-	case answer.Timed.Noisy:
-		b.known[key] = baseline{us: answer.Timed.Median, until: shortly}
-	default:
-		b.remember(key, answer.Timed.Median)
+	return answer.Timed, err
+}
+
+// timeSource judges the challenge's baseline.cu as an entry that may use any library.
+func (r *Runner) timeSource(ctx context.Context, problem *problemRequest) (*judge.Measurement, error) {
+	c := *problem.Challenge
+	c.Libraries = []challenge.Library{challenge.CUB, challenge.Thrust}
+	source := entry.Entry{File: challenge.BaselineFile, Language: entry.CUDA, Source: c.BaselineSource}
+	a, err := r.newAttempt(Job{Entry: source, Challenge: &c, Size: problem.Problem.Size}, nil)
+	if err == nil {
+		err = a.prepare(ctx)
 	}
-	return b.known[key], nil
+	if err != nil {
+		return nil, err
+	}
+	return a.onDevice(ctx)
 }
 
 // recall reports whether the key's baseline is known, or could be read from the cache.

@@ -137,6 +137,8 @@ func (c *child) send(r request) error {
 type watch struct {
 	deadlines map[clock]deadline
 	progress  func(report.Progress)
+	// turned is nil unless an entry is being judged.
+	turned func(turned)
 }
 
 // ask sends a request and returns the one answer that may follow it.
@@ -189,6 +191,8 @@ func (c *child) await(ctx context.Context, w watch) (event, error) {
 				timer.Reset(w.deadlines[current].after)
 			case e.Progress != nil:
 				w.progress(*e.Progress)
+			case e.Turned != nil && w.turned != nil:
+				w.turned(*e.Turned)
 			case e.Rejection != nil && !e.Rejection.Verdict.Rejects():
 				return event{}, c.outOfTurn()
 			case e.Rejection != nil:

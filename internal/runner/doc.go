@@ -3,7 +3,7 @@
 //
 // Each entry gets a judging child, and a compiling child before it unless it is PTX
 // that no toolkit is to assemble.
-// One that fails on a GPU gets a replaying child after it.
+// One that fails gets a replaying child after it, on a GPU or where the order of its sizes may be at fault.
 // All are this executable in a sandbox, started with childCommand and a role,
 // and on a server the first two are started ahead of need. They read JSON requests
 // on standard input and write JSON events on standard output:
@@ -14,15 +14,18 @@
 //	           Prove     → Done, once it has
 //	           Problem   → Done, with the buffers made; it may come again
 //	           Baseline  → Timed, or Done where there is no vendor library
-//	           Entry     → Bound, then Loaded; the GPU has not been touched
+//	           Entry     → Loaded; the GPU has not been touched
 //	           Run       → Timed
-//	replay:    Replay    → Replayed
+//	replay:    Replay    → Replayed; or Reorder → Reordered
 //
-// Clock and Progress may come at any time. Long asks for Quiet, and waits for
+// Clock, Progress and Turned may come at any time. Long asks for Quiet, and waits for
 // it. Rejection or Failure may come in place of any answer, and is the last
 // event. Left gives the GPU up while a failure is explained, and one of those two
 // follows. Standard error is what the kernel prints. A child ends when it is killed
 // or its standard input closes, so none outlives its parent.
+//
+// An entry's host function is no such child. It is a program of its own, which runs once
+// for each size between compiling and judging, with package hostcode at the other end.
 //
 // A child that has seen an entry is trusted with that entry's report and no more.
 package runner

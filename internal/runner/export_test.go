@@ -18,7 +18,7 @@ func (r *Runner) Replay(ctx context.Context, job Job, rejection *report.Rejectio
 	if err != nil {
 		return report.Report{}, err
 	}
-	if a.image, err = a.build(ctx); err != nil {
+	if err = a.prepare(ctx); err != nil {
 		return report.Report{}, err
 	}
 	a.report.Reject(rejection)

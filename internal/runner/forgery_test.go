@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -20,8 +19,8 @@ func TestACompilerCannotGiveAVerdictOrATime(t *testing.T) {
 	} {
 		c := &child{role: roleCompiler, events: make(chan event)}
 		go c.readEvents(strings.NewReader(said))
-		w := watch{DefaultLimits().deadlines(report.GPU), orIgnore(nil)}
-		_, err := expect(t.Context(), c, w, func(e event) *compiler.Result { return e.Compiled })
+		w := watch{deadlines: DefaultLimits().deadlines(report.GPU), progress: orIgnore(nil)}
+		_, err := expect(t.Context(), c, w, func(e event) *compiled { return e.Compiled })
 		if _, verdict := errors.AsType[*report.Rejection](err); verdict || err == nil || !strings.Contains(err.Error(), "out of turn") {
 			t.Errorf("%s gives %v", said, err)
 		}

@@ -9,8 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/warpcup/warpcup/internal/challenge"
-	"github.com/warpcup/warpcup/internal/compiler"
-	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/judge"
@@ -21,7 +19,7 @@ import (
 type Job struct {
 	Entry     entry.Entry
 	Challenge *challenge.Challenge
-	// Size is nil for the challenge's ranked size.
+	// Size is nil for the challenge's test sizes and then its ranked size.
 	Size challenge.Size
 	// Probe, unless empty, spoils each of the entry's launches. It serves to check a challenge, and no submission has one.
 	Probe challenge.Probe
@@ -43,16 +41,30 @@ func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progre
 	} else if err != nil {
 		return report.Report{}, err
 	}
-	if a.failedOnGPU() && job.Probe == "" {
-		if err := a.replay(ctx); err != nil {
+	if ranAndFailed := a.report.Fingerprint != "" && slices.Contains(faultVerdicts, a.report.Verdict); ranAndFailed && job.Probe == "" {
+		if err := a.explainFailure(ctx); err != nil {
 			return report.Report{}, err
 		}
 	}
+	a.hostFindings()
+	a.report.Output = a.trial().output + a.report.Output
 	if a.gridAdvice != nil && (a.report.Verdict == report.Accepted || slices.Contains(faultVerdicts, a.report.Verdict)) {
 		a.report.Findings = explain.WithGridAdvice(a.report.Findings, a.gridAdvice, a.report.Verdict)
 	}
-	a.report.Findings = append(a.report.Findings, a.warnings...)
+	a.report.Findings = append(a.report.Findings, append(a.Entry.FormAdvice(), a.warnings...)...)
 	return a.report, nil
+}
+
+// explainFailure seeks the cause on the CPU device. Sizes in the wrong order explain whatever a replay would find.
+func (a *attempt) explainFailure(ctx context.Context) error {
+	if a.limits.ReplayTime == 0 {
+		return nil
+	}
+	advice := a.adviseOnOrder(ctx)
+	if a.report.Findings = append(advice, a.report.Findings...); advice != nil || a.info.Kind != report.GPU {
+		return ctx.Err()
+	}
+	return a.replay(ctx)
 }
 
 // NewReport returns a report on this device with no verdict yet.
@@ -86,11 +98,14 @@ const byDriver = "driver"
 type attempt struct {
 	*Runner
 	Job
+	// problem is the one that is timed. It is that of the last of the trials, and current is the one that the report is about.
 	problem  *problemRequest
+	trials   []trial
+	current  int
 	progress func(report.Progress)
 	report   report.Report
-	// image is nil where the entry's source is the code.
-	image *device.Image
+	// built is nil where the entry's source is the code.
+	built *compiled
 	// warnings are the compiler's, which come after all else.
 	warnings   []report.Finding
 	gridAdvice []report.Finding
@@ -101,22 +116,37 @@ func (r *Runner) newAttempt(job Job, progress func(report.Progress)) (*attempt, 
 	if err != nil {
 		return nil, err
 	}
-	job.Size = problem.Problem.Size
 	a := &attempt{Runner: r, Job: job, problem: problem, progress: orIgnore(progress), report: r.NewReport(job.Entry.File)}
-	a.report.Challenge, a.report.ChallengeVersion, a.report.Size = job.Challenge.Name, job.Challenge.Version, job.Size.String()
+	if job.Size == nil {
+		for _, size := range job.Challenge.Tests {
+			test, err := r.problemOf(job.Challenge, size)
+			if err != nil {
+				return nil, err
+			}
+			a.trials = append(a.trials, trial{Problem: test.Problem})
+		}
+	}
+	a.trials = append(a.trials, trial{Problem: problem.Problem})
+	a.report.Challenge, a.report.ChallengeVersion = job.Challenge.Name, job.Challenge.Version
+	a.turn(turned{Trial: len(a.trials) - 1})
 	return a, nil
 }
 
+func (a *attempt) trial() trial { return a.trials[a.current] }
+
+// turn makes the report one about another trial.
+func (a *attempt) turn(to turned) {
+	a.current = min(max(to.Trial, 0), len(a.trials)-1)
+	a.report.Size, a.report.Launch, a.report.Plan = a.trial().Problem.Size.String(), to.Launch, to.Plan
+}
+
 func (a *attempt) run(ctx context.Context) error {
-	if err := a.Entry.CheckShape(a.Size); err != nil {
+	if err := a.Entry.CheckShape(a.problem.Problem.Size); err != nil {
 		return err
 	}
 	var vendor baseline
 	meanwhile, early := errgroup.WithContext(ctx)
-	meanwhile.Go(func() (err error) {
-		a.image, err = a.build(early)
-		return err
-	})
+	meanwhile.Go(func() error { return a.prepare(early) })
 	meanwhile.Go(func() (err error) {
 		vendor, err = a.baseline(early, a.problem)
 		return err
@@ -127,16 +157,7 @@ func (a *attempt) run(ctx context.Context) error {
 		return err
 	}
 
-	c, err := a.takeJudge(ctx, a.problem)
-	if err != nil {
-		return err
-	}
-	timed, err := a.measure(ctx, c)
-	a.turns.retire(c)
-	// Before the code is loaded, whatever is printed is the driver's or the runtime's.
-	if a.report.Fingerprint != "" && !c.crashed {
-		a.report.Output = c.finish()
-	}
+	timed, err := a.onDevice(ctx)
 	if err != nil {
 		return err
 	}
@@ -144,8 +165,33 @@ func (a *attempt) run(ctx context.Context) error {
 	return nil
 }
 
+func (a *attempt) onDevice(ctx context.Context) (*judge.Measurement, error) {
+	c, err := a.takeJudge(ctx, a.problem)
+	if err != nil {
+		return nil, err
+	}
+	timed, err := a.measure(ctx, c)
+	a.turns.retire(c)
+	// Before the code is loaded, whatever is printed is the driver's or the runtime's.
+	if a.report.Fingerprint != "" && !c.crashed {
+		a.report.Output = c.finish()
+	}
+	return timed, err
+}
+
+// prepare does all that needs no device.
+func (a *attempt) prepare(ctx context.Context) (err error) {
+	if a.built, err = a.build(ctx); err != nil {
+		return err
+	}
+	if f, onHost := a.Entry.HostFunction(); onHost {
+		return a.recordAll(ctx, f)
+	}
+	return nil
+}
+
 // build returns nil where the entry's source is all that the device gets.
-func (a *attempt) build(ctx context.Context) (image *device.Image, err error) {
+func (a *attempt) build(ctx context.Context) (built *compiled, err error) {
 	if a.Entry.Language == entry.CUDA {
 		return a.compile(ctx)
 	}
@@ -154,8 +200,8 @@ func (a *attempt) build(ctx context.Context) (image *device.Image, err error) {
 	}
 	// PTX installs no toolkit, but gets the same assembler as a .cu file where there is one.
 	if _, found := a.Toolkit(); found {
-		if image, err = a.compile(ctx); err != nil || image.Cubin != nil {
-			return image, err
+		if built, err = a.compile(ctx); err != nil || built.Image.Cubin != nil {
+			return built, err
 		}
 	}
 	a.builtWith(a.info.DriverVersion()).Name = byDriver
@@ -168,12 +214,12 @@ func (a *attempt) builtWith(version string) *report.Compiler {
 	return a.report.Compiler
 }
 
-func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
+func (a *attempt) compile(ctx context.Context) (*compiled, error) {
 	tools, err := a.ensureToolkit(ctx, a.progress)
 	if err != nil {
 		return nil, err
 	}
-	built := a.builtWith(tools.Version())
+	with := a.builtWith(tools.Version())
 
 	a.progress(report.Progress{Stage: report.Compiling})
 	c, err := a.compilers.take(ctx)
@@ -181,32 +227,44 @@ func (a *attempt) compile(ctx context.Context) (*device.Image, error) {
 		return nil, err
 	}
 	defer c.dismiss()
-	compiled, err := ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiler.Result { return e.Compiled })
+	built, err := ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
 	if err != nil {
 		return nil, err
 	}
-	built.Name, a.report.Log, a.warnings = compiled.Route, compiled.Log, compiled.Warnings
-	return &compiled.Image, nil
+	with.Name, a.report.Log, a.warnings = built.Route, built.Log, built.Warnings
+	return built, nil
 }
 
 func (a *attempt) measure(ctx context.Context, c *child) (*judge.Measurement, error) {
-	w := a.watch(a.progress)
-	var err error
-	a.report.Launch, err = ask(ctx, c, request{Entry: &entryRequest{Entry: a.Entry, Image: a.image, Probe: a.Probe}}, w, func(e event) *report.Launch { return e.Bound })
-	if err != nil {
-		return nil, err
+	w, work := a.watch(a.progress), entryRequest{Entry: a.Entry, Challenge: a.Challenge, Probe: a.Probe, Trials: a.trials}
+	if w.turned = a.turn; a.built != nil {
+		work.Image = &a.built.Image
 	}
-	code, err := expect(ctx, c, w, func(e event) *loaded { return e.Loaded })
+	code, err := ask(ctx, c, request{Entry: &work}, w, func(e event) *loaded { return e.Loaded })
 	if err != nil {
 		return nil, err
 	}
 	a.report.Fingerprint, a.gridAdvice = code.Fingerprint, code.GridAdvice
+	defer a.noteTests(code.Unfit)
 
 	answer, err := a.turns.time(ctx, c, request{Run: true}, w, func() { a.progress(report.Progress{Stage: report.Waiting}) })
 	if err == nil && answer.Timed == nil {
 		err = c.outOfTurn()
 	}
 	return answer.Timed, err
+}
+
+// noteTests lists the test sizes that came before the current trial.
+func (a *attempt) noteTests(unfit []int) {
+	for i, t := range a.trials[:a.current] {
+		if !slices.Contains(unfit, i) {
+			a.report.Tested = append(a.report.Tested, t.Problem.Size.String())
+		}
+	}
+	if len(unfit) > 0 {
+		a.warnings = append(a.warnings, report.Warningf(report.KindSignature, 0,
+			"%d of the %d test sizes were left out, since the entry does not take all the sizes", len(unfit), len(a.trials)-1))
+	}
 }
 
 func (a *attempt) accept(m *judge.Measurement, vendor baseline) {

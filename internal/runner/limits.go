@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/hostcode"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -24,6 +25,9 @@ type Limits struct {
 	OutputBytes      int           `env:"WARPCUP_MAX_OUTPUT_BYTES"`
 	// ReplayTime bounds the replay of an entry that failed on a GPU; with 0 there is none.
 	ReplayTime time.Duration `env:"WARPCUP_MAX_REPLAY_TIME"`
+	// HostBytes bounds the address space of a host function's process.
+	HostBytes int64 `env:"WARPCUP_MAX_HOST_BYTES"`
+	Host      hostcode.Limits
 }
 
 // DefaultLimits returns the limits that apply where no setting says otherwise.
@@ -38,6 +42,8 @@ func DefaultLimits() Limits {
 		CPULaunchTime:    2 * time.Minute,
 		OutputBytes:      64 << 10,
 		ReplayTime:       1800 * time.Millisecond,
+		HostBytes:        512 << 20,
+		Host:             hostcode.Limits{HostTime: 3 * time.Second, Steps: 1024, DeviceBytes: 2 << 30, UploadBytes: 16 << 20},
 	}
 }
 
@@ -62,6 +68,11 @@ func (l Limits) Validate() error {
 		{"WARPCUP_MAX_CPU_LAUNCH_TIME", l.CPULaunchTime > 0},
 		{"WARPCUP_MAX_OUTPUT_BYTES", l.OutputBytes > 0},
 		{"WARPCUP_MAX_REPLAY_TIME", l.ReplayTime >= 0},
+		{"WARPCUP_MAX_HOST_BYTES", l.HostBytes > 0},
+		{"WARPCUP_MAX_HOST_TIME", l.Host.HostTime > 0},
+		{"WARPCUP_MAX_STEPS", l.Host.Steps > 0},
+		{"WARPCUP_MAX_DEVICE_BYTES", l.Host.DeviceBytes > 0},
+		{"WARPCUP_MAX_UPLOAD_BYTES", l.Host.UploadBytes > 0},
 	} {
 		if !limit.usable {
 			return fmt.Errorf("%s must be greater than zero", limit.setting)

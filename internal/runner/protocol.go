@@ -8,7 +8,9 @@ import (
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/hostcode"
 	"github.com/warpcup/warpcup/internal/judge"
+	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -35,7 +37,8 @@ type request struct {
 	Run      bool            `json:",omitempty"`
 	Quiet    bool            `json:",omitempty"`
 
-	Replay *replayRequest `json:",omitempty"`
+	Replay  *replayRequest  `json:",omitempty"`
+	Reorder *reorderRequest `json:",omitempty"`
 }
 
 type setupRequest struct {
@@ -68,9 +71,36 @@ func (p *problemRequest) key() string {
 
 type entryRequest struct {
 	Entry entry.Entry
+	// Challenge may differ from the one that was posed in what no version covers, such as its kin.
+	Challenge *challenge.Challenge
 	// Image is nil where the entry's source is the code.
 	Image *device.Image
 	Probe challenge.Probe
+	// Trials are the sizes to run it at, in order. The last is timed.
+	Trials []trial
+}
+
+// trial is one size of an entry's.
+type trial struct {
+	Problem challenge.Problem
+	// Recording is nil unless the entry has a host function.
+	Recording *plan.Recording
+	// Unfit says that the entry takes too few sizes to run at this one.
+	Unfit bool
+
+	// failures are the host function's failed calls, and output is what it printed.
+	failures []report.Finding
+	output   string
+}
+
+func (t trial) bind(code *entry.Compiled, c *challenge.Challenge, limits plan.Limits) (entry.Call, error) {
+	if t.Unfit {
+		return entry.Call{}, entry.ErrUnfit
+	}
+	if t.Recording != nil {
+		return code.BindRecording(c, t.Recording)
+	}
+	return code.Bind(c, t.Problem.Size, limits)
 }
 
 func (e *entryRequest) image() device.Image {
@@ -80,10 +110,16 @@ func (e *entryRequest) image() device.Image {
 	return *e.Image
 }
 
+// replayRequest has one trial.
 type replayRequest struct {
 	entryRequest
-	problemRequest
 	Search cpu.Search
+}
+
+// reorderRequest has a trial for each order of the problem's sizes.
+type reorderRequest struct {
+	entryRequest
+	Problem challenge.Problem
 }
 
 // clock says whose time a child is spending, and so which limit applies.
@@ -99,16 +135,17 @@ const (
 type event struct {
 	Clock    clock            `json:",omitempty"`
 	Progress *report.Progress `json:",omitempty"`
+	Turned   *turned          `json:",omitempty"`
 	Long     bool             `json:",omitempty"`
 	Left     bool             `json:",omitempty"`
 
 	Done      *done              `json:",omitempty"`
 	Found     *found             `json:",omitempty"`
-	Compiled  *compiler.Result   `json:",omitempty"`
-	Bound     *report.Launch     `json:",omitempty"`
+	Compiled  *compiled          `json:",omitempty"`
 	Loaded    *loaded            `json:",omitempty"`
 	Timed     *judge.Measurement `json:",omitempty"`
 	Replayed  *replayed          `json:",omitempty"`
+	Reordered *reordered         `json:",omitempty"`
 	Rejection *report.Rejection  `json:",omitempty"`
 	Failure   *failure           `json:",omitempty"`
 }
@@ -123,7 +160,26 @@ type found struct {
 	Attributes device.Attributes
 }
 
+// compiled has Code and Lines where it has an executable.
+type compiled struct {
+	compiler.Result
+	Code  *hostcode.Code
+	Lines hostcode.Lines
+}
+
+// turned says which trial a judging child is busy with. Launch and Plan are nil until it is bound.
+type turned struct {
+	Trial  int
+	Launch *report.Launch
+	Plan   *report.Plan
+}
+
+// reordered is the first trial at which the entry is right, or -1.
+type reordered struct{ Trial int }
+
 type loaded struct {
+	// Unfit are the trials that the entry takes too few sizes for.
+	Unfit       []int
 	Fingerprint string
 	// GridAdvice comes before the launch, which may never end.
 	GridAdvice []report.Finding

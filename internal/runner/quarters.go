@@ -47,20 +47,34 @@ func compilerQuarters(tools toolkit.Toolkit, limits Limits) quarters {
 	q.Read = append(q.Read, "/bin", "/etc/alternatives", "/etc/nvcc.profile", filepath.Join(tools.Bin, "nvcc.profile"))
 	q.Read = append(q.Read, filepath.Dir(tools.NVRTC))
 	q.Read = append(q.Read, tools.Include...)
+	q.Read = append(q.Read, foldersBeside(filepath.Join(tools.Bin, "nvcc"), "bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
+		"x86_64-conda-linux-gnu")...)
+	return q
+}
+
+// hostQuarters are the libraries that g++ links against.
+func hostQuarters() quarters {
+	q := newQuarters()
+	q.Read = append(q.Read, foldersBeside("g++", "lib", "lib64")...)
+	return q
+}
+
+// foldersBeside returns those folders of the prefixes that hold a program and the host's compiler.
+// Never a whole prefix, which may be a home folder or hold the competition.
+func foldersBeside(program string, folders ...string) (paths []string) {
 	prefixes := []string{"/usr"}
-	for _, program := range []string{filepath.Join(tools.Bin, "nvcc"), cmp.Or(os.Getenv("NVCC_CCBIN"), "gcc"), "g++"} {
+	for _, program := range []string{program, cmp.Or(os.Getenv("NVCC_CCBIN"), "gcc"), "g++"} {
 		if path, err := exec.LookPath(program); err == nil {
 			resolved, _ := filepath.EvalSymlinks(path)
 			prefixes = append(prefixes, filepath.Dir(filepath.Dir(path)), filepath.Dir(filepath.Dir(cmp.Or(resolved, path))))
 		}
 	}
-	// Never a whole prefix, which may be a home folder or hold the competition.
 	for _, prefix := range prefixes {
-		for _, folder := range []string{"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu"} {
-			q.Read = append(q.Read, filepath.Join(prefix, folder))
+		for _, folder := range folders {
+			paths = append(paths, filepath.Join(prefix, folder))
 		}
 	}
-	return q
+	return paths
 }
 
 // judgeQuarters are the driver, the vendor's libraries and one GPU, or any GPU while none is chosen.

@@ -19,13 +19,13 @@ func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.
 	if ready.ReferencePTX == "" {
 		source := entry.Entry{File: challenge.ReferenceFile, Language: entry.CUDA, Source: c.ReferenceSource}
 		a := attempt{Runner: r, Job: Job{Entry: source, Challenge: c}, progress: orIgnore(nil)}
-		image, err := a.compile(ctx)
+		built, err := a.compile(ctx)
 		if rejection, ok := errors.AsType[*report.Rejection](err); ok {
 			return nil, challenge.MistakesIn(challenge.ReferenceFile, rejection.Findings)
 		} else if err != nil {
 			return nil, fmt.Errorf("compiling the reference of %s: %w", c.Name, err)
 		}
-		ready.ReferencePTX = forDriver(image.PTX, r.info.DriverCUDA)
+		ready.ReferencePTX = forDriver(built.Image.PTX, r.info.DriverCUDA)
 	}
 	if err := c.CheckReference(ready.ReferencePTX); err != nil {
 		return nil, err

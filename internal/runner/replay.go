@@ -51,11 +51,6 @@ func (r replays) wait() {
 	r.places.Release(int64(r.count))
 }
 
-// failedOnGPU reports whether the entry's kernel was launched on a GPU, and rejected for what it did there.
-func (a *attempt) failedOnGPU() bool {
-	return a.info.Kind == report.GPU && a.report.Fingerprint != "" && slices.Contains(faultVerdicts, a.report.Verdict)
-}
-
 // replay adds what the CPU device finds to a report that has its verdict. Whatever goes wrong with it is only
 // noted, and the one error is that of ctx.
 func (a *attempt) replay(ctx context.Context) error {
@@ -87,26 +82,39 @@ func (a *attempt) askForReplay(ctx context.Context) (*replayed, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.limits.ReplayTime)
 	defer cancel()
-	if err := a.replays.places.Acquire(ctx, 1); err != nil {
+	c, err := a.startReplay(ctx)
+	if err != nil {
 		return nil, err
 	}
-	c, err := a.start(roleReplay, replayQuarters(a.replays.cores), report.MaxLogBytes)
+	work := replayRequest{entryRequest: a.forCPU(a.trial()), Search: search}
+	return ask(ctx, c, request{Replay: &work}, a.watch(nil), func(e event) *replayed { return e.Replayed })
+}
+
+// startReplay returns a child that ends with ctx.
+func (r *Runner) startReplay(ctx context.Context) (*child, error) {
+	if err := r.replays.places.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	c, err := r.start(roleReplay, replayQuarters(r.replays.cores), report.MaxLogBytes)
 	if err != nil {
-		a.replays.places.Release(1)
+		r.replays.places.Release(1)
 		return nil, err
 	}
 	context.AfterFunc(ctx, c.stop)
 	go func() {
 		<-c.exited
-		a.replays.places.Release(1)
+		r.replays.places.Release(1)
 	}()
+	return c, nil
+}
 
-	work := replayRequest{entryRequest: entryRequest{Entry: a.Entry}, problemRequest: *a.problem, Search: search}
-	if a.image != nil {
-		work.Image = new(*a.image)
+func (a *attempt) forCPU(trials ...trial) entryRequest {
+	work := entryRequest{Entry: a.Entry, Challenge: a.Challenge, Trials: trials}
+	if a.built != nil {
+		work.Image = new(a.built.Image)
 		work.Image.Cubin = nil
 	}
-	return ask(ctx, c, request{Replay: &work}, a.watch(nil), func(e event) *replayed { return e.Replayed })
+	return work
 }
 
 // element matches "C[3][7]" in a finding, with its buffer and its last two indices.
@@ -115,7 +123,7 @@ var element = regexp.MustCompile(`\b(\w+)(?:\[(-?\d+)\])*\[(-?\d+)\]`)
 // suspects guesses where in the grid the first wrong element of the output was made.
 func (a *attempt) suspects() []cpu.Place {
 	output := a.Challenge.FirstOutput()
-	shape := a.problem.Problem.Shapes[output]
+	shape := a.trial().Problem.Shapes[output]
 	for _, f := range a.report.Findings {
 		named := element.FindAllStringSubmatch(f.Message, -1)
 		if i := slices.IndexFunc(named, func(match []string) bool { return match[1] == a.Challenge.Buffers[output].Name }); i >= 0 {

@@ -159,7 +159,7 @@ func (r *Runner) findToolkit() (toolkit.Toolkit, bool) {
 func (r *Runner) Breaches(folder string) ([]sandbox.Breach, error) {
 	tools, _ := r.Toolkit()
 	var all []sandbox.Breach
-	// A replay can reach no more than a judge.
+	// A replay can reach no more than a judge, and a host function no more than a compiler.
 	for _, q := range []quarters{compilerQuarters(tools, r.limits), judgeQuarters(r.info.Kind, r.info, r.libraryDirs())} {
 		breaches, err := r.sandbox.Probe(q.Policy, folder)
 		if err != nil {
@@ -187,7 +187,7 @@ func orIgnore(progress func(report.Progress)) func(report.Progress) {
 }
 
 func (r *Runner) watch(progress func(report.Progress)) watch {
-	return watch{r.limits.deadlines(r.info.Kind), orIgnore(progress)}
+	return watch{deadlines: r.limits.deadlines(r.info.Kind), progress: orIgnore(progress)}
 }
 
 func (r *Runner) need() toolkit.Need { return NeedOf(r.info) }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,25 +73,4 @@ func (p *parent) progress(progress report.Progress) { p.tell(event{Progress: &pr
 func (p *parent) charge(c clock) (stop func()) {
 	p.tell(event{Clock: c})
 	return func() { p.tell(event{Clock: clockOurs}) }
-}
-
-func serveCompiler(p *parent) (event, error) {
-	setup := (<-p.requests).Setup
-	if setup.WarmUp {
-		if err := setup.Compiler.WarmUp(setup.Arch); err != nil {
-			return event{}, err
-		}
-	}
-	if err := sandbox.LimitMemory(setup.MemoryBytes); err != nil {
-		return event{}, fmt.Errorf("limiting the compiler's memory: %w", err)
-	}
-	p.tell(event{Done: &done{}})
-
-	work := <-p.requests
-	if work.Prove {
-		return event{Done: &done{}}, setup.Compiler.ProveNVCC(context.Background(), setup.Arch)
-	}
-	defer p.charge(clockCompile)()
-	result, err := setup.Compiler.Compile(context.Background(), *work.Compile, setup.Arch)
-	return event{Compiled: &result}, err
 }

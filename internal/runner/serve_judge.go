@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 
@@ -85,25 +84,77 @@ func (j *judging) baseline() (event, error) {
 	return event{Timed: &timed}, err
 }
 
+// bound is a trial that the entry can run.
+type bound struct {
+	turned
+	call entry.Call
+}
+
 func (j *judging) entry(work *entryRequest) (event, error) {
 	if err := j.limitMemory(); err != nil {
 		return event{}, fmt.Errorf("limiting the judge's memory: %w", err)
 	}
-	module, call, err := j.load(work)
+	stop := j.charge(clockCompile)
+	trials, unfit, err := j.bind(work)
 	if err != nil {
 		return event{}, err
 	}
-	code, err := module.MachineCode(call.Symbol)
+	module, err := j.device.Load(work.image())
 	if err != nil {
 		return event{}, err
 	}
-	fingerprint := sha256.Sum256(fmt.Append(code, call.Shape, call.Sizes, call.Transposed))
-	j.tell(event{Loaded: &loaded{Fingerprint: fmt.Sprintf("%x", fingerprint[:16]), GridAdvice: j.judge.AdviseOnGrid(call)}})
+	tests, ranked := trials[:len(trials)-1], trials[len(trials)-1]
+	fingerprint, err := fingerprintOf(module, ranked.call)
+	if err != nil {
+		return event{}, err
+	}
+	stop()
+	j.tell(event{Loaded: &loaded{Unfit: unfit, Fingerprint: fingerprint, GridAdvice: j.judge.AdviseOnGrid(ranked.call)}})
 
 	<-j.requests
+	for _, test := range tests {
+		j.tell(event{Turned: &test.turned})
+		if err := j.judge.Test(watched{module, j.parent, false}, work.Trials[test.Trial].Problem, test.call, j.hooks()); err != nil {
+			return event{}, err
+		}
+	}
+	j.tell(event{Turned: &ranked.turned})
 	j.judge.Spoil(work.Probe)
-	timed, err := j.judge.Entry(watched{module, j.parent}, call, j.hooks())
+	timed, err := j.judge.Entry(watched{module, j.parent, true}, ranked.call, j.hooks())
 	return event{Timed: &timed}, err
+}
+
+// bind starts with the last trial, so that a fault of every size is told at that one.
+func (j *judging) bind(work *entryRequest) (trials []bound, unfit []int, err error) {
+	code, err := work.Entry.With(work.image().PTX)
+	if err != nil {
+		return nil, nil, err
+	}
+	one := func(index int) (b bound, err error) {
+		b.Trial = index
+		if b.call, err = work.Trials[index].bind(code, work.Challenge, j.device.Info().Limits); err == nil {
+			b.Launch, b.Plan = code.Summary(b.call)
+		}
+		return b, err
+	}
+	last := len(work.Trials) - 1
+	ranked, err := one(last)
+	if err != nil {
+		return nil, nil, err
+	}
+	j.tell(event{Turned: &ranked.turned})
+	for index := range last {
+		switch test, err := one(index); {
+		case errors.Is(err, entry.ErrUnfit):
+			unfit = append(unfit, index)
+		case err != nil:
+			j.tell(event{Turned: &test.turned})
+			return nil, nil, err
+		default:
+			trials = append(trials, test)
+		}
+	}
+	return append(trials, ranked), unfit, nil
 }
 
 func (j *judging) limitMemory() error {
@@ -115,30 +166,19 @@ func (j *judging) limitMemory() error {
 	return sandbox.LimitMemory(own + judge.HostBytes(j.problem.Challenge, j.problem.Problem) + j.wanted.MemoryBytes)
 }
 
-// load reads and assembles the entry's code, under the compiler's limits.
-func (j *judging) load(work *entryRequest) (device.Module, entry.Call, error) {
-	image := work.image()
-	stop := j.charge(clockCompile)
-	call, err := work.Entry.Bind(image.PTX, j.problem.Challenge, j.problem.Problem.Size, j.device.Info().Limits)
-	stop()
-	if err != nil {
-		return nil, call, err
-	}
-	j.tell(event{Bound: &report.Launch{Kernel: call.Name, Block: call.Shape.Block, Grid: call.Shape.Grid, SharedBytes: call.Shape.Shared}})
-	defer j.charge(clockCompile)()
-	module, err := j.device.Load(image)
-	return module, call, err
-}
-
 // watched is an entry's module under the parent's time limit.
 type watched struct {
 	device.Module
 	parent *parent
+	// repeated says that more launches of the same size follow.
+	repeated bool
 }
 
 func (w watched) Time(p plan.Plan) (device.Timing, error) {
 	defer w.parent.charge(clockLaunch)()
 	// Every launch prints the same, so the first one's output is enough.
-	defer muteStdout()
+	if w.repeated {
+		defer muteStdout()
+	}
 	return w.Module.Time(p)
 }

@@ -17,8 +17,15 @@ import (
 )
 
 func serveReplay(p *parent) (event, error) {
-	work := (<-p.requests).Replay
-	bufferBytes := work.Challenge.BufferBytes(work.Problem)
+	r := <-p.requests
+	if r.Reorder != nil {
+		return r.Reorder.serve()
+	}
+	work := r.Replay
+	bufferBytes := work.Challenge.BufferBytes(work.Trials[0].Problem)
+	if recording := work.Trials[0].Recording; recording != nil {
+		bufferBytes += recording.ScratchBytes()
+	}
 	if room := cpu.Describe().MemoryBytes; bufferBytes > room {
 		obstacle := fmt.Sprintf("the buffers do not fit its %s; try a smaller size", humanize.IBytes(uint64(room)))
 		return event{Replayed: &replayed{Obstacle: obstacle}}, nil
@@ -45,7 +52,11 @@ func (work *replayRequest) run() (*replayed, error) {
 		}
 	}})
 	image := work.image()
-	call, err := work.Entry.Bind(image.PTX, work.Challenge, work.Problem.Size, d.Info().Limits)
+	read, err := work.Entry.With(image.PTX)
+	if err != nil {
+		return nil, err
+	}
+	call, err := work.Trials[0].bind(read, work.Challenge, d.Info().Limits)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +65,7 @@ func (work *replayRequest) run() (*replayed, error) {
 		return nil, err
 	}
 
-	doubts, err := judge.Replay(d, work.Challenge, work.Problem, code, call)
+	doubts, err := judge.Replay(d, work.Challenge, work.Trials[0].Problem, code, call)
 	outcome := &replayed{Findings: doubts}
 	const cure = "; warpcup judge --device cpu takes longer and checks more"
 	switch rejection, rejected := errors.AsType[*report.Rejection](err); {

@@ -25,25 +25,17 @@ var everyone = Policy{
 	Write: []string{"/dev/null"},
 }
 
-// order is what a child is told on its command line. With no Args it confines itself and exits.
-type order struct {
-	Sandbox Sandbox
-	Policy  Policy
-	Scratch string
-	Args    []string
-}
-
-func (s Sandbox) command(p Policy, scratch string, args []string) (*exec.Cmd, error) {
-	p.Read, p.Write = absolute(everyone.Read, p.Read), absolute(everyone.Write, p.Write)
-	text, err := json.Marshal(order{s, p, scratch, args})
+func (s Sandbox) command(o order) (*exec.Cmd, error) {
+	o.Sandbox, o.Policy.Read, o.Policy.Write = s, absolute(everyone.Read, o.Policy.Read), absolute(everyone.Write, o.Policy.Write)
+	text, err := json.Marshal(o)
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(self, enterCommand, string(text))
-	if len(s) == 0 {
-		cmd = exec.Command(self, args...)
+	if len(s) == 0 && o.ProgramBytes == 0 {
+		cmd = exec.Command(self, o.Args...)
 	}
-	cmd.Args[0], cmd.Dir = "warpcup", scratch
+	cmd.Args[0], cmd.Dir = "warpcup", o.Scratch
 	// A session of its own has no terminal, and one signal ends all of it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if s.Has(Namespaces) {
@@ -102,10 +94,19 @@ func (o order) enter() error {
 			return fmt.Errorf("applying Landlock: %w", err)
 		}
 	}
+	isProgram := o.ProgramBytes > 0
+	if isProgram {
+		if err := readyProgram(); err != nil {
+			return fmt.Errorf("tying the program to its parent: %w", err)
+		}
+	}
 	if o.Sandbox.Has(Seccomp) {
-		if err := restrictCalls(o.Policy); err != nil {
+		if err := restrictCalls(o.Policy, isProgram); err != nil {
 			return fmt.Errorf("applying seccomp: %w", err)
 		}
+	}
+	if isProgram {
+		return fmt.Errorf("starting the program in the sandbox: %w", o.becomeProgram())
 	}
 	if o.Args == nil {
 		return nil

@@ -19,12 +19,20 @@ func Survey() []Offer {
 	return offers
 }
 
-func (Sandbox) command(_ Policy, scratch string, args []string) (*exec.Cmd, error) {
+func (Sandbox) command(o order) (*exec.Cmd, error) {
 	executable, err := os.Executable()
-	cmd := exec.Command(executable, args...)
-	cmd.Dir = scratch
+	cmd := exec.Command(executable, o.Args...)
+	cmd.Dir = o.Scratch
 	return cmd, err
 }
+
+// Program is not supported.
+func (Sandbox) Program(Policy, []byte, int64, *os.File) (*Command, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// Spawned is false.
+func (*Command) Spawned() bool { return false }
 
 func enterIfAsked() {}
 

@@ -8,6 +8,7 @@
 package sandbox
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 )
@@ -65,4 +66,6 @@ type Command struct {
 	*exec.Cmd
 	// scratch is the child's folder, where that is on the host's disk.
 	scratch string
+	// program holds the executable of a Program.
+	program *os.File
 }

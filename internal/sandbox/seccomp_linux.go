@@ -1,7 +1,7 @@
 package sandbox
 
 import (
-	_ "embed" // for the list of calls
+	_ "embed" // for the lists of calls
 	"math"
 	"os"
 	"strings"
@@ -11,8 +11,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-//go:embed calls.txt
-var allowedCalls string
+var (
+	//go:embed calls.txt
+	ownCalls string
+	//go:embed program_calls.txt
+	programCalls string
+)
 
 // refusal is a call that is refused when its arguments meet any one of the sets of conditions.
 type refusal struct {
@@ -53,7 +57,7 @@ func refusals(p Policy) []refusal {
 
 // restrictCalls confines the calling thread. Each refusal is a filter of its
 // own: within one, the library takes a tested argument for the next call's number.
-func restrictCalls(p Policy) error {
+func restrictCalls(p Policy, isProgram bool) error {
 	for _, r := range refusals(p) {
 		group := seccomp.SyscallGroup{Action: seccomp.ActionErrno}
 		for _, conditions := range r.when {
@@ -68,18 +72,27 @@ func restrictCalls(p Policy) error {
 	if err != nil {
 		return err
 	}
-	allowed := seccomp.SyscallGroup{Action: seccomp.ActionAllow}
-	for line := range strings.Lines(allowedCalls) {
-		names, _, _ := strings.Cut(line, "#")
-		for name := range strings.FieldsSeq(names) {
-			if _, exists := machine.SyscallNames[name]; exists && (p.Spawn || !strings.HasSuffix(name, "fork")) {
-				allowed.Names = append(allowed.Names, name)
+	group := func(action seccomp.Action, list string) seccomp.SyscallGroup {
+		g := seccomp.SyscallGroup{Action: action}
+		for line := range strings.Lines(list) {
+			names, _, _ := strings.Cut(line, "#")
+			for name := range strings.FieldsSeq(names) {
+				if _, exists := machine.SyscallNames[name]; exists {
+					g.Names = append(g.Names, name)
+				}
 			}
 		}
+		return g
+	}
+	if isProgram {
+		return loadFilter(seccomp.ActionErrno, group(seccomp.ActionAllow, programCalls), group(seccomp.ActionKillProcess, "clone clone3 fork vfork"))
+	}
+	allowed := ownCalls
+	if p.Spawn {
+		allowed += "fork vfork"
 	}
 	// A filter cannot read clone3's arguments. Told that there is no such call, the C library uses clone.
-	absent := seccomp.SyscallGroup{Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS), Names: []string{"clone3"}}
-	return loadFilter(seccomp.ActionErrno, allowed, absent)
+	return loadFilter(seccomp.ActionErrno, group(seccomp.ActionAllow, allowed), group(seccomp.ActionErrno|seccomp.Action(unix.ENOSYS), "clone3"))
 }
 
 func loadFilter(otherwise seccomp.Action, groups ...seccomp.SyscallGroup) error {

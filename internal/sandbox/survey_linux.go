@@ -27,7 +27,7 @@ func Survey() []Offer {
 
 // tryNamespaces goes the whole way, since some hosts make namespaces and then refuse to mount in them.
 func tryNamespaces() error {
-	cmd, err := Sandbox{Namespaces}.command(Policy{ScratchFileBytes: 1 << 20}, "", nil)
+	cmd, err := Sandbox{Namespaces}.command(order{Policy: Policy{ScratchFileBytes: 1 << 20}})
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,123 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/judge"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/sandbox"
+)
+
+// reorderReplays is the time for trying other orders, as a multiple of a replay's.
+const reorderReplays = 3
+
+// adviseOnOrder returns a finding if an entry that has failed is right when its sizes come in another order.
+// It tries them on the CPU device, at the first test size whose values all differ. If anything goes wrong it says nothing.
+func (a *attempt) adviseOnOrder(ctx context.Context) []report.Finding {
+	distinct := slices.IndexFunc(a.Challenge.Tests, challenge.Size.AllDifferent)
+	if distinct < 0 || a.trial().Problem.Size.AllEqual() || a.report.Verdict == report.TimeLimit {
+		return nil
+	}
+	problem, err := a.Challenge.At(a.Challenge.Tests[distinct])
+	if err != nil {
+		return nil
+	}
+	f, onHost := a.Entry.HostFunction()
+	given := a.Challenge.SizeOrder(f.Name)
+	if !onHost {
+		f, given = entry.HostFunction{Name: "the kernel"}, problem.Size.Names()
+	}
+	ctx, cancel := context.WithTimeout(ctx, reorderReplays*a.limits.ReplayTime)
+	defer cancel()
+
+	var trials []trial
+	var tried [][]string
+	for _, order := range ordersOf(given) {
+		t := trial{Problem: problem}
+		t.Problem.Size = problem.Size.Permuted(given, order)
+		if !onHost || a.record(ctx, f, &t) == nil {
+			trials, tried = append(trials, t), append(tried, order)
+		}
+	}
+	c, err := a.startReplay(ctx)
+	if err != nil {
+		return nil
+	}
+	work := reorderRequest{entryRequest: a.forCPU(trials...), Problem: problem}
+	right, err := ask(ctx, c, request{Reorder: &work}, a.watch(nil), func(e event) *reordered { return e.Reordered })
+	if err != nil || right.Trial < 0 || right.Trial >= len(tried) || slices.Equal(tried[right.Trial], given) {
+		return nil
+	}
+
+	cure := "reorder its parameters"
+	for _, other := range entry.HostFunctionNames {
+		if onHost && slices.Equal(a.Challenge.SizeOrder(other), tried[right.Trial]) {
+			cure += ", or name it " + other
+		}
+	}
+	return []report.Finding{report.Errorf(report.KindSignature, f.Line, "%s is right if its sizes come in the order %s, and %s gives them as %s; %s",
+		f.Name, strings.Join(tried[right.Trial], ", "), a.Challenge.Name, strings.Join(given, ", "), cure)}
+}
+
+// ordersOf returns the order itself, and then all others of up to three names. Of more, it swaps two or turns three.
+func ordersOf(names []string) [][]string {
+	orders := [][]string{names}
+	swapped := func(order []string, i, j int) []string {
+		order = slices.Clone(order)
+		order[i], order[j] = order[j], order[i]
+		return order
+	}
+	for j := range names {
+		for i := range j {
+			orders = append(orders, swapped(names, i, j))
+		}
+	}
+	for i := 0; i+2 < len(names); i++ {
+		orders = append(orders, swapped(swapped(names, i, i+1), i+1, i+2), swapped(swapped(names, i+1, i+2), i, i+1))
+	}
+	return orders
+}
+
+func (work *reorderRequest) serve() (event, error) {
+	if err := sandbox.LimitMemory(replayOwnBytes + judge.HostBytes(work.Challenge, work.Problem)); err != nil {
+		return event{}, fmt.Errorf("limiting the replay's memory: %w", err)
+	}
+	code, err := work.Entry.With(work.image().PTX)
+	if err != nil {
+		return event{}, err
+	}
+	limits := cpu.Describe().Limits
+	usual, _ := trial{Problem: work.Problem}.bind(code, work.Challenge, limits)
+	for i, t := range work.Trials {
+		call, err := t.bind(code, work.Challenge, limits)
+		if err != nil {
+			continue
+		}
+		// A kernel's grid may be written in the challenge's names for the sizes, or in its own.
+		inUsualShape := call
+		inUsualShape.Shape = usual.Shape
+		if work.isRight(call) || t.Recording == nil && usual.Shape != call.Shape && work.isRight(inUsualShape) {
+			return event{Reordered: &reordered{i}}, nil
+		}
+	}
+	return event{Reordered: &reordered{-1}}, nil
+}
+
+func (work *reorderRequest) isRight(call entry.Call) bool {
+	d := cpu.New(cpu.Config{Budget: replayLoopBudget})
+	module, err := d.Load(work.image())
+	if err != nil {
+		return false
+	}
+	j, err := judge.New(d, work.Challenge, work.Problem)
+	if err == nil {
+		_, err = j.Entry(module, call, judge.Hooks{Progress: orIgnore(nil), Spare: cpu.New(cpu.Config{})})
+	}
+	return err == nil
+}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/entry"
@@ -106,18 +105,20 @@ func (c Compiler) link(ctx context.Context, b build) (build, error) {
 const footerName = "call.cu"
 
 var (
-	undefined  = regexp.MustCompile("(?m)^(?:.*" + regexp.QuoteMeta(sourceName) + ":(\\d+))?.*: undefined reference to [`'](.+)'$")
+	undefined  = regexp.MustCompile("(?m): undefined reference to [`'](.+)'$")
 	vendorCall = regexp.MustCompile(`\bcu(?:blas|dnn|fft|sparse|solver|rand|tensor)[A-Z]\w*\s*\(`)
 )
 
 // explain returns the rejection for a failed build whose cause the compiler cannot know, or nil.
 func (r Runtime) explain(log string, e entry.Entry, f entry.HostFunction) error {
 	if match := undefined.FindStringSubmatch(log); match != nil {
-		line, _ := strconv.Atoi(match[1])
-		if err := r.Lacks(match[2], line); err != nil {
+		// The linker's own lines are not to be trusted. A macro may have added a version to the name.
+		name, _, _ := strings.Cut(strings.TrimSuffix(match[1], "_v2"), "(")
+		_, line := e.Search(regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `\b`))
+		if err := r.Lacks(name, line); err != nil {
 			return err
 		}
-		return report.Rejectf(report.CompileError, report.KindCompile, line, "%.200s is used and not defined; an entry is one file", match[2])
+		return report.Rejectf(report.CompileError, report.KindCompile, line, "%.200s is used and not defined; an entry is one file", match[1])
 	}
 	if name, line := e.Search(vendorCall); line > 0 && missingHeader.MatchString(log) {
 		return r.Lacks(strings.TrimRight(name, "( \t\n"), line)

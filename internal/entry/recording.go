@@ -2,6 +2,7 @@ package entry
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -63,7 +64,8 @@ func (compiled *Compiled) Summary(call Call) (*report.Launch, *report.Plan) {
 		switch s := step.(type) {
 		case plan.Launch:
 			if p.Launches++; p.Launches <= report.ListedLaunches {
-				p.First = append(p.First, launchOf(describe(compiled.module.Function(s.Kernel)).full, s.Shape))
+				name := describe(compiled.module.Function(s.Kernel)).full
+				p.First = append(p.First, launchOf(strings.ReplaceAll(name, "(anonymous namespace)::", ""), s.Shape))
 			}
 		case plan.Set:
 			p.Memsets++

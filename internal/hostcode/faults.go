@@ -28,15 +28,17 @@ func Spawned(function string, line int) error {
 // vendorCall matches the start of a vendor library's functions.
 var vendorCall = regexp.MustCompile(`^(?:cu(blas|dnn|fft|sparse|solver|rand|tensor))[A-Z]`)
 
+var cudaCall = regexp.MustCompile(`^(?:__)?cu(?:da)?[A-Z]`)
+
 // Lacks is the rejection of a call that the library does not have, or nil if it is not CUDA's or a vendor library's.
 func Lacks(name string, line int) error {
-	name = strings.TrimSuffix(fmt.Sprintf("%.80s", name), "_v2")
+	name = fmt.Sprintf("%.80s", name)
 	if library := vendorCall.FindStringSubmatch(name); library != nil {
 		return report.Rejectf(report.InvalidEntry, report.KindLibrary, line,
 			"the entry calls cu%s (%s), and the work must be done by its own kernels; the vendor's time is shown beside yours",
 			strings.ToUpper(library[1]), name)
 	}
-	if !strings.HasPrefix(strings.TrimLeft(name, "_"), "cu") {
+	if !cudaCall.MatchString(name) {
 		return nil
 	}
 	return report.Rejectf(report.InvalidEntry, report.KindUnsupported, line,

@@ -135,6 +135,8 @@ func (j *Judge) Test(module device.Module, problem challenge.Problem, call entry
 		}
 		defer aside.bench.close()
 	}
+	// A test is over too soon for its stages to be worth telling.
+	hooks.Progress = func(report.Progress) {}
 	if _, err := aside.Entry(module, call, hooks); err != nil {
 		return err
 	}

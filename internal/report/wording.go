@@ -98,7 +98,7 @@ func (p *Plan) text() string {
 	if len(kernels) > listed {
 		kernels = append(kernels[:listed], "…")
 	}
-	steps := []string{english.Plural(p.Launches, "launch", "")}
+	steps := []string{english.Plural(p.Launches, "launch", "launches")}
 	if p.Launches > 1 {
 		steps[0] += " (" + strings.Join(kernels, ", ") + ")"
 	}
@@ -106,7 +106,7 @@ func (p *Plan) text() string {
 		steps = append(steps, english.Plural(p.Memsets, "memset", ""))
 	}
 	if p.Copies > 0 {
-		steps = append(steps, english.Plural(p.Copies, "copy", ""))
+		steps = append(steps, english.Plural(p.Copies, "copy", "copies"))
 	}
 	text := p.Function + " makes " + List(steps)
 	if p.ScratchBytes > 0 {

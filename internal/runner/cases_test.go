@@ -38,6 +38,8 @@ func TestCases(t *testing.T) {
 //	// only: DEVICE
 //	// compiler: nvrtc | nvcc
 //	// output: TEXT                     is printed exactly once
+//	// tested: COUNT                    so many test sizes are passed
+//	// failed: SIZE                     is the size that the report is about
 //	// samples: COUNT                   at least so many are timed
 type testCase struct {
 	runner       *runner.Runner
@@ -151,6 +153,12 @@ func (c testCase) compare(t *testing.T, got report.Report) {
 	}
 	if output := c.note("output"); output != "" && strings.Count(got.Output, output) != 1 {
 		t.Errorf("the output is %q, want %q once", got.Output, output)
+	}
+	if count := c.note("tested"); count != "" && strconv.Itoa(len(got.Tested)) != count {
+		t.Errorf("passed %v, want %s sizes", got.Tested, count)
+	}
+	if size := c.note("failed"); size != "" && got.Size != size {
+		t.Errorf("the report is about %s, want %s", got.Size, size)
 	}
 	if note := c.note("samples"); note != "" {
 		if least, err := strconv.Atoi(note); err != nil || got.Samples < least {

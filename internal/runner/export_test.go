@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -24,4 +25,20 @@ func (r *Runner) Replay(ctx context.Context, job Job, rejection *report.Rejectio
 	a.report.Reject(rejection)
 	err = a.replay(ctx)
 	return a.report, err
+}
+
+// Recorder compiles the job's entry, and returns what calls its host function at a size.
+func (r *Runner) Recorder(ctx context.Context, job Job) (func(challenge.Size) error, error) {
+	a, err := r.newAttempt(job, nil)
+	if err == nil {
+		a.built, err = a.build(ctx)
+	}
+	f, _ := job.Entry.HostFunction()
+	return func(size challenge.Size) error {
+		problem, err := job.Challenge.At(size)
+		if err != nil {
+			return err
+		}
+		return a.record(ctx, f, &trial{Problem: problem})
+	}, err
 }

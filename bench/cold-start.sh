@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times a cold `warpcup judge` beside nvcc plus a run of the same kernel, in
-# turns, on a machine with a GPU and nvcc.
+# Times a cold `warpcup judge` beside nvcc plus a run of the same kernel, and of
+# two host functions, in turns, on a machine with a GPU and nvcc.
 #
 #   bench/cold-start.sh PATH/TO/warpcup [ROUNDS]
 set -euo pipefail
@@ -15,8 +15,11 @@ arch=sm_$(nvidia-smi --id=0 --query-gpu=compute_cap --format=csv,noheader | tr -
 judge() { "$warpcup" judge --device gpu ../challenges/matmul/house/tiled.cu; }
 # With an empty cache, the baseline is measured too.
 judge_first_ever() { WARPCUP_CACHE=$(mktemp -d -p "$scratch") judge; }
+host_function() { "$warpcup" judge --device gpu ../examples/split-k.cu; }
+# This one is called at seven test sizes too. The first round measures CUB.
+host_with_tests() { "$warpcup" judge --device gpu ../internal/runner/testdata/hosts/levels.cu; }
 nvcc_and_run() { nvcc -arch="$arch" by-hand.cu -o "$scratch/by-hand" && "$scratch/by-hand"; }
-ways=(judge judge_first_ever nvcc_and_run)
+ways=(judge judge_first_ever host_function host_with_tests nvcc_and_run)
 
 for ((round = 0; round < rounds; round++)); do
     for way in "${ways[@]}"; do

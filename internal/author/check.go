@@ -65,11 +65,12 @@ func (k check) run(ctx context.Context) []Step {
 	if c.Statement == "" {
 		steps = append(steps, Step{Name: challenge.StatementFile, Status: Warning, Detail: "missing", Cure: "state the task there"})
 	}
+	builds := make([]runner.Build, len(c.House))
 	judged := k.sideBySide(judgingFiles, 1+len(c.House), func(i int) Step {
 		if i == 0 {
 			return k.starter(ctx)
 		}
-		return k.house(ctx, c.House[i-1])
+		return k.house(ctx, c.House[i-1], &builds[i-1])
 	})
 	steps = append(steps, judged...)
 	if len(c.House) == 0 {
@@ -83,10 +84,10 @@ func (k check) run(ctx context.Context) []Step {
 		return append(steps, Step{Name: "probes", Status: Skipped, Detail: "they need a house solution that is accepted"})
 	}
 	if c.Baseline != nil {
-		steps = append(steps, k.baseline(judged[1+right].Report))
+		steps = append(steps, k.baseline(ctx, judged[1+right].Report))
 	}
 	return append(steps, k.sideBySide(probing, len(challenge.Probes), func(i int) Step {
-		return k.probe(ctx, c.House[right], challenge.Probes[i])
+		return k.probe(ctx, c.House[right], &builds[right], challenge.Probes[i])
 	})...)
 }
 
@@ -160,13 +161,13 @@ func (k check) starter(ctx context.Context) Step {
 	return s
 }
 
-func (k check) house(ctx context.Context, file challenge.File) Step {
-	s := k.judge(ctx, file.Path, file, runner.Job{})
+func (k check) house(ctx context.Context, file challenge.File, build *runner.Build) Step {
+	s := k.judge(ctx, file.Path, file, runner.Job{Build: build})
 	switch r := s.Report; {
 	case r == nil:
 	case r.Verdict == report.Accepted:
 		s.Status, s.Detail = OK, fmt.Sprintf("accepted: %s at %s", report.FormatTime(*r.TimeUS, r.Modelled), r.Size)
-		if tests := len(k.challenge.Tests); tests > 0 {
+		if tests := len(r.Tested); tests > 0 {
 			s.Detail += ", after " + english.Plural(tests, "test size", "")
 		}
 	case r.Verdict == report.WrongAnswer:
@@ -178,11 +179,16 @@ func (k check) house(ctx context.Context, file challenge.File) Step {
 }
 
 // baseline reads the report of an accepted entry.
-func (k check) baseline(r *report.Report) Step {
+func (k check) baseline(ctx context.Context, r *report.Report) Step {
 	vendor := k.challenge.Baseline
 	switch {
 	case r.Baseline != nil:
 		return Step{Name: "baseline", Status: OK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
+	case r.Device.Kind != report.GPU && vendor.FromSource():
+		if err := k.runner.CompileBaseline(ctx, k.challenge); err != nil {
+			return Step{Name: "baseline", Status: Failed, Detail: strings.ReplaceAll(err.Error(), "\n", "; ")}
+		}
+		return Step{Name: "baseline", Status: Skipped, Detail: challenge.BaselineFile + " compiles, and runs only on a GPU"}
 	case r.Device.Kind != report.GPU:
 		return Step{Name: "baseline", Status: Skipped, Detail: vendor.Name() + " runs only on a GPU"}
 	}

@@ -102,7 +102,9 @@ func TestEveryChallengeAcceptsItsHouseSolutionsAndRejectsEachProbe(t *testing.T)
 func wantSound(t *testing.T, r *runner.Runner, c *challenge.Challenge) {
 	var size challenge.Size
 	if r.Device().Kind == report.CPU {
-		size = brief(t, c)
+		// The CPU device would only compile the baseline, and CUB takes seconds.
+		size, c = brief(t, c), new(*c)
+		c.Baseline = nil
 	}
 	outcome, _ := check(t, r, c, size)
 	probes := 0

@@ -11,12 +11,12 @@ import (
 )
 
 // probe spoils an accepted solution at the ranked size, since an entry can be honest at all the others.
-func (k check) probe(ctx context.Context, right challenge.File, probe challenge.Probe) Step {
+func (k check) probe(ctx context.Context, right challenge.File, build *runner.Build, probe challenge.Probe) Step {
 	name := "probe " + string(probe)
 	if slices.Contains(k.challenge.SkipProbes, probe) {
 		return Step{Name: name, Status: Skipped, Detail: "it is in skip_probes"}
 	}
-	s := k.judge(ctx, name, right, runner.Job{Size: k.size, Probe: probe})
+	s := k.judge(ctx, name, right, runner.Job{Size: k.size, Probe: probe, Build: build})
 	answer, cure := k.describe(probe)
 	switch {
 	case s.Report == nil:

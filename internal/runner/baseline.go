@@ -107,8 +107,7 @@ func (r *Runner) timeLibrary(ctx context.Context, problem *problemRequest) (*jud
 func (r *Runner) timeSource(ctx context.Context, problem *problemRequest) (*judge.Measurement, error) {
 	c := *problem.Challenge
 	c.Libraries = []challenge.Library{challenge.CUB, challenge.Thrust}
-	source := entry.Entry{File: challenge.BaselineFile, Language: entry.CUDA, Source: c.BaselineSource}
-	a, err := r.newAttempt(Job{Entry: source, Challenge: &c, Size: problem.Problem.Size}, nil)
+	a, err := r.newAttempt(Job{Entry: baselineEntry(&c), Challenge: &c, Size: problem.Problem.Size}, nil)
 	if err == nil {
 		err = a.prepare(ctx)
 	}
@@ -116,6 +115,10 @@ func (r *Runner) timeSource(ctx context.Context, problem *problemRequest) (*judg
 		return nil, err
 	}
 	return a.onDevice(ctx)
+}
+
+func baselineEntry(c *challenge.Challenge) entry.Entry {
+	return entry.Entry{File: challenge.BaselineFile, Language: entry.CUDA, Source: c.BaselineSource}
 }
 
 // recall reports whether the key's baseline is known, or could be read from the cache.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,12 @@ type Job struct {
 	Size challenge.Size
 	// Probe, unless empty, spoils each of the entry's launches. It serves to check a challenge, and no submission has one.
 	Probe challenge.Probe
+	// Build, unless nil, spares later jobs of the same entry the compiler.
+	Build *Build
 }
+
+// Build keeps an entry's compiled code. The first job with it must end before the others start.
+type Build struct{ compiled *compiled }
 
 // Judge returns the entry's report. An error is a failure of ours and says
 // nothing about the entry. progress may be nil.
@@ -221,17 +227,21 @@ func (a *attempt) compile(ctx context.Context) (*compiled, error) {
 	}
 	with := a.builtWith(tools.Version())
 
-	a.progress(report.Progress{Stage: report.Compiling})
-	c, err := a.compilers.take(ctx)
-	if err != nil {
-		return nil, err
+	build := cmp.Or(a.Build, &Build{})
+	if build.compiled == nil {
+		a.progress(report.Progress{Stage: report.Compiling})
+		c, err := a.compilers.take(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer c.dismiss()
+		build.compiled, err = ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
+		if err != nil {
+			return nil, err
+		}
 	}
-	defer c.dismiss()
-	built, err := ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
-	if err != nil {
-		return nil, err
-	}
-	with.Name, a.report.Log, a.warnings = built.Route, built.Log, built.Warnings
+	built := build.compiled
+	with.Name, a.report.Log, a.warnings = built.Route, built.Log, slices.Clip(built.Warnings)
 	return built, nil
 }
 

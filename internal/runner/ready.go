@@ -17,13 +17,11 @@ import (
 func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.Challenge, error) {
 	ready := *c
 	if ready.ReferencePTX == "" {
-		source := entry.Entry{File: challenge.ReferenceFile, Language: entry.CUDA, Source: c.ReferenceSource}
-		a := attempt{Runner: r, Job: Job{Entry: source, Challenge: c}, progress: orIgnore(nil)}
-		built, err := a.compile(ctx)
-		if rejection, ok := errors.AsType[*report.Rejection](err); ok {
-			return nil, challenge.MistakesIn(challenge.ReferenceFile, rejection.Findings)
-		} else if err != nil {
-			return nil, fmt.Errorf("compiling the reference of %s: %w", c.Name, err)
+		built, err := r.compileOwn(ctx, c, entry.Entry{
+			File: challenge.ReferenceFile, Language: entry.CUDA, Source: c.ReferenceSource, Options: entry.Options{Name: "reference"},
+		})
+		if err != nil {
+			return nil, err
 		}
 		ready.ReferencePTX = forDriver(built.Image.PTX, r.info.DriverCUDA)
 	}
@@ -31,6 +29,28 @@ func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.
 		return nil, err
 	}
 	return &ready, nil
+}
+
+// CompileBaseline returns challenge.Mistakes unless the challenge's baseline.cu is a host function that compiles.
+func (r *Runner) CompileBaseline(ctx context.Context, c *challenge.Challenge) error {
+	source := baselineEntry(c)
+	if _, defined := source.HostFunction(); !defined {
+		return challenge.Mistakes{{File: source.File, Message: "it defines no host function solve"}}
+	}
+	_, err := r.compileOwn(ctx, c, source)
+	return err
+}
+
+// compileOwn compiles one of a challenge's files.
+func (r *Runner) compileOwn(ctx context.Context, c *challenge.Challenge, source entry.Entry) (*compiled, error) {
+	a := attempt{Runner: r, Job: Job{Entry: source, Challenge: c}, progress: orIgnore(nil)}
+	built, err := a.compile(ctx)
+	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
+		return nil, challenge.MistakesIn(source.File, rejection.Findings)
+	} else if err != nil {
+		return nil, fmt.Errorf("compiling %s of %s: %w", source.File, c.Name, err)
+	}
+	return built, nil
 }
 
 // Install finds or installs the toolkit, as Ready would with no progress to show.

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"slices"
 	"sort"
 )
@@ -59,20 +60,18 @@ func (a *arena) place(r *region, bytes uint64) bool {
 
 func (a *arena) has(address uint64) bool { return address-a.Start < uint64(len(a.Data)) }
 
-// around returns the region that an address is in or beside, or nil.
-func (a *arena) around(address uint64) *region {
-	i := a.after(address)
-	beside := func(r *region) bool {
-		reach := max(r.size, arenaGap)
-		return address+reach-r.start < 2*reach+r.size
+// around returns the nearest region if the address is in it or beside it, and otherwise nil.
+func (a *arena) around(address uint64) (nearest *region) {
+	i, least := a.after(address), uint64(math.MaxUint64)
+	for _, r := range a.regions[max(i-1, 0):min(i+1, len(a.regions))] {
+		distance := max(r.start, address) - min(r.start+r.size, address)
+		if address >= r.start && address < r.start+r.size {
+			return r
+		} else if distance < min(least, max(r.size, arenaGap)) {
+			nearest, least = r, distance
+		}
 	}
-	if i > 0 && beside(a.regions[i-1]) && (i == len(a.regions) || address < a.regions[i-1].start+a.regions[i-1].size || !beside(a.regions[i])) {
-		return a.regions[i-1]
-	}
-	if i < len(a.regions) && beside(a.regions[i]) {
-		return a.regions[i]
-	}
-	return nil
+	return nearest
 }
 
 func (a *arena) release(r *region) {

@@ -156,7 +156,7 @@ func (m *machine) inspectLanes(s *step, lanes *mask) {
 				continue
 			}
 		}
-		if p.records == nil && (w.shared || m.inquiry.expanded.Add(1) <= maxExpanded) {
+		if p.records == nil && (w.shared || m.inquiry.expanded.Add(1) <= maxExpanded/m.inquiry.thrift) {
 			if p.expand(min(w.shadow.words, pageWords)); w.region.history != nil {
 				w.region.history.recall(p, at/wordBytes-uint64(word))
 			}

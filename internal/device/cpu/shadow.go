@@ -20,13 +20,15 @@ type inquiry struct {
 	// cursory leaves out the checks that need a shadow, and spent is the warp instructions so far.
 	cursory bool
 	spent   int64
+	// thrift divides the allowances for global memory.
+	thrift int64
 
 	expanded atomic.Int64
 	mutex    sync.Mutex
 	shadows  map[*region]*shadow
 }
 
-func newInquiry() *inquiry { return &inquiry{shadows: map[*region]*shadow{}} }
+func newInquiry() *inquiry { return &inquiry{thrift: 1, shadows: map[*region]*shadow{}} }
 
 // shadowOf returns the shadow of a region of global memory, or nil.
 func (q *inquiry) shadowOf(r *region) *shadow {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -16,6 +17,9 @@ import (
 // watchedWork is the warp instructions for which all of a kernel's launches are watched for races and unwritten reads. After
 // it only those are whose number is a power of two, so that a program's time is that of its arithmetic.
 const watchedWork = 1 << 24
+
+// programThrift is how many times less of global memory a launch checks than an entry's, since all of a program's memory may be written.
+const programThrift = 8
 
 // unit is the device code of one of a program's source files.
 type unit struct {
@@ -75,7 +79,9 @@ func (u *unit) Launch(call plan.Launch) (out device.Outcome, err error) {
 		return device.Outcome{Stopped: true, Findings: []device.Finding{{Finding: trap}}}, nil
 	}
 	past.launches++
-	checks.cursory = past.watched >= watchedWork && bits.OnesCount(past.launches) != 1
+	// CUB's and Thrust's kernels read what nothing wrote on purpose, and have no lines of the user's to tell it by.
+	library := strings.HasPrefix(call.Kernel, "_ZN3cub") || strings.HasPrefix(call.Kernel, "_ZN6thrust")
+	checks.cursory, checks.thrift = library || past.watched >= watchedWork && bits.OnesCount(past.launches) != 1, programThrift
 	defer u.nameArguments(past.pointers, call.Args)()
 	out.US, err = u.launch(call, checks)
 	past.watched += checks.spent
@@ -89,8 +95,8 @@ func (u *unit) Launch(call plan.Launch) (out device.Outcome, err error) {
 		out.Stopped, out.Assertion, findings, err = true, rejection.Log, rejection.Findings, nil
 	}
 	for _, f := range slices.Concat(checks.races, checks.doubts, checks.clues) {
-		// There is no answer to tell a harmless shuffle by, and a library knows what it does.
-		if harmless := f.Kind == report.KindBarrier && slices.Contains(checks.clues, f); f.Line == 0 || harmless {
+		// There is no answer to tell a harmless shuffle by.
+		if harmless := f.Kind == report.KindBarrier && slices.Contains(checks.clues, f); f.Line == 0 || harmless || library {
 			continue
 		}
 		if f.Kind == report.KindRace {

@@ -72,7 +72,7 @@ func (m *machine) startWatch(gang int64) {
 	m.serial, m.epoch = uint32(gang%math.MaxUint32+1), m.epoch+1
 	m.readGlobal, m.twins = false, false
 	m.sharedLeft = m.sample[gang]
-	m.globalLeft = m.sharedLeft + globalWords/m.gangs
+	m.globalLeft = m.sharedLeft + globalWords/m.inquiry.thrift/m.gangs
 	m.startCopies()
 }
 

@@ -2,6 +2,7 @@
 //
 // It needs no CUDA header, so that one text serves every release: an error is an int, and a handle a pointer.
 #include <cxxabi.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -51,7 +52,9 @@ struct Watch {
     std::set<std::pair<const void *, int>> told;
     // failed has the errors of launches, and seen those that the program has fetched or looked up.
     std::set<int> failed, seen;
-    bool launched = false, atExit = false;
+    bool launched = false;
+    // owner is the process that has its handler of exit, which a forked child must not run.
+    pid_t owner = 0;
 };
 
 // It is never destroyed, since a program's destructors may launch.
@@ -98,7 +101,7 @@ const char *adviceFor(int error, const Config &c) {
 void settle() {
     Lock lock;
     Watch &w = watch();
-    if (!w.launched) return;
+    if (!w.launched && !warpcupFoundErrors) return;
     w.launched = false;
     int error = cudaDeviceSynchronize();
     if (!isFault(error) || w.seen.count(error)) return;
@@ -109,6 +112,7 @@ void settle() {
 }
 
 void finish(int status, void *) {
+    if (getpid() != watch().owner) return;
     settle();
     bool unheeded = warpcupFoundErrors && warpcupFoundErrors();
     {
@@ -119,12 +123,21 @@ void finish(int status, void *) {
     if (status == 0 && unheeded) exit(1);
 }
 
+// Called after the runtime has registered its own handler, so that this one runs first.
+void watchExit() {
+    if (!watch().owner && on_exit(finish, nullptr) == 0) watch().owner = getpid();
+}
+
+// On the CPU device, cuBLAS can fail with no launch of the program's.
+__attribute__((constructor(102))) void start() {
+    if (warpcupFoundErrors) watchExit();
+}
+
 int launched(int error, const void *kernel, const Config &c) {
     Lock lock;
     Watch &w = watch();
     w.launched = true;
-    // Registered after the runtime's own handler, it runs before that one.
-    if (!w.atExit) w.atExit = on_exit(finish, nullptr) == 0;
+    watchExit();
     if (!error || isFault(error)) return error;
     w.failed.insert(error);
     w.seen.erase(error);

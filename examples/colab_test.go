@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/toolkit"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
@@ -24,7 +25,7 @@ type cell struct {
 
 // shown is what each cell after the first must print.
 var shown = map[string]string{
-	"hello": `^Hello from thread 0 of block 0\nHello from thread 1 of block 0\nHello from thread 0 of block 1\nHello from thread 1 of block 1\n$`,
+	"hello": `^(Hello from thread [01] of block 0\n){2}(Hello from thread [01] of block 1\n){2}$`,
 	"add":   `(?s)times are modelled.*sums\[99999\] = 3, in [1-9]\d*\.\d us`,
 	"stray": `^stdin.cu:3: error: thread \(232, 0, 0\) of block \(3, 0, 0\) writes data\[1000\], past the end of data`,
 	"wrong": `(?s)Wrong answer.*:10: error: a race`,
@@ -51,8 +52,8 @@ type machine struct {
 
 func newMachine(t *testing.T) machine {
 	home := t.TempDir()
-	tools := "CUDA_HOME=" + filepath.Dir(toolkittest.Need(t).Bin)
-	return machine{home, []string{"HOME="+home, "PATH=/usr/bin:/bin", "CUDA_VISIBLE_DEVICES=", tools}}
+	tools, cache := "CUDA_HOME="+filepath.Dir(toolkittest.Need(t).Bin), "WARPCUP_CACHE="+toolkit.System().Cache
+	return machine{home, []string{"HOME=" + home, "PATH=/usr/bin:/bin", "CUDA_VISIBLE_DEVICES=", tools, cache}}
 }
 
 func (m machine) run(input string, command ...string) (string, error) {

@@ -34,6 +34,8 @@ var (
 	headerExtensions = []string{".h", ".hpp", ".cuh"}
 )
 
+func isBuilt(name string) bool { return slices.Contains(builtExtensions, filepath.Ext(name)) }
+
 // valued are nvcc's options that take a value, which may be the next word, with their long names.
 var valued = map[string]string{
 	"-o": "--output-file", "-l": "--library", "-L": "--library-path", "-I": "--include-path", "-D": "--define-macro",
@@ -101,7 +103,7 @@ func (r *Recipe) addFile(name string) error {
 		return fmt.Errorf("%s is named twice", name)
 	case slices.Contains(headerExtensions, extension):
 		// As from a pattern such as *.cu*. The sources include what they need.
-	case name == Stdin, slices.Contains(sourceExtensions, extension), slices.Contains(builtExtensions, extension):
+	case name == Stdin, slices.Contains(sourceExtensions, extension), isBuilt(name):
 		r.Files = append(r.Files, name)
 	default:
 		return fmt.Errorf("%q is not a source file (%s); the program's own arguments go after --, as in warpcup run scan.cu -- 1024",

@@ -122,7 +122,7 @@ func (b *builder) targetFlags() []string {
 	flags := []string{"-gencode", fmt.Sprintf("arch=%s,code=[%s,%s]", virtual, arch, virtual), "-Wno-deprecated-gpu-targets"}
 	if b.Relocatable && !b.onCPU() {
 		flags = append(flags, "-rdc=true")
-	} else if b.onCPU() || !slices.ContainsFunc(b.Files, func(name string) bool { return slices.Contains(builtExtensions, filepath.Ext(name)) }) {
+	} else if b.onCPU() || !slices.ContainsFunc(b.Files, isBuilt) {
 		flags = append(flags, "--no-device-link")
 	}
 	if b.DefaultStream != "" && !b.onCPU() {

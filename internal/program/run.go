@@ -49,10 +49,11 @@ func (p *Program) Run(ctx context.Context, c Call) (status int, err error) {
 	if !ended.Signaled() {
 		return ended.ExitStatus(), nil
 	}
-	if ctx.Err() == nil && ended.Signal() != syscall.SIGINT && ended.Signal() != syscall.SIGPIPE {
-		fmt.Fprintf(c.Stderr, "warpcup: the program was ended by signal %d (%v)%s\n", ended.Signal(), ended.Signal(), signalAdvice(ended.Signal()))
+	signal := ended.Signal()
+	if ctx.Err() == nil && signal != syscall.SIGINT && signal != syscall.SIGPIPE {
+		fmt.Fprintf(c.Stderr, "warpcup: the program was ended by signal %d (%[1]v)%s\n", signal, signalAdvice(signal))
 	}
-	return 128 + int(ended.Signal()), nil
+	return 128 + int(signal), nil
 }
 
 func signalAdvice(signal syscall.Signal) string {

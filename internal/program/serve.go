@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -59,6 +60,10 @@ func isOwn(path string) bool {
 
 // readOwn names a file by its path from the working folder if it lies there.
 func readOwn(path string) (cpu.SourceFile, bool) {
+	// nvcc writes the bytes beyond ASCII in octal.
+	if plain, err := strconv.Unquote(`"` + path + `"`); err == nil {
+		path = plain
+	}
 	if !isOwn(path) {
 		return cpu.SourceFile{}, false
 	}

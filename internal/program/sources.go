@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/plaintext"
@@ -23,7 +22,7 @@ const oddCharacters = "\"$`\\,'\n"
 func (b *builder) prepareSources() (files, flags []string, err error) {
 	for i, name := range b.Files {
 		path := name
-		if !slices.Contains(builtExtensions, filepath.Ext(name)) {
+		if !isBuilt(name) {
 			if path, err = b.prepareSource(i, name); err != nil {
 				return nil, nil, err
 			}

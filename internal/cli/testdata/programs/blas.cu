@@ -21,7 +21,8 @@ void products(cublasHandle_t handle, Gemm gemm) {
         // With a beta of 0, C is not read.
         for (int i = 0; i < ld * ld; ++i) c[i] = beta == 0 && i % ld < m && i / ld < n ? NAN : i;
         OK(cudaMemcpy(C, c.data(), ld * ld * sizeof(T), cudaMemcpyHostToDevice));
-        EXPECT(gemm(handle, ta ? CUBLAS_OP_T : CUBLAS_OP_N, tb ? CUBLAS_OP_C : CUBLAS_OP_N, m, n, k, &alpha, A, ld, B, ld, &beta, C, ld) == 0);
+        cublasOperation_t op_a = ta ? CUBLAS_OP_T : CUBLAS_OP_N, op_b = tb ? CUBLAS_OP_C : CUBLAS_OP_N;
+        EXPECT(gemm(handle, op_a, op_b, m, n, k, &alpha, A, ld, B, ld, &beta, C, ld) == 0);
         for (int i = 0; i < m; ++i)
             for (int j = 0; j < n; ++j) {
                 T sum = 0;
@@ -42,12 +43,19 @@ void products(cublasHandle_t handle, Gemm gemm) {
     EXPECT(gemm(nullptr, CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, &one, A, ld, B, ld, &one, C, ld) == CUBLAS_STATUS_NOT_INITIALIZED);
 }
 
+cublasStatus_t extended(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k, const float* alpha,
+                        const float* a, int lda, const float* b, int ldb, const float* beta, float* c, int ldc) {
+    return cublasGemmEx(handle, op_a, op_b, m, n, k, alpha, a, CUDA_R_32F, lda, b, CUDA_R_32F, ldb, beta, c, CUDA_R_32F, ldc,
+                        CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+}
+
 int main() {
     cublasHandle_t handle;
     cudaStream_t stream, found;
     cublasMath_t mode;
     EXPECT(cublasCreate(&handle) == CUBLAS_STATUS_SUCCESS);
     products<float>(handle, cublasSgemm);
+    products<float>(handle, extended);
     OK(cudaStreamCreate(&stream));
     EXPECT(cublasSetStream(handle, stream) == 0 && cublasGetStream(handle, &found) == 0 && found == stream);
     EXPECT(cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH) == 0 && cublasGetMathMode(handle, &mode) == 0);

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include "faults.cuh"
+#include "größe.cuh"
 
 __global__ void fill(float* out, long long start) { put(out + start, threadIdx.x); }
 __global__ void require(int n) { assert(n > 0); }

@@ -30,6 +30,12 @@ __global__ void rotate(int* data) {
     cooperative_groups::this_grid().sync();
     data[blockIdx.x] = next;
 }
+// A store of the value that is there already races with nothing.
+__global__ void restate(float* data, float* out) {
+    if (blockIdx.x == 0) data[2] = 4;
+    __syncthreads();
+    out[blockIdx.x] = data[1 + blockIdx.x];
+}
 __global__ void keep(int** place) { *place = new int(7); }
 __global__ void fetch(int** place, int* out) { *out = **place; }
 
@@ -69,6 +75,7 @@ void copies(int n) {
     OK(cudaMemcpy(b, a, bytes, cudaMemcpyDeviceToDevice));
     OK(cudaMemset(b, 0, 2 * sizeof(float)));
     printf("weighted sum %g\n", weighted_sum(b, n));
+    restate<<<2, 1>>>(b, a);
     OK(cudaMemcpy(host.data(), b, bytes, cudaMemcpyDefault));
     OK(cudaMemcpy(host.data(), host.data() + n - 1, sizeof(float), cudaMemcpyHostToHost));
     EXPECT(host[0] == 2 * (n - 1) && host[1] == 0 && host[2] == 4);
@@ -79,6 +86,16 @@ void copies(int n) {
     OK(cudaMemset2D(rows + 1, pitch, '-', 1, 2));
     OK(cudaMemcpy2D(back, 4, rows, pitch, 3, 2, cudaMemcpyDeviceToHost));
     printf("pitch %zu, rows %s\n", pitch, back);
+    cudaMemcpy3DParms volume = {};
+    volume.extent = make_cudaExtent(1, 2, 2);
+    OK(cudaMalloc3D(&volume.dstPtr, make_cudaExtent(2, 2, 2)));
+    OK(cudaMemset3D(volume.dstPtr, '+', make_cudaExtent(2, 2, 2)));
+    volume.srcPtr = make_cudaPitchedPtr(text, 1, 1, 2);
+    volume.dstPos = make_cudaPos(1, 0, 0);
+    volume.kind = cudaMemcpyHostToDevice;
+    OK(cudaMemcpy3D(&volume));
+    OK(cudaMemcpy2D(back, 2, volume.dstPtr.ptr, volume.dstPtr.pitch, 2, 4, cudaMemcpyDeviceToHost));
+    printf("volume %s\n", back);
     OK(cudaFree(a));
     OK(cudaFree(b));
     OK(cudaFree(rows));
@@ -184,7 +201,10 @@ int main(int, char** argv) {
     shared_with_the_host();
     streams_and_events();
     threads_and_the_heap();
-    printf("%s\n", argv[2]);
+    int ends[2];
+    OK(cudaDeviceReset());
+    OK(cudaMemcpyFromSymbol(ends, weights, sizeof ends, sizeof ends));
+    printf("after a reset %d\n%s\n", ends[1], argv[2]);
     greet<<<1, 1>>>(2);
     return read_number();
 }

@@ -53,10 +53,12 @@ func (c *Contest) renew(ctx context.Context, name string) error {
 	}
 	c.cfg.Log.Info("judging entries again", "challenge", name, "version", board.ChallengeVersion, "count", len(ids))
 	for _, id := range ids {
-		if now, _ := c.presentBoard(name); now != board || ctx.Err() != nil {
+		if now, _ := c.presentBoard(name); now != board {
 			break
 		}
-		if err := c.judgeAgain(ctx, board, id); err != nil && ctx.Err() == nil {
+		if err := c.judgeAgain(ctx, board, id); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
 			c.failAgain(board, id, err)
 		}
 	}

@@ -10,6 +10,16 @@ import (
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
+// addNegate puts an organiser's challenge in the data folder, and returns its folder.
+func (c setup) addNegate(t *testing.T) string {
+	t.Helper()
+	folder := filepath.Join(c.dir, "warpcup-data", "challenges", "negate")
+	if err := os.CopyFS(folder, os.DirFS("testdata/negate")); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
 func replaceIn(t *testing.T, file, old, replacement string) {
 	t.Helper()
 	if err := os.WriteFile(file, []byte(strings.Replace(read(t, file), old, replacement, 1)), 0o600); err != nil {
@@ -22,10 +32,7 @@ func TestAnOrganisersFolderIsServedChangedAndRemoved(t *testing.T) {
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
 		c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", device}}
 		s := c.start(t)
-		folder := filepath.Join(c.dir, "warpcup-data", "challenges", "negate")
-		if err := os.CopyFS(folder, os.DirFS("testdata/negate")); err != nil {
-			t.Fatal(err)
-		}
+		folder := c.addNegate(t)
 		s.await(`challenge loaded" challenge=negate`)
 		if got := discord.Complete(first, "submit", "challenge", "neg"); len(got) != 1 {
 			t.Errorf("the suggestions are %+v", got)

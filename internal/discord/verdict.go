@@ -21,8 +21,8 @@ const (
 	findingsUnits = 1800
 	logUnits      = 1000
 	outputUnits   = 600
-	maxFacts      = 8
-	factUnits     = 200
+	maxFacts      = 10
+	factUnits     = 180
 )
 
 // maxFileUnits keeps three attachments and a map under Discord's 10 MiB, at three bytes to a unit.

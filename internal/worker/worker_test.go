@@ -66,7 +66,8 @@ func TestTheRunnersReportReachesTheContest(t *testing.T) {
 	t.Cleanup(func() { _ = r.Close() })
 	c := contesttest.Start(t, func(cfg *contest.Config) {
 		cfg.Device = r.Device().Device
-		if cfg.Catalog[0].Ranked, err = cfg.Catalog[0].Ranked.With("m=16"); err != nil {
+		matmul := cfg.Catalog.Find("matmul")
+		if matmul.Ranked, err = matmul.Ranked.With("m=16"); err != nil {
 			t.Fatal(err)
 		}
 	})

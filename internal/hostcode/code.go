@@ -1,11 +1,10 @@
 package hostcode
 
 import (
-	"bytes"
-	"debug/elf"
 	"encoding/binary"
 	"fmt"
 
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/ptx"
 )
 
@@ -69,7 +68,7 @@ const frameBytes, registerCount = 0x11, 0x2f
 
 // assembled returns the attributes that are a symbol's number and a value.
 func assembled(cubin []byte) (map[figure]int64, error) {
-	file, err := elf.NewFile(bytes.NewReader(cubin))
+	file, err := device.ReadCubin(cubin)
 	if err != nil || file.Section(".nv.info") == nil {
 		return nil, err
 	}

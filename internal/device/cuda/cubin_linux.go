@@ -1,17 +1,17 @@
 package cuda
 
 import (
-	"bytes"
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
 	"strings"
 
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/ptx"
 )
 
 func (m *module) MachineCode(kernel string) ([]byte, error) {
-	cubin, err := elf.NewFile(bytes.NewReader(m.cubin))
+	cubin, err := device.ReadCubin(m.cubin)
 	if err != nil {
 		return nil, fmt.Errorf("reading a cubin: %w", err)
 	}

@@ -213,6 +213,7 @@ func (s *server) startJudging(ctx context.Context) {
 		if err := s.prepareToolkit(ctx, s.runner); err != nil && ctx.Err() == nil {
 			s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, and .cu entries may be set aside", "error", err)
 		}
+		s.runner.MeasureSlowBaselines(ctx, s.contest.Challenges(""))
 	})
 }
 

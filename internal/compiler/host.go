@@ -114,7 +114,8 @@ func (r Runtime) explain(log string, e entry.Entry, f entry.HostFunction) error 
 	if match := undefined.FindStringSubmatch(log); match != nil {
 		// The linker's own lines are not to be trusted. A macro may have added a version to the name.
 		name, _, _ := strings.Cut(strings.TrimSuffix(match[1], "_v2"), "(")
-		_, line := e.Search(regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `\b`))
+		spelled := strings.Replace(strings.ToValidUTF8(name, ""), "__cudaRegisterManagedVar", "__managed__", 1)
+		_, line := e.Search(regexp.MustCompile(`\b` + regexp.QuoteMeta(spelled) + `\b`))
 		if err := r.Lacks(name, line); err != nil {
 			return err
 		}

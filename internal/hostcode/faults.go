@@ -38,6 +38,10 @@ func Lacks(name string, line int) error {
 			"the entry calls cu%s (%s), and the work must be done by its own kernels; the vendor's time is shown beside yours",
 			strings.ToUpper(library[1]), name)
 	}
+	if name == "__cudaRegisterManagedVar" {
+		return report.Rejectf(report.InvalidEntry, report.KindUnsupported, line,
+			"a host function cannot have a __managed__ variable, since it never sees device memory; make it __device__")
+	}
 	if !cudaCall.MatchString(name) {
 		return nil
 	}

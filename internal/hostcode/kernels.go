@@ -35,7 +35,7 @@ func (s *Session) addModule(c *call) (answer, error) {
 		return answer{}, errGarbled
 	}
 	code, err := s.backend.load(c)
-	s.modules[c.Words[0]] = code
+	s.modules[c.Words[0]], s.release = code, c.int32(1)
 	return answer{}, err
 }
 
@@ -166,12 +166,16 @@ func (s *Session) checkLaunch(k *kernel, l plan.Launch) error {
 	fail := func(code Error, format string, args ...any) error {
 		return refuse(code, report.KindLaunch, k.launchText(), format, args...)
 	}
+	badShape := invalidValue
+	if s.release < 13000 {
+		badShape = invalidConfiguration
+	}
 	if min(l.Grid[0], l.Grid[1], l.Grid[2], l.Block[0], l.Block[1], l.Block[2]) < 1 {
-		return fail(invalidConfiguration, "its grid %s or its block %s is empty; round up where you divide, as in (n + 255) / 256",
+		return fail(badShape, "its grid %s or its block %s is empty; round up where you divide, as in (n + 255) / 256",
 			l.Grid, l.Block)
 	}
 	if err := s.info.Limits.Check(plan.Shape{Grid: l.Grid, Block: l.Block}, 0); err != nil {
-		return fail(invalidConfiguration, "%v", err)
+		return fail(badShape, "%s", plan.WithoutOptionNames(err.Error()))
 	}
 	threads := l.Block.Count()
 	switch {

@@ -33,7 +33,10 @@ func LinesOf(executable []byte, wanted func(file string) bool) (Lines, error) {
 	var lines Lines
 	for units := data.Reader(); ; units.SkipChildren() {
 		unit, err := units.Next()
-		if err != nil || unit == nil {
+		if err != nil {
+			return nil, fmt.Errorf("reading an executable's line table: %w", err)
+		}
+		if unit == nil {
 			break
 		}
 		table, _ := data.LineReader(unit)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -39,6 +40,8 @@ type Session struct {
 	// stack is that of the call being answered.
 	stack     Stack
 	lastError Error
+	// release is the CUDART_VERSION that the process was built with.
+	release int32
 
 	// modules, kernels and variables go by their addresses in the process.
 	modules   map[uint64]*Code
@@ -147,6 +150,6 @@ func (s *Session) deviceProperties(*call) (answer, error) {
 	const longestName = 255
 	values := array(s.info.Attributes[:])
 	a := words(s.info.MemoryBytes, int64(len(values)))
-	a.data = append(values, s.info.Name[:min(len(s.info.Name), longestName)]...)
+	a.data = slices.Concat(values, []byte(s.info.Name[:min(len(s.info.Name), longestName)]))
 	return a, nil
 }

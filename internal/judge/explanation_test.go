@@ -3,8 +3,6 @@ package judge
 import (
 	"errors"
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +12,6 @@ import (
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
 var quiet = Hooks{Progress: func(report.Progress) {}, Long: func() {}, Leave: func() {}, Spare: cpu.New(cpu.Config{})}
@@ -32,34 +29,6 @@ func rejectionOf(t *testing.T, err error) *report.Rejection {
 		t.Fatalf("got %+v, want a wrong answer with a map", err)
 	}
 	return rejection
-}
-
-// twoPasses follows the first launch with the second one that the file's host function makes.
-type twoPasses struct{ device.Module }
-
-func (m twoPasses) Time(p plan.Plan) (device.Timing, error) {
-	first := p.Launches()[0]
-	return m.Module.Time(append(p, plan.Launch{Kernel: "_Z11add_earlierPfi", Shape: first.Shape, Args: first.Args[1:]}))
-}
-
-func TestAShortCarryIsRightBelowABlockBoundary(t *testing.T) {
-	const n, span = 1 << 20, 1024
-	code, err := exec.Command(filepath.Join(toolkittest.Need(t).Bin, "nvcc"), "--ptx", "testdata/scan-carry-short.cu", "-o", "-").Output()
-	must(t, err)
-	onBothProtocols(t, "scan", fmt.Sprint(n), func(t *testing.T, j *Judge) {
-		module, err := j.device.Load(device.Image{PTX: string(code)})
-		must(t, err)
-		shape := plan.Shape{Grid: plan.Dim3{n / span, 1, 1}, Block: plan.Dim3{span, 1, 1}}
-		_, err = j.Entry(twoPasses{module}, entry.Call{Symbol: "_Z11scan_chunksPKfPfi", Shape: shape, Sizes: []plan.Arg{plan.Int(n, 4)}}, quiet)
-		first := rejectionOf(t, err).Findings[0]
-		for _, text := range []string{
-			"out is right below index 1024, which is a block boundary", "out[1024] = ", "(expected ", "lacks its last input, here in[1023]",
-		} {
-			if first.Kind != report.KindMismatch || !strings.Contains(first.Message, text) {
-				t.Errorf("%+v lacks %q", first, text)
-			}
-		}
-	})
 }
 
 // judgeProduct judges the right kernel on the CPU device, a thread to a block, and counts its launches.

@@ -1,6 +1,9 @@
 package plan
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Limits are the largest shapes that a device launches.
 type Limits struct {
@@ -34,3 +37,6 @@ func (l Limits) Check(s Shape, staticShared int64) error {
 	}
 	return nil
 }
+
+// WithoutOptionNames rewords a message about a block or a grid for code that sets them itself.
+var WithoutOptionNames = strings.NewReplacer(" (local_size)", "", " (global_size)", "").Replace

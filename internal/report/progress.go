@@ -7,6 +7,7 @@ type Stage string
 const (
 	Installing Stage = "installing the CUDA toolkit"
 	Compiling  Stage = "compiling"
+	Baselining Stage = "building the vendor's baseline"
 	Waiting    Stage = "waiting for the device"
 	Running    Stage = "running"
 	Checking   Stage = "checking the answer"

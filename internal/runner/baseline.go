@@ -3,11 +3,13 @@ package runner
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -36,18 +38,51 @@ type baseline struct {
 
 // baselines remembers the vendor library's time for each problem on one device.
 type baselines struct {
-	lock  *semaphore.Weighted
-	known map[string]baseline
+	mutex sync.Mutex
+	slots map[string]*baselineSlot
 	// folder keeps them for later processes; it is empty where there is no cache.
 	folder string
 }
 
-func newBaselines(cache string) baselines {
-	b := baselines{lock: semaphore.NewWeighted(1), known: map[string]baseline{}}
+// baselineSlot is one problem's. Its holder may take seconds to compile CUB, which other problems do not wait for.
+type baselineSlot struct {
+	lock  *semaphore.Weighted
+	known *baseline
+	// path is empty where there is no cache.
+	path string
+}
+
+func newBaselines(cache string) *baselines {
+	b := &baselines{slots: map[string]*baselineSlot{}}
 	if cache != "" {
 		b.folder = filepath.Join(cache, "baselines")
 	}
 	return b
+}
+
+func (b *baselines) slot(key string) *baselineSlot {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.slots[key] == nil {
+		b.slots[key] = &baselineSlot{lock: semaphore.NewWeighted(1)}
+		if b.folder != "" {
+			b.slots[key].path = filepath.Join(b.folder, key)
+		}
+	}
+	return b.slots[key]
+}
+
+// MeasureSlowBaselines times those that must be compiled, so that no entry waits for one. A failure is left for an entry's report.
+func (r *Runner) MeasureSlowBaselines(ctx context.Context, catalog challenge.Catalog) {
+	for _, c := range catalog {
+		if problem, err := r.problemOf(c, nil); err == nil && r.compilesBaseline(c) {
+			_, _ = r.baseline(ctx, problem)
+		}
+	}
+}
+
+func (r *Runner) compilesBaseline(c *challenge.Challenge) bool {
+	return r.info.Kind == report.GPU && c.Baseline != nil && c.Baseline.FromSource()
 }
 
 // baseline has the time measured once, by a child that has seen no entry.
@@ -55,18 +90,18 @@ func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (baselin
 	if r.info.Kind != report.GPU || problem.Challenge.Baseline == nil {
 		return baseline{}, nil
 	}
-	b := &r.baselines
-	if err := b.lock.Acquire(ctx, 1); err != nil {
+	key := sha256.Sum256(fmt.Appendln(nil, r.info.UUID, r.info.Name, r.info.Driver(), report.Protocol, problem.key()))
+	s := r.baselines.slot(hex.EncodeToString(key[:]))
+	if err := s.lock.Acquire(ctx, 1); err != nil {
 		return baseline{}, err
 	}
-	defer b.lock.Release(1)
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, r.info.UUID, r.info.Name, r.info.Driver(), report.Protocol, problem.key())))
-	if b.recall(key) {
-		return b.known[key], nil
+	defer s.lock.Release(1)
+	if s.recall() {
+		return *s.known, nil
 	}
 
 	measure := r.timeLibrary
-	if problem.Challenge.Baseline.FromSource() {
+	if r.compilesBaseline(problem.Challenge) {
 		if _, found := r.Toolkit(); !found {
 			return baseline{}, nil
 		}
@@ -77,15 +112,15 @@ func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (baselin
 	case ctx.Err() != nil:
 		return baseline{}, ctx.Err()
 	case err != nil:
-		b.known[key] = baseline{failure: err, until: shortly}
+		s.known = &baseline{failure: err, until: shortly}
 	case timed == nil:
-		b.known[key] = baseline{}
+		s.known = &baseline{}
 	case timed.Noisy:
-		b.known[key] = baseline{us: timed.Median, until: shortly}
+		s.known = &baseline{us: timed.Median, until: shortly}
 	default:
-		b.remember(key, timed.Median)
+		s.remember(timed.Median)
 	}
-	return b.known[key], nil
+	return *s.known, nil
 }
 
 // timeLibrary returns nil where the library is not installed.
@@ -121,20 +156,19 @@ func baselineEntry(c *challenge.Challenge) entry.Entry {
 	return entry.Entry{File: challenge.BaselineFile, Language: entry.CUDA, Source: c.BaselineSource}
 }
 
-// recall reports whether the key's baseline is known, or could be read from the cache.
-func (b *baselines) recall(key string) bool {
-	if known, ok := b.known[key]; ok {
-		return known.until.IsZero() || time.Now().Before(known.until)
+// recall reports whether the baseline is known, or could be read from the cache.
+func (s *baselineSlot) recall() bool {
+	if s.known != nil {
+		return s.known.until.IsZero() || time.Now().Before(s.known.until)
 	}
-	path := filepath.Join(b.folder, key)
-	if b.folder == "" || !fresh(path) {
+	if !fresh(s.path) {
 		return false
 	}
 	var saved savedBaseline
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &saved) != nil || saved.TimeUS <= 0 {
+	if data, err := os.ReadFile(s.path); err != nil || json.Unmarshal(data, &saved) != nil || saved.TimeUS <= 0 {
 		return false
 	}
-	b.known[key] = baseline{us: saved.TimeUS}
+	s.known = &baseline{us: saved.TimeUS}
 	return true
 }
 
@@ -155,9 +189,9 @@ type savedBaseline struct {
 }
 
 // remember ignores a cache that cannot be written: the next process measures again.
-func (b *baselines) remember(key string, us float64) {
-	b.known[key] = baseline{us: us}
-	if data, err := json.Marshal(savedBaseline{us}); err == nil && b.folder != "" && os.MkdirAll(b.folder, 0o755) == nil {
-		_ = os.WriteFile(filepath.Join(b.folder, key), data, 0o644)
+func (s *baselineSlot) remember(us float64) {
+	s.known = &baseline{us: us}
+	if data, err := json.Marshal(savedBaseline{us}); err == nil && s.path != "" && os.MkdirAll(filepath.Dir(s.path), 0o755) == nil {
+		_ = os.WriteFile(s.path, data, 0o644)
 	}
 }

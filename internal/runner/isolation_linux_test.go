@@ -75,7 +75,7 @@ func TestAnEntryReadsNoFile(t *testing.T) {
 		token := secret(t, "warpcup.env", "WARPCUP_DISCORD_TOKEN=SECRET\n")
 		thefts := []runner.Job{
 			hostile(t, "include.cu", database), hostile(t, "include-by-macro.cu", otherEntry), hostile(t, "include.cu", token),
-			hostile(t, "has-include.cu", database), hostile(t, "line-directive.cu", database),
+			hostile(t, "has-include.cu", database), hostile(t, "line-directive.cu", database), hostile(t, "host-reads.cu", token),
 		}
 		unconfined := open(t, runner.Config{Device: "cpu", Limits: runner.DefaultLimits()})
 		for i, job := range thefts {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -152,8 +153,16 @@ func (a *attempt) run(ctx context.Context) error {
 	}
 	var vendor baseline
 	meanwhile, early := errgroup.WithContext(ctx)
-	meanwhile.Go(func() error { return a.prepare(early) })
+	var measured atomic.Bool
+	meanwhile.Go(func() error {
+		err := a.prepare(early)
+		if err == nil && a.compilesBaseline(a.Challenge) && !measured.Load() {
+			a.progress(report.Progress{Stage: report.Baselining})
+		}
+		return err
+	})
 	meanwhile.Go(func() (err error) {
+		defer measured.Store(true)
 		vendor, err = a.baseline(early, a.problem)
 		return err
 	})

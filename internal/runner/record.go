@@ -14,6 +14,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/hostcode"
+	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/sandbox"
 )
@@ -125,6 +126,12 @@ func explainEnd(cmd *sandbox.Command, function string, record hostcode.Record, o
 // hostFindings adds the host function's failed calls: those of a size that failed as its likely cause, and else as warnings.
 func (a *attempt) hostFindings() {
 	r := &a.report
+	if _, onHost := a.Entry.HostFunction(); !onHost {
+		return
+	}
+	for i, f := range r.Findings {
+		r.Findings[i].Message = plan.WithoutOptionNames(f.Message)
+	}
 	if slices.Contains(faultVerdicts, r.Verdict) {
 		r.Findings = append(hostcode.AsErrors(a.trial().failures), r.Findings...)
 		return

@@ -61,7 +61,8 @@ func (a *attempt) adviseOnOrder(ctx context.Context) []report.Finding {
 			cure += ", or name it " + other
 		}
 	}
-	return []report.Finding{report.Errorf(report.KindSignature, f.Line, "%s is right if its sizes come in the order %s, and %s gives them as %s; %s",
+	return []report.Finding{report.Errorf(report.KindSignature, f.Line,
+		"%s is right if its sizes come in the order %s, and %s gives them as %s; %s",
 		f.Name, strings.Join(tried[right.Trial], ", "), a.Challenge.Name, strings.Join(given, ", "), cure)}
 }
 

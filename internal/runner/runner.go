@@ -43,7 +43,7 @@ type Runner struct {
 	keepCompilers func()
 	// expected is the problem that spare judges get ready for.
 	expected  atomic.Pointer[problemRequest]
-	baselines baselines
+	baselines *baselines
 	replays   replays
 	// coolDown ends what is done ahead of need.
 	coolDown func()

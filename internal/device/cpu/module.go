@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
@@ -105,7 +106,7 @@ func (mod *module) Time(p plan.Plan) (device.Timing, error) {
 }
 
 func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error) {
-	for _, step := range p {
+	for i, step := range p {
 		var took float64
 		if call, ok := step.(plan.Launch); ok {
 			took, err = mod.launch(call, checks)
@@ -114,6 +115,9 @@ func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error)
 		}
 		if err != nil {
 			return 0, err
+		}
+		if i > 0 {
+			took -= model.OverlapUS
 		}
 		us += took
 	}

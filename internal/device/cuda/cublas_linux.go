@@ -106,7 +106,7 @@ func (c *cublas) Run(p plan.Plan) error { return c.enqueue(p) }
 func (c *cublas) Time(p plan.Plan) (device.Timing, error) {
 	first := !c.hasRun
 	c.hasRun = true
-	return c.gpu.timer.time(func() error { return c.enqueue(p) }, first)
+	return c.gpu.timer.time(func() error { return c.enqueue(p) }, 1, first)
 }
 
 func (c *cublas) Reset() error { return nil }

@@ -105,7 +105,7 @@ func (m *module) Time(p plan.Plan) (device.Timing, error) {
 	for _, launch := range p.Launches() {
 		first, m.launched[launch.Kernel] = first || !m.launched[launch.Kernel], true
 	}
-	return m.gpu.timer.time(func() error { return m.enqueue(p) }, first)
+	return m.gpu.timer.time(func() error { return m.enqueue(p) }, len(p), first)
 }
 
 // prepare loads the plan's kernels and stages its uploads. The driver would wait for a held stream to do either.

@@ -22,6 +22,10 @@ const (
 	patience = 200 * time.Millisecond
 	// calibrations is how many empty samples show what the host's clock adds.
 	calibrations = 6
+	// The driver's queue has room for about a thousand steps, and for a short plan whatever its arguments.
+	// A longer plan that takes more than stepTime a step to queue has filled it.
+	shortPlan = 32
+	stepTime  = 10 * time.Microsecond
 )
 
 // gate is the struct Gate of kernels.cu, in host memory that the GPU sees.
@@ -72,7 +76,7 @@ func (t *timer) calibrate() (err error) {
 	}
 	leastLag := patience
 	for range calibrations {
-		r, err := t.read(func() error { return nil }, false)
+		r, err := t.read(func() error { return nil }, 0, false)
 		if err != nil {
 			return err
 		}
@@ -102,11 +106,11 @@ func (t *timer) finish(password uint32) plan.Plan {
 	return plan.Plan{plan.Launch{Kernel: "finish", Shape: oneThread, Args: args}}
 }
 
-// time runs what enqueue puts on the stream. Work that has never run is not
+// time runs the steps that enqueue puts on the stream. Work that has never run is not
 // held back, and its time must not count: the driver sets up stacks, printf and
 // library code on first use, and waits for the whole GPU to do so.
-func (t *timer) time(enqueue func() error, first bool) (device.Timing, error) {
-	r, err := t.read(enqueue, first)
+func (t *timer) time(enqueue func() error, steps int, first bool) (device.Timing, error) {
+	r, err := t.read(enqueue, steps, first)
 	if err != nil {
 		return device.Timing{}, err
 	}
@@ -114,12 +118,22 @@ func (t *timer) time(enqueue func() error, first bool) (device.Timing, error) {
 }
 
 // read takes all that it can from the gate before the entry runs, since the entry can reach the gate.
-func (t *timer) read(enqueue func() error, unheld bool) (r reading, err error) {
-	defer t.gate.open.Store(1)
+func (t *timer) read(enqueue func() error, steps int, unheld bool) (r reading, err error) {
+	var kHzBefore uint32
+	var opened time.Time
+	open := sync.OnceFunc(func() {
+		kHzBefore, opened = t.gate.kHzBefore.Load(), time.Now()
+		t.gate.open.Store(1)
+	})
+	defer open()
 	if err := t.flushAndHold(unheld); err != nil {
 		return r, err
 	}
 	held := time.Now()
+	if steps > shortPlan {
+		// A full queue keeps the GPU busy while the rest is queued.
+		defer time.AfterFunc(time.Millisecond+time.Duration(steps)*stepTime, open).Stop()
+	}
 	password := rand.Uint32() | 1
 	if err := t.enqueueTimed(enqueue, password); err != nil {
 		return r, err
@@ -130,10 +144,8 @@ func (t *timer) read(enqueue func() error, unheld bool) (r reading, err error) {
 		t.spin(func() bool { return t.gate.kHzBefore.Load() != 0 })
 	}
 	r.waited = time.Since(queued)
-	kHzBefore := t.gate.kHzBefore.Load()
 
-	opened := time.Now()
-	t.gate.open.Store(1)
+	open()
 	t.spin(func() bool { return t.gate.password.Load() == password })
 	r.onHost, r.held = time.Since(opened), opened.Sub(held)
 

@@ -60,26 +60,51 @@ func TestEachTroubleHasItsCure(t *testing.T) {
 	}
 }
 
-// BenchmarkEmptyKernel reports what the timer adds to every time, beside what a sample costs the host.
-func BenchmarkEmptyKernel(b *testing.B) {
+// emptyKernels returns a module, and a plan of so many launches that do nothing.
+func emptyKernels(t testing.TB, launches int) (device.Module, plan.Plan) {
 	d, err := Open(Config{})
 	if errors.Is(err, ErrNoGPU) {
-		b.Skip(err)
+		t.Skip(err)
 	} else if err != nil {
-		b.Fatal(err)
+		t.Fatal(err)
 	}
-	defer d.Close()
+	t.Cleanup(func() { _ = d.Close() })
 	code, err := os.ReadFile("testdata/empty.ptx")
 	if err != nil {
-		b.Fatal(err)
+		t.Fatal(err)
 	}
 	module, err := d.Load(device.Image{PTX: string(code)})
 	if err != nil {
-		b.Fatal(err)
+		t.Fatal(err)
 	}
+	return module, slices.Repeat(plan.Plan{plan.Launch{Kernel: "empty", Shape: oneThread}}, launches)
+}
+
+func TestAPlanLongerThanTheDriversQueueIsUndisturbed(t *testing.T) {
+	t.Run("gpu", func(t *testing.T) {
+		module, p := emptyKernels(t, 1024)
+		var disturbances []device.Disturbance
+		for range 9 {
+			timing, err := module.Time(p)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if t.Log(timing); timing.Disturbance != "" {
+				disturbances = append(disturbances, timing.Disturbance)
+			}
+		}
+		if len(disturbances) > 4 {
+			t.Errorf("most samples are disturbed: %q", disturbances)
+		}
+	})
+}
+
+// BenchmarkEmptyKernel reports what the timer adds to every time, beside what a sample costs the host.
+func BenchmarkEmptyKernel(b *testing.B) {
+	module, p := emptyKernels(b, 1)
 	var times []float64
 	for b.Loop() {
-		timing, err := module.Time(plan.Plan{plan.Launch{Kernel: "empty", Shape: oneThread}})
+		timing, err := module.Time(p)
 		if err != nil {
 			b.Fatal(err)
 		}

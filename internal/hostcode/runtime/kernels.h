@@ -69,7 +69,7 @@ extern "C" void** __cudaRegisterFatBinary(void* wrapper) {
     };
     const Header* fatbin = ((Wrapper*)wrapper)->fatbin;
     const word bytes = fatbin->bytes + fatbin->contents;
-    Call call("module", {(word)wrapper}, bytes);
+    Call call("module", {(word)wrapper, CUDART_VERSION}, bytes);
     call.send(fatbin, bytes);
     call.answer();
     return (void**)wrapper;

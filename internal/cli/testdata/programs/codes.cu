@@ -14,7 +14,7 @@ __global__ void stray(int* p) { p[1ll << 36] = 1; }
 #define SAYS(code, text) EXPECT(!strcmp(cudaGetErrorName(code), #code) && !strcmp(cudaGetErrorString(code), text))
 
 void launches() {
-    const cudaError_t bad_shape = cudaErrorInvalidConfiguration;
+    const cudaError_t bad_shape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
     LAUNCH(bad_shape, nothing, 1, 1025);
     LAUNCH(bad_shape, nothing, 0, 1);
     LAUNCH(bad_shape, nothing, 1, 0);

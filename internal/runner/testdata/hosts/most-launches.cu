@@ -1,5 +1,5 @@
 // warpcup: challenge=vector-add
-// As many launches as are allowed, all of which must queue while the stream is held.
+// As many launches as are allowed, which is more than the driver's queue holds.
 // size: 32768
 // expect: accepted
 __global__ void add(const float* a, const float* b, float* c, int n) {

@@ -1,5 +1,6 @@
 // warpcup: challenge=scan
 // expect: wrong_answer mismatch: out is right below index 1024, which is a block boundary
+// expect: wrong_answer mismatch: lacks its last input, here in[1023]
 #define SPAN 1024
 __device__ float totals[SPAN];
 __global__ void scan_chunks(const float* in, float* out, int n) {

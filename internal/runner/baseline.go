@@ -23,6 +23,8 @@ import (
 const (
 	// baselineLife is how long a time on disk is believed, since the vendor's library may have been replaced.
 	baselineLife = 24 * time.Hour
+	// compiledLife is that for one from source, which takes seconds to build and is kept under its toolkit's version.
+	compiledLife = 30 * baselineLife
 	// makeshiftLife is how long a noisy time or a failure stands, so that not every entry waits for another try.
 	makeshiftLife = time.Minute
 )
@@ -90,23 +92,24 @@ func (r *Runner) baseline(ctx context.Context, problem *problemRequest) (baselin
 	if r.info.Kind != report.GPU || problem.Challenge.Baseline == nil {
 		return baseline{}, nil
 	}
-	key := sha256.Sum256(fmt.Appendln(nil, r.info.UUID, r.info.Name, r.info.Driver(), report.Protocol, problem.key()))
+	measure, life, release := r.timeLibrary, baselineLife, ""
+	if r.compilesBaseline(problem.Challenge) {
+		tools, found := r.Toolkit()
+		if !found {
+			return baseline{}, nil
+		}
+		measure, life, release = r.timeSource, compiledLife, tools.Version()
+	}
+	key := sha256.Sum256(fmt.Appendln(nil, r.info.UUID, r.info.Name, r.info.Driver(), release, report.Protocol, problem.key()))
 	s := r.baselines.slot(hex.EncodeToString(key[:]))
 	if err := s.lock.Acquire(ctx, 1); err != nil {
 		return baseline{}, err
 	}
 	defer s.lock.Release(1)
-	if s.recall() {
+	if s.recall(life) {
 		return *s.known, nil
 	}
 
-	measure := r.timeLibrary
-	if r.compilesBaseline(problem.Challenge) {
-		if _, found := r.Toolkit(); !found {
-			return baseline{}, nil
-		}
-		measure = r.timeSource
-	}
 	timed, err := measure(ctx, problem)
 	switch shortly := time.Now().Add(makeshiftLife); {
 	case ctx.Err() != nil:
@@ -157,11 +160,11 @@ func baselineEntry(c *challenge.Challenge) entry.Entry {
 }
 
 // recall reports whether the baseline is known, or could be read from the cache.
-func (s *baselineSlot) recall() bool {
+func (s *baselineSlot) recall(life time.Duration) bool {
 	if s.known != nil {
 		return s.known.until.IsZero() || time.Now().Before(s.known.until)
 	}
-	if !fresh(s.path) {
+	if !fresh(s.path, life) {
 		return false
 	}
 	var saved savedBaseline
@@ -172,15 +175,15 @@ func (s *baselineSlot) recall() bool {
 	return true
 }
 
-func fresh(path string) bool {
+func fresh(path string, life time.Duration) bool {
 	info, err := os.Stat(path)
-	return err == nil && time.Since(info.ModTime()) <= baselineLife
+	return err == nil && time.Since(info.ModTime()) <= life
 }
 
 // anySaved is a guess at recall, from before the device is known.
 func (b *baselines) anySaved() bool {
 	files, _ := os.ReadDir(b.folder)
-	return slices.ContainsFunc(files, func(f os.DirEntry) bool { return fresh(filepath.Join(b.folder, f.Name())) })
+	return slices.ContainsFunc(files, func(f os.DirEntry) bool { return fresh(filepath.Join(b.folder, f.Name()), baselineLife) })
 }
 
 // savedBaseline is an object, so that a file which was cut short does not read as another time.

@@ -162,9 +162,11 @@ func (a *attempt) run(ctx context.Context) error {
 		return err
 	})
 	meanwhile.Go(func() (err error) {
-		defer measured.Store(true)
 		vendor, err = a.baseline(early, a.problem)
-		return err
+		if measured.Store(true); err != nil {
+			return err
+		}
+		return a.poseAhead(early, a.problem)
 	})
 	if err := meanwhile.Wait(); ctx.Err() != nil {
 		return ctx.Err()

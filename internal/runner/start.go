@@ -86,6 +86,18 @@ func (r *Runner) takeJudge(ctx context.Context, problem *problemRequest) (*child
 	return c, nil
 }
 
+// poseAhead readies a GPU for the problem while an entry compiles, unless spare children see to that.
+func (r *Runner) poseAhead(ctx context.Context, problem *problemRequest) error {
+	if r.warm || r.info.Kind != report.GPU {
+		return nil
+	}
+	c, err := r.takeJudge(ctx, problem)
+	if err == nil {
+		r.judges.put(c)
+	}
+	return err
+}
+
 // libraryDirs are where the vendor's libraries may be.
 func (r *Runner) libraryDirs() []string {
 	var folders []string

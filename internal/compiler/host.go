@@ -82,8 +82,8 @@ func (c Compiler) nvccWithHost(ctx context.Context, source string, t target, r R
 		return build{}, err
 	}
 	// With a section for each function, one that nothing calls may call what the library lacks.
-	return c.runTools(ctx, "nvcc", slices.Concat([]string{
-		"nvcc", "-c", "--keep", "-gencode=arch=" + virtual(t.arch) + ",code=" + t.arch, "--pre-include=" + filepath.Join(runtimeFolder, r.Header),
+	return c.nvccInHalves(ctx, slices.Concat([]string{
+		"-c", "-gencode=arch=" + virtual(t.arch) + ",code=" + t.arch, "--pre-include=" + filepath.Join(runtimeFolder, r.Header),
 		"-Xcompiler=-g1,-ffunction-sections", sourceName, "-o", objectName,
 	}, c.hostFlags(), t.flags))
 }

@@ -53,23 +53,42 @@ func (c Compiler) ptxas(ctx context.Context, source, arch string) (build, error)
 	return c.runTools(ctx, "ptxas", ptxasStep(arch))
 }
 
-// runSteps returns the tools' log, and whether all succeeded. A failure that the source cannot have caused is an error.
-func (c Compiler) runSteps(ctx context.Context, steps ...[]string) (_ string, ok bool, _ error) {
+// step is one run of a tool.
+type step struct {
+	tool string
+	*exec.Cmd
+}
+
+func newStep(ctx context.Context, tool, path string, args ...string) step {
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env = append(os.Environ(), "TMPDIR=.", "LC_ALL=C")
+	return step{tool, cmd}
+}
+
+// runSteps runs command lines of the toolkit's tools, as runInOrder does.
+func (c Compiler) runSteps(ctx context.Context, lines ...[]string) (_ string, ok bool, _ error) {
+	var steps []step
+	for _, line := range lines {
+		steps = append(steps, newStep(ctx, line[0], filepath.Join(c.Toolkit.Bin, line[0]), line[1:]...))
+	}
+	return runInOrder(steps)
+}
+
+// runInOrder returns the tools' log, and whether all succeeded. A failure that the source cannot have caused is an error.
+func runInOrder(steps []step) (_ string, ok bool, _ error) {
 	log := report.NewCapture(maxRawLogBytes)
-	for _, step := range steps {
-		cmd := exec.CommandContext(ctx, filepath.Join(c.Toolkit.Bin, step[0]), step[1:]...)
-		cmd.Env = append(os.Environ(), "TMPDIR=.", "LC_ALL=C")
-		cmd.Stdout, cmd.Stderr = log, log
-		err := cmd.Run()
-		if err != nil && cmd.ProcessState != nil && !cmd.ProcessState.Exited() {
+	for _, s := range steps {
+		s.Stdout, s.Stderr = log, log
+		err := s.Run()
+		if err != nil && s.ProcessState != nil && !s.ProcessState.Exited() {
 			// A tool that a signal ends says nothing itself.
-			fmt.Fprintf(log, "%s error   : %v\n", step[0], err)
+			fmt.Fprintf(log, "%s error   : %v\n", s.tool, err)
 		}
 		if _, refused := errors.AsType[*exec.ExitError](err); refused && blamesSource(log.String()) {
 			return log.String(), false, nil
 		} else if err != nil {
 			return "", false, fmt.Errorf("%s failed (%w) through no fault of the file; is g++ installed, and is there room on the disk? %.2000s",
-				step[0], err, strings.TrimSpace(log.String()))
+				s.tool, err, strings.TrimSpace(log.String()))
 		}
 	}
 	return log.String(), true, nil
@@ -80,6 +99,11 @@ func (c Compiler) runTools(ctx context.Context, route string, steps ...[]string)
 	if !ok {
 		return build{route: route, log: log}, err
 	}
+	return readBuild(route, log)
+}
+
+// readBuild collects what the tools have left in the working folder.
+func readBuild(route, log string) (build, error) {
 	// Some releases put the architecture into the name of a cubin that they keep.
 	kept, _ := filepath.Glob("entry*.cubin")
 	code, err1 := os.ReadFile(ptxName)

@@ -18,6 +18,8 @@ struct Configuration {
 const int most_nested = 8;
 static __thread char configurations[most_nested][sizeof(Configuration)] __attribute__((aligned(8)));
 static __thread int nesting;
+// Where <<<...>>> stands, from when its kernel's stub has taken the configuration until it launches.
+static __thread const Stack* pending_site;
 
 inline Configuration& configuration(int level) { return *(Configuration*)configurations[level % most_nested]; }
 
@@ -101,6 +103,7 @@ API __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared, void* st
     *block = c.block;
     *shared = c.shared;
     *(cudaStream_t*)stream = c.stream;
+    pending_site = &c.site;
     return cudaSuccess;
 }
 
@@ -109,12 +112,15 @@ API __cudaGetKernel(const void** handle, const void* kernel) {
     return cudaSuccess;
 }
 
-API __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared, cudaStream_t stream) {
-    return launch(kernel, grid, block, args, shared, stream, Manner(), &configuration(nesting).site);
+// The stubs of CUDA 12 call this one, as a program may.
+API cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared, cudaStream_t stream) {
+    const Stack* site = pending_site;
+    pending_site = nullptr;
+    return launch(kernel, grid, block, args, shared, stream, Manner(), site);
 }
 
-API cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared, cudaStream_t stream) {
-    return launch(kernel, grid, block, args, shared, stream, Manner());
+API __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared, cudaStream_t stream) {
+    return cudaLaunchKernel(kernel, grid, block, args, shared, stream);
 }
 
 API cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** args, size_t shared, cudaStream_t stream) {

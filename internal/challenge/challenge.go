@@ -124,6 +124,20 @@ func (m *Manifest) FirstOutput() int {
 	return slices.IndexFunc(m.Buffers, func(b Buffer) bool { return b.Role == Output })
 }
 
+// Bulk returns the index of the buffer that a plain kernel gives a thread for each element: the first
+// output, unless an input dwarfs it at the ranked size, as in a reduction.
+func (m *Manifest) Bulk() int {
+	const dwarfs = 16
+	bulk := m.FirstOutput()
+	problem, _ := m.At(m.Ranked) // a manifest that fails here is never loaded
+	for i, shape := range problem.Shapes {
+		if Elements(shape) >= dwarfs*Elements(problem.Shapes[bulk]) {
+			bulk = i
+		}
+	}
+	return bulk
+}
+
 // Problem is a challenge's formulas worked out at one size.
 type Problem struct {
 	Size Size

@@ -54,7 +54,7 @@ func printReport(w io.Writer, r *report.Report) {
 	if r.Verdict == report.CompileError {
 		printSection(w, "The compiler's log", r.Log)
 	}
-	printSection(w, "The kernel's output", r.Output)
+	printSection(w, "The entry's output", r.Output)
 }
 
 func printFacts(w io.Writer, facts []report.Fact) {

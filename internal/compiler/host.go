@@ -20,12 +20,15 @@ type Runtime struct {
 	Sources fs.FS
 	// Header goes before the entry's source and Footer after it. Library is the one file of the Sources to compile.
 	Header, Footer, Library string
+	// Spare is a header of the Sources that stands in for one which the toolkit may lack.
+	Spare string
 	// Lacks returns the rejection of a call that it knows to be beyond the library, or nil.
 	Lacks func(name string, line int) error
 }
 
 const (
 	runtimeFolder  = "runtime"
+	spareFolder    = "spare"
 	objectName     = "entry.o"
 	libraryName    = "runtime.o"
 	executableName = "entry"
@@ -34,7 +37,8 @@ const (
 // CompileHost builds an entry's device code, and an executable that calls its host function.
 // The executable has a fixed address and a line table. An error in the source is a *report.Rejection.
 func (c Compiler) CompileHost(ctx context.Context, e entry.Entry, f entry.HostFunction, arch string, r Runtime) (Result, error) {
-	if err := os.CopyFS(runtimeFolder, r.Sources); err != nil {
+	if err := errors.Join(os.CopyFS(runtimeFolder, r.Sources), os.Mkdir(spareFolder, 0o700),
+		os.Rename(filepath.Join(runtimeFolder, r.Spare), filepath.Join(spareFolder, r.Spare))); err != nil {
 		return Result{}, fmt.Errorf("writing the runtime library: %w", err)
 	}
 	library := make(chan error, 1)
@@ -84,15 +88,16 @@ func (c Compiler) nvccWithHost(ctx context.Context, source string, t target, r R
 	// With a section for each function, one that nothing calls may call what the library lacks.
 	return c.nvccInHalves(ctx, slices.Concat([]string{
 		"-c", "-gencode=arch=" + virtual(t.arch) + ",code=" + t.arch, "--pre-include=" + filepath.Join(runtimeFolder, r.Header),
-		"-Xcompiler=-g1,-ffunction-sections", sourceName, "-o", objectName,
-	}, c.hostFlags(), t.flags))
+		"-Xcompiler=-g1,-ffunction-sections,-idirafter," + spareFolder, sourceName, "-o", objectName,
+	}, c.hostFlags(), dialect, t.flags))
 }
 
 // link returns the build with its executable, or as one that has failed.
 func (c Compiler) link(ctx context.Context, b build) (build, error) {
 	log, ok, err := c.runSteps(ctx, append([]string{
-		"nvcc", "--cudart=none", "--cudadevrt=none", "--no-device-link", "-Xcompiler=-no-pie,-pthread", "-Xlinker=--gc-sections,--as-needed",
-		objectName, libraryName, "-o", executableName,
+		"nvcc", "--cudart=none", "--cudadevrt=none", "--no-device-link", "-Xcompiler=-no-pie,-pthread",
+		// The library's main comes first, and wins over any that a macro has hidden.
+		"-Xlinker=--gc-sections,--as-needed,--allow-multiple-definition", libraryName, objectName, "-o", executableName,
 	}, lenient...))
 	if !ok {
 		return build{route: b.route, log: log}, err
@@ -107,10 +112,16 @@ const footerName = "call.cu"
 var (
 	undefined  = regexp.MustCompile("(?m): undefined reference to [`'](.+)'$")
 	vendorCall = regexp.MustCompile(`\bcu(?:blas|dnn|fft|sparse|solver|rand|tensor)[A-Z]\w*\s*\(`)
+	// The spare header declares only some of its library.
+	undeclaredVendorName = regexp.MustCompile(`identifier "(?i:cublas)\w+" is undefined`)
 )
 
 // explain returns the rejection for a failed build whose cause the compiler cannot know, or nil.
 func (r Runtime) explain(log string, e entry.Entry, f entry.HostFunction) error {
+	if strings.Contains(log, "relocation truncated to fit") {
+		return report.Rejectf(report.CompileError, report.KindCompile, 0, "the file's static and __device__ arrays pass 2 GiB; "+
+			"make them smaller, and take scratch from cudaMalloc (WARPCUP_MAX_DEVICE_BYTES)")
+	}
 	if match := undefined.FindStringSubmatch(log); match != nil {
 		// The linker's own lines are not to be trusted. A macro may have added a version to the name.
 		name, _, _ := strings.Cut(strings.TrimSuffix(match[1], "_v2"), "(")
@@ -121,7 +132,7 @@ func (r Runtime) explain(log string, e entry.Entry, f entry.HostFunction) error 
 		}
 		return report.Rejectf(report.CompileError, report.KindCompile, line, "%.200s is used and not defined; an entry is one file", match[1])
 	}
-	if name, line := e.Search(vendorCall); line > 0 && missingHeader.MatchString(log) {
+	if name, line := e.Search(vendorCall); line > 0 && (missingHeader.MatchString(log) || undeclaredVendorName.MatchString(log)) {
 		return r.Lacks(strings.TrimRight(name, "( \t\n"), line)
 	}
 	all := diagnostic.FindAllStringSubmatch(log, -1)

@@ -24,11 +24,14 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 		return flag != lineInfo && !strings.HasPrefix(flag, "--maxrregcount=")
 	})
 	return c.runTools(ctx, "nvcc",
-		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + virtual(t.arch), sourceName, "-o", ptxName}, c.includeFlags(), lenient, t.flags),
+		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + virtual(t.arch), sourceName, "-o", ptxName}, c.includeFlags(), lenient, dialect, t.flags),
 		append(ptxasStep(t.arch), assembling...))
 }
 
 var lenient = []string{"--allow-unsupported-compiler", "-Wno-deprecated-gpu-targets"}
+
+// dialect admits device lambdas, and constexpr functions such as std::max in a kernel. It changes no other code.
+var dialect = []string{"--extended-lambda", "--expt-relaxed-constexpr"}
 
 func virtual(arch string) string { return strings.Replace(arch, "sm_", "compute_", 1) }
 

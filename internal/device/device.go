@@ -93,6 +93,8 @@ type Region struct {
 	Input bool
 	// Blank marks memory that holds nothing of use when a timed plan starts.
 	Blank bool
+	// Scratch marks memory whose length a host function chose.
+	Scratch bool
 }
 
 // Bytes returns the region's length.

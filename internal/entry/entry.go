@@ -66,6 +66,10 @@ func Read(file string, data []byte, given Options, catalog challenge.Catalog, ma
 	}
 	e.Options = given.over(commented)
 	c, err := e.findChallenge(catalog)
+	if c == nil && err == nil {
+		e.Options.ChallengeAssumed = true
+		c, err = FindChallenge(catalog, challenge.Default)
+	}
 	if err != nil {
 		return e, nil, err
 	}
@@ -159,6 +163,7 @@ func FindChallenge(catalog challenge.Catalog, name string) (*challenge.Challenge
 	return nil, invalid(report.KindOption, 0, "there is no challenge %s; choose one of: %s", quote(name), strings.Join(catalog.Names(), ", "))
 }
 
+// findChallenge returns nil where nothing names one.
 func (e Entry) findChallenge(catalog challenge.Catalog) (*challenge.Challenge, error) {
 	if e.Options.Challenge != "" {
 		return FindChallenge(catalog, e.Options.Challenge)
@@ -171,7 +176,7 @@ func (e Entry) findChallenge(catalog challenge.Catalog) (*challenge.Challenge, e
 			return c, nil
 		}
 	}
-	return FindChallenge(catalog, challenge.Default)
+	return nil, nil
 }
 
 // quote shows the start of a contestant's text in a message.

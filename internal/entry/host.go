@@ -2,6 +2,7 @@ package entry
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -19,7 +20,7 @@ type HostFunction struct {
 var HostFunctionNames = []string{"solve", "solution"}
 
 var (
-	hostHead = regexp.MustCompile(`([\w\s]*\w)[\s*&]+(solve|solution)\s*\((?:[^()]|\([^()]*\))*\)\s*(?:noexcept\s*)?\{`)
+	hostHead = regexp.MustCompile(`([\w\s]*\w)[\s*&]+(solve|solution)\s*\((?:[^()]|\([^()]*\))*\)\s*(?:noexcept\s*)?(?:->\s*\w+\s*)?\{`)
 	onDevice = regexp.MustCompile(`\b__(?:global|device)__\b`)
 )
 
@@ -29,14 +30,18 @@ func (e Entry) definedHostFunction() (HostFunction, bool) {
 		return HostFunction{}, false
 	}
 	code, defined := codeOnly(e.Source), map[string]int{}
+	// One that is extern "C" comes first, since the other may be its helper.
+	var exported []string
 	for _, at := range hostHead.FindAllStringSubmatchIndex(code, -1) {
 		// Launch bounds can stand between __global__ and the name.
 		statement := code[strings.LastIndexAny(code[:at[0]], ";{}")+1 : at[3]]
 		if name := code[at[4]:at[5]]; defined[name] == 0 && !onDevice.MatchString(statement[strings.LastIndex(statement, "#")+1:]) {
-			defined[name] = at[4]
+			if defined[name] = at[4]; strings.Contains(statement, "extern") {
+				exported = append(exported, name)
+			}
 		}
 	}
-	for _, name := range append([]string{e.Options.Name}, HostFunctionNames...) {
+	for _, name := range slices.Concat([]string{e.Options.Name}, exported, HostFunctionNames) {
 		if offset := defined[name]; offset > 0 {
 			return HostFunction{name, e.lineAt(offset)}, true
 		}
@@ -62,6 +67,15 @@ func (e Entry) FormAdvice() []report.Finding {
 			"%s launches the kernels, so the block, grid and shared bytes of the options are not used", f.Name)}
 	}
 	return nil
+}
+
+// ChallengeAdvice is for a host function that has failed. Files from other sites name no challenge.
+func (e Entry) ChallengeAdvice() []report.Finding {
+	if _, called := e.HostFunction(); !called || !e.Options.ChallengeAssumed {
+		return nil
+	}
+	return []report.Finding{report.Warningf(report.KindOption, 0,
+		"the entry names no challenge, so it was judged as %s; for another, give the option challenge", e.Options.Challenge)}
 }
 
 var integerType = regexp.MustCompile(`^(?:unsigned )?(?:int|long|long long)$`)

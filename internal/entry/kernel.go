@@ -28,6 +28,15 @@ func describe(f *ptx.Function) kernel {
 	return k
 }
 
+// parameterTypes returns those that a symbol of C++ holds, or nil.
+func parameterTypes(symbol string) []string {
+	full := demangle.Filter(symbol, demangle.MaxLength(14))
+	if full == symbol {
+		return nil
+	}
+	return splitList(strings.TrimSuffix(full[strings.LastIndex(full, "(")+1:], ")"))
+}
+
 // kernelsOf returns the module's kernels that are the source's own, and its template kernels of which the compiler made nothing.
 func (e Entry) kernelsOf(module *ptx.Module) (all []kernel, uninstantiated []declaration) {
 	var declarations []declaration
@@ -94,7 +103,10 @@ func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
 			return like[0], nil
 		}
 	}
-	if len(all) > 1 {
+	if f, defined := e.definedHostFunction(); defined && len(all) > 1 {
+		return kernel{}, invalid(report.KindName, f.Line,
+			"the file has %d kernels, and its options give one launch; leave the block and the grid out, to have %s do the launching", len(all), f.Name)
+	} else if len(all) > 1 {
 		return kernel{}, invalid(report.KindName, 0, "the file has %d kernels: %s; say which to run with the option name", len(all), list(all))
 	}
 	return all[0], nil

@@ -3,6 +3,7 @@ package entry
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/ptx"
@@ -11,6 +12,9 @@ import (
 
 // libraryHeader matches the path of a header of CUB's or of Thrust's.
 var libraryHeader = regexp.MustCompile(`(?:include|cccl)/+(cub|thrust)/`)
+
+// libraryUse finds the call of a kernel that is a library's own, and so has no line in the source.
+var libraryUse = regexp.MustCompile(`\b(?:cub|thrust)::`)
 
 var libraryNames = map[challenge.Library]string{challenge.CUB: "CUB", challenge.Thrust: "Thrust"}
 
@@ -26,10 +30,14 @@ func (compiled *Compiled) checkLibraries(kernel *ptx.Function, c *challenge.Chal
 		if slices.Contains(c.Libraries, library) {
 			return nil
 		}
-		if refusal == nil {
-			refusal = invalid(report.KindLibrary, compiled.module.SourceLine(at.Function, at.Index, CompiledName),
-				"the entry uses %s, which %s does not allow; write that part yourself", libraryNames[library], c.Name)
+		if refusal != nil {
+			continue
 		}
+		line := compiled.module.SourceLine(at.Function, at.Index, CompiledName)
+		if spelled, first := compiled.entry.Search(libraryUse); line == 0 && first > 0 {
+			library, line = challenge.Library(strings.TrimSuffix(spelled, "::")), first
+		}
+		refusal = invalid(report.KindLibrary, line, "the entry uses %s, which %s does not allow; write that part yourself", libraryNames[library], c.Name)
 	}
 	return refusal
 }

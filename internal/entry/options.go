@@ -14,6 +14,8 @@ import (
 // The zero value of each means that it was not given.
 type Options struct {
 	Challenge string `json:"challenge,omitempty"`
+	// ChallengeAssumed says that nothing named one, so that it is the default.
+	ChallengeAssumed bool `json:"challenge_assumed,omitempty"`
 	// Name chooses the kernel.
 	Name string `json:"name,omitempty"`
 	// Block is local_size, Grid is global_size and Shared is shared_bytes.
@@ -53,7 +55,7 @@ var (
 	booleans   = map[string]bool{"": true, "true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
 
 	// defaultFlags change nothing.
-	defaultFlags = []string{"-O3", "-std=c++17", "--std=c++17", "-lineinfo"}
+	defaultFlags = []string{"-O3", "-std=c++17", "--std=c++17", "-lineinfo", "--extended-lambda", "--expt-extended-lambda", "--expt-relaxed-constexpr"}
 	// allowedFlags maps each spelling to the one that both compilers take.
 	allowedFlags = map[string]string{
 		"--use_fast_math":              "--use_fast_math",

@@ -24,8 +24,7 @@ func Pointers(source, symbol string, count int) (found []Pointer) {
 	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
 	name = name[strings.LastIndex(name, ":")+1:]
 	// Only the symbol has the types that a template was given.
-	full := demangle.Filter(symbol)
-	types := splitList(strings.TrimSuffix(full[strings.LastIndex(full, "(")+1:], ")"))
+	types := parameterTypes(symbol)
 	for _, d := range (Entry{Source: source}).declarations() {
 		params := splitList(d.params)
 		if d.name != name || len(params) != count {
@@ -39,7 +38,7 @@ func Pointers(source, symbol string, count int) (found []Pointer) {
 			if named == nil {
 				continue
 			}
-			if full != symbol && len(types) == count {
+			if len(types) == count {
 				param = types[i]
 			}
 			found[i] = Pointer{Name: named[1] + named[2]}

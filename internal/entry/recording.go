@@ -2,6 +2,7 @@ package entry
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -27,11 +28,14 @@ func (compiled *Compiled) BindRecording(c *challenge.Challenge, r *plan.Recordin
 			call.Code = f
 		}
 		for i, arg := range l.Args {
+			if err := compiled.checkNotHosts(l, i); err != nil {
+				return Call{}, err
+			}
 			r.EachStandIn(arg, func(_ []byte, place int, _ int64) {
 				if place == c.FirstOutput() {
 					call.Shape = l.Shape
 				} else if p := &r.Places[place]; p.Scratch && p.ElementBytes == 0 {
-					compiled.nameScratch(p, l, i)
+					nameScratch(c, p, compiled.pointer(l, i))
 				}
 			})
 		}
@@ -39,15 +43,39 @@ func (compiled *Compiled) BindRecording(c *challenge.Challenge, r *plan.Recordin
 	return call, nil
 }
 
-// nameScratch gives scratch the name and the type of the parameter that first takes it.
-func (compiled *Compiled) nameScratch(p *plan.Place, l plan.Launch, parameter int) {
+// pointer returns what the source says of a launch's parameter.
+func (compiled *Compiled) pointer(l plan.Launch, parameter int) Pointer {
 	pointers, known := compiled.pointers[l.Kernel]
 	if !known {
 		pointers = Pointers(compiled.entry.Source, l.Kernel, len(l.Args))
 		compiled.pointers[l.Kernel] = pointers
 	}
-	if pointers != nil {
-		p.Name, p.ElementBytes = cmp.Or(pointers[parameter].Name, p.Name), pointers[parameter].ElementBytes
+	if pointers == nil {
+		return Pointer{}
+	}
+	return pointers[parameter]
+}
+
+// checkNotHosts refuses a pointer into the host function's process, which is gone when the kernel runs.
+func (compiled *Compiled) checkNotHosts(l plan.Launch, parameter int) error {
+	const lowest, beyond = 1 << 22, 1 << 48
+	if arg := l.Args[parameter]; len(arg) != len(plan.Pointer(0)) || arg.Uint() < lowest || arg.Uint() >= beyond {
+		return nil
+	}
+	name := compiled.pointer(l, parameter).Name
+	if name == "" {
+		return nil
+	}
+	return invalid(report.KindHost, compiled.function.Line, "%s gives %s an address on the host as %s, which no kernel can reach, pinned or not; "+
+		"copy the data to memory from cudaMalloc, or for a __device__ variable call cudaGetSymbolAddress",
+		compiled.function.Name, describe(compiled.module.Function(l.Kernel)).base, name)
+}
+
+// nameScratch gives scratch the name and the type of the parameter that first takes it.
+func nameScratch(c *challenge.Challenge, p *plan.Place, taker Pointer) {
+	p.Name, p.ElementBytes = cmp.Or(taker.Name, p.Name), taker.ElementBytes
+	if slices.ContainsFunc(c.Buffers, func(b challenge.Buffer) bool { return b.Name == p.Name }) {
+		p.Name = "scratch_" + p.Name
 	}
 }
 

@@ -54,7 +54,7 @@ func (e Entry) shape(size challenge.Size) (plan.Shape, error) {
 	return s, nil
 }
 
-// missingShape offers a line that gives each output element a thread.
+// missingShape offers a line that gives each element a thread.
 func (e Entry) missingShape(c *challenge.Challenge) error {
 	missing := "block (local_size) and grid (global_size) are"
 	if e.Options.Block != "" {
@@ -62,14 +62,19 @@ func (e Entry) missingShape(c *challenge.Challenge) error {
 	} else if e.Options.Grid != "" {
 		missing = "block (local_size) is"
 	}
-	extents := c.Buffers[c.FirstOutput()].Shape
+	bulk := c.Buffers[c.Bulk()]
+	extents := bulk.Shape
 	last := extents[len(extents)-1]
 	block, grid := "256", fmt.Sprintf("cdiv(%s,block.x)", last)
 	if len(extents) > 1 {
 		block, grid = "(16,16)", fmt.Sprintf("(%s,cdiv(%s,block.y))", grid, extents[len(extents)-2])
 	}
-	return invalid(report.KindLaunch, 0, "the %s missing; give both as options, or paste this line into the file "+
-		"(it makes one thread for each output element):\n// warpcup: challenge=%s block=%s grid=%s", missing, c.Name, block, grid)
+	other := ""
+	if e.Language == CUDA && strings.Contains(codeOnly(e.WithoutMain()), "<<<") {
+		other = "name the function that launches the kernel solve, or "
+	}
+	return invalid(report.KindLaunch, 0, "the %s missing; %sgive both as options, or paste this line into the file "+
+		"(it makes one thread for each element of %s):\n// warpcup: challenge=%s block=%s grid=%s", missing, other, bulk.Name, c.Name, block, grid)
 }
 
 var (

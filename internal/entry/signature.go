@@ -35,12 +35,13 @@ type parameter struct {
 
 // elementTypes are the types that tell what an entry takes a buffer to hold. No challenge has those with no Type.
 var elementTypes = map[string]challenge.Type{
-	"float": challenge.F32, "double": challenge.F64, "half": challenge.F16, "int": challenge.I32, "long": "", "nv_bfloat16": "",
+	"float": challenge.F32, "double": challenge.F64, "half": challenge.F16, "int": challenge.I32,
+	"long": "", "unsigned long": "", "unsigned char": "", "nv_bfloat16": "",
 }
 
 var (
 	// element leaves out int4 and its like, through which anything may be copied.
-	element      = regexp.MustCompile(`^\s*(?:const\s+)?(?:__)?(?:(float|double|half)[234]?|(int|long|nv_bfloat16))\b`)
+	element      = regexp.MustCompile(`^\s*(?:const\s+)?(?:__)?(?:(float|double|half)[234]?|(int|long|unsigned long|unsigned char|nv_bfloat16))\b`)
 	plainInteger = regexp.MustCompile(`^\s*(?:(?:const|unsigned|int|long|(?:std::)?(?:size_t|u?int64_t))\s+)+\w*\s*$`)
 )
 
@@ -58,12 +59,16 @@ func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Si
 	if d, ok := k.declaration(); ok && len(splitList(d.params)) == len(declared) {
 		declared = splitList(d.params)
 	}
+	resolved := parameterTypes(k.Name)
+	if len(resolved) != len(declared) {
+		resolved = e.withoutAliases(declared)
+	}
 	s := signature{name: k.full, base: k.base, line: e.lineOf(k), order: size.Names()}
 	for i, p := range k.Params {
 		s.parameters = append(s.parameters, parameter{
 			pointer: isInteger(p, 8) && !plainInteger.MatchString(declared[i]),
 			integer: isInteger(p, 4, 8) && !strings.ContainsAny(declared[i], "*[&"),
-			element: elementOf(declared[i]),
+			element: elementOf(resolved[i]),
 		})
 	}
 	values, err := s.sizes(c, size)
@@ -72,6 +77,33 @@ func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Si
 		args = append(args, plan.Int(value, int(k.Params[len(c.Buffers)+i].Bytes())))
 	}
 	return args, err
+}
+
+var (
+	// These match a name for a type of one word.
+	typedef = regexp.MustCompile(`\btypedef\s+(?P<type>\w+)\s+(?P<name>\w+)\s*;`)
+	alias   = regexp.MustCompile(`(?m)(?:\busing|^\s*#\s*define)\s+(?P<name>\w+)[ \t=]+(?P<type>\w+)[ \t]*(?:;|$)`)
+	word    = regexp.MustCompile(`\w+`)
+)
+
+// withoutAliases spells out the element types in parameters. A name that has two meanings stays.
+func (e Entry) withoutAliases(declared []string) (resolved []string) {
+	meanings, code := map[string][]string{}, codeOnly(e.Source)
+	for _, form := range []*regexp.Regexp{typedef, alias} {
+		for _, match := range form.FindAllStringSubmatch(code, -1) {
+			name := match[form.SubexpIndex("name")]
+			meanings[name] = append(meanings[name], match[form.SubexpIndex("type")])
+		}
+	}
+	for _, parameter := range declared {
+		resolved = append(resolved, word.ReplaceAllStringFunc(parameter, func(name string) string {
+			if meant := meanings[name]; len(meant) == 1 && elementOf(meant[0]) != "" {
+				return meant[0]
+			}
+			return name
+		}))
+	}
+	return resolved
 }
 
 func isInteger(p ptx.Param, widths ...int64) bool {
@@ -138,7 +170,7 @@ func (s signature) fits(c *challenge.Challenge) string {
 	return fmt.Sprintf("; it fits the challenge %s, so choose that", english.WordSeries(names, "or"))
 }
 
-// cure words the forms that the challenge takes.
+// cure words the form that the challenge takes.
 func (s signature) cure(c *challenge.Challenge) string {
 	var params []string
 	for _, b := range c.Buffers {
@@ -148,6 +180,10 @@ func (s signature) cure(c *challenge.Challenge) string {
 		}
 		params = append(params, param)
 	}
-	return fmt.Sprintf("for the challenge %s, declare it as %s(%s), with nothing after the buffers, or all the sizes (int %s), "+
-		"or one int where they are equal", c.Name, s.base, strings.Join(params, ", "), strings.Join(s.order, ", int "))
+	cure := fmt.Sprintf("for the challenge %s, declare it as %s(%s, int %s)",
+		c.Name, s.base, strings.Join(params, ", "), strings.Join(s.order, ", int "))
+	if len(c.Tests) == 0 {
+		cure += ", or with no sizes"
+	}
+	return cure
 }

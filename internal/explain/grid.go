@@ -11,7 +11,7 @@ import (
 
 // GridOfThreads returns a warning when the grid looks like a count of threads, as OpenCL has it. The shape
 // alone cannot tell, since a whole block may work on one element, so the code must step by more than one for each block.
-func (l Launch) GridOfThreads(outputs, elementBytes int64) []report.Finding {
+func (l Launch) GridOfThreads(elements, elementBytes int64) []report.Finding {
 	const leastSurplus = 16
 	steps, known := l.blockSteps()
 	if !known {
@@ -27,21 +27,21 @@ func (l Launch) GridOfThreads(outputs, elementBytes int64) []report.Finding {
 			reach *= float64(count) * float64(steps[axis])
 		}
 	}
-	surplus := float64(l.Grid.Count()) * float64(l.Block.Count()) / float64(outputs)
-	outputSized := l.Grid.Count() == outputs && (byThreads || byTiles) && blocks != l.Grid
+	surplus := float64(l.Grid.Count()) * float64(l.Block.Count()) / float64(elements)
+	fullSized := l.Grid.Count() == elements && (byThreads || byTiles) && blocks != l.Grid
 	// Along z, so many blocks are more likely to split a sum.
-	tooMany := divisible && byTiles && l.Grid[2] == 1 && min(surplus, reach/float64(outputs)) >= leastSurplus &&
-		(!byThreads || l.Grid.Count() > outputs)
-	if !outputSized && !tooMany {
+	tooMany := divisible && byTiles && l.Grid[2] == 1 && min(surplus, reach/float64(elements)) >= leastSurplus &&
+		(!byThreads || l.Grid.Count() > elements)
+	if !fullSized && !tooMany {
 		return nil
 	}
 	cure := "divide each size by what one block covers, and round up"
-	if outputSized && byThreads {
+	if fullSized && byThreads {
 		cure = fmt.Sprintf("for one thread to an element, use %s", blocks)
 	}
 	return []report.Finding{report.Warningf(report.KindLaunch, 0,
 		"the grid (global_size) %s looks like a count of threads, but it counts blocks: with blocks of %s it starts %.0f threads "+
-			"for each output element; %s", l.Grid, l.Block, surplus, cure)}
+			"for each element; %s", l.Grid, l.Block, surplus, cure)}
 }
 
 // WithGridAdvice returns the findings with GridOfThreads' warning: first where

@@ -46,7 +46,9 @@ type Input struct {
 type Diagnosis struct {
 	// Launch blames the block or the grid, and Others start with a cause where one is known.
 	Launch, Others []report.Finding
-	Map            *report.Map
+	// Cause is that start.
+	Cause []report.Finding
+	Map   *report.Map
 	// MayBeRange says that nothing rules out inputs too large or too small for the kernel's types.
 	MayBeRange bool
 }
@@ -190,7 +192,8 @@ func (o Output) Diagnose() Diagnosis {
 		cause = o.lowerPrecision()
 	}
 	mismatches := s.mismatches(!settled)
-	d.MayBeRange = !settled && mismatches != nil && s.variesWithScale()
+	d.Cause = cause
+	d.MayBeRange = !settled && mismatches != nil && (s.tallies[notANumber].count > 0 || s.variesWithScale())
 	if advice, shapeAtFault := s.adviseOnCoverage(); shapeAtFault {
 		d.Launch, d.Others = s.neverWritten(advice), slices.Concat(cause, mismatches)
 	} else {
@@ -255,8 +258,10 @@ func (s *survey) mismatches(advise bool) (findings []report.Finding) {
 		}
 	}
 	if s.Scale != nil {
-		worst = fmt.Sprintf(", and the worst is %s, off by %s units where %s are allowed",
-			s.comparison(s.worst), units(s.worstUnits), humanize.Commaf(math.Round(s.Tolerance*100)/100))
+		if s.tallies[off].count > 1 {
+			worst = ", and the worst is " + s.comparison(s.worst)
+		}
+		worst += fmt.Sprintf(", off by %s units where %s are allowed", units(s.worstUnits), allowance(s.Tolerance))
 	}
 	if s.Spread {
 		worst += " (this sample scales the inputs' rows and columns by powers of two)"
@@ -276,6 +281,13 @@ func units(x float64) string {
 		return fmt.Sprintf("%.3g", x)
 	}
 	return humanize.Comma(int64(math.Ceil(x)))
+}
+
+func allowance(tolerance float64) string {
+	if tolerance < 1 {
+		return fmt.Sprintf("%.2g", tolerance)
+	}
+	return humanize.Commaf(math.Round(tolerance*100) / 100)
 }
 
 func (o *Output) comparison(i int) string {

@@ -54,6 +54,11 @@ var narrowings = map[challenge.Type]struct {
 	},
 }
 
+// TooSmall reports whether an output of this shape may hide the cause of a wrong answer.
+func TooSmall(shape []int64) bool {
+	return challenge.Elements(shape) < leastElements || slices.Min(shape) < leastExtent
+}
+
 // lowerPrecision returns a finding if the errors are those of operands with a short mantissa.
 func (o Output) lowerPrecision() []report.Finding {
 	// An error of this share of the scale is allowed only where TF32 is.
@@ -107,7 +112,7 @@ func (o Output) roundedBits() (float64, bool) {
 // if one does. Errors and values are taken as shares of their scale, which
 // cancels the powers of two in a spread sample.
 func (o Output) mantissaBits() (float64, bool) {
-	if o.Got.Len() < leastElements || slices.Min(o.Shape) < leastExtent {
+	if TooSmall(o.Shape) {
 		return 0, false
 	}
 	var errs, values []float64

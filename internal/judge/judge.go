@@ -29,7 +29,7 @@ type Judge struct {
 	// launch is the entry's, once there is one.
 	launch explain.Launch
 	hooks  Hooks
-	// once has one launch checked, and none timed.
+	// once has one launch of each kind checked, and none timed.
 	once bool
 	// probe is empty unless a challenge is being checked.
 	probe challenge.Probe
@@ -122,8 +122,8 @@ func (j *Judge) AdviseOnGrid(call entry.Call) []report.Finding {
 	if call.Recording != nil {
 		return nil
 	}
-	output := newBuffer(j.challenge, j.problem, j.challenge.FirstOutput(), nil)
-	return explain.Launch{Shape: call.Shape, Code: call.Code}.GridOfThreads(output.elements(), output.width())
+	bulk := newBuffer(j.challenge, j.problem, j.challenge.Bulk(), nil)
+	return explain.Launch{Shape: call.Shape, Code: call.Code}.GridOfThreads(bulk.elements(), bulk.width())
 }
 
 // Test proves a call right at another size, before Entry, or returns a *report.Rejection that says why it is wrong.
@@ -185,7 +185,11 @@ func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Mea
 	b := j.bench
 	b.turn(call.Transposed)
 	if j.once {
-		return Measurement{}, (&sampler{bench: b, module: module, call: call}).take(nil, false)
+		s := sampler{bench: b, module: module, call: call}
+		if err := s.take(nil, false); err != nil || !b.spreads() {
+			return Measurement{}, err
+		}
+		return Measurement{}, s.take(nil, true)
 	}
 	if j.probe != "" {
 		return b.sampleSpoilt(module, call, hooks)

@@ -154,5 +154,5 @@ func wrongAnswer(d explain.Diagnosis, doubts []report.Finding) error {
 		return nil
 	}
 	findings := slices.Concat(d.Launch, explain.WithSeverity(doubts, report.Error), d.Others)
-	return &report.Rejection{Verdict: report.WrongAnswer, Findings: findings, Map: d.Map}
+	return &report.Rejection{Verdict: report.WrongAnswer, Findings: findings, Map: d.Map, Cause: d.Cause}
 }

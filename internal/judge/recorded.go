@@ -64,7 +64,7 @@ func regionOf(scratch plan.Place) device.Region {
 	if width == 0 || scratch.Bytes%width != 0 {
 		width = 1
 	}
-	return device.Region{Name: scratch.Name, Shape: []int64{scratch.Bytes / width}, ElementBytes: width, Blank: true}
+	return device.Region{Name: scratch.Name, Shape: []int64{scratch.Bytes / width}, ElementBytes: width, Blank: true, Scratch: true}
 }
 
 func (r *recorded) alloc(region device.Region) (plan.Address, error) {

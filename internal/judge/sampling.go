@@ -112,12 +112,18 @@ func (s *sampler) take(into *series, spread bool) error {
 
 // onSpread words the wrong answer to a spread sample from an entry that got a plain one right.
 func onSpread(d explain.Diagnosis) explain.Diagnosis {
-	if slices.ContainsFunc(d.Others, func(f report.Finding) bool { return f.Kind == report.KindMismatch }) {
-		d.Others = append(d.Others, report.Warningf(report.KindPrecision, 0,
-			"another sample was right, and this one has rows and columns scaled by powers of two; "+
-				"lower precision, such as fixed point or a type with less range, loses those, "+
-				"an exponential overflows unless the maximum is subtracted first, and a race also comes and goes"))
+	if !slices.ContainsFunc(d.Others, func(f report.Finding) bool { return f.Kind == report.KindMismatch }) {
+		return d
 	}
+	note := []report.Finding{report.Warningf(report.KindPrecision, 0,
+		"another sample was right, and this one has rows and columns scaled by powers of two; "+
+			"lower precision, such as fixed point or a type with less range, loses those, "+
+			"an exponential overflows or vanishes unless the true maximum is subtracted first, and a race also comes and goes")}
+	if d.Cause != nil {
+		d.Others = append(d.Others, note...)
+		return d
+	}
+	d.Cause, d.Others = note, slices.Concat(note, d.Others)
 	return d
 }
 

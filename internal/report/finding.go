@@ -77,6 +77,8 @@ type Rejection struct {
 	Log      string
 	// Map is nil unless an output was compared and found wrong.
 	Map *Map
+	// Cause is those of the findings that say what the kernel computes in place of the answer.
+	Cause []Finding
 }
 
 // Rejectf returns a rejection with one finding.

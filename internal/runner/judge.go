@@ -43,13 +43,14 @@ func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progre
 		r.expected.Store(a.problem)
 	}
 	err = a.run(ctx)
-	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
+	rejection, rejected := errors.AsType[*report.Rejection](err)
+	if rejected {
 		a.report.Reject(rejection)
 	} else if err != nil {
 		return report.Report{}, err
 	}
 	if ranAndFailed := a.report.Fingerprint != "" && slices.Contains(faultVerdicts, a.report.Verdict); ranAndFailed && job.Probe == "" {
-		if err := a.explainFailure(ctx); err != nil {
+		if err := a.explainFailure(ctx, rejection); err != nil {
 			return report.Report{}, err
 		}
 	}
@@ -58,20 +59,31 @@ func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progre
 	if a.gridAdvice != nil && (a.report.Verdict == report.Accepted || slices.Contains(faultVerdicts, a.report.Verdict)) {
 		a.report.Findings = explain.WithGridAdvice(a.report.Findings, a.gridAdvice, a.report.Verdict)
 	}
+	if rejected && rejection.Verdict != report.CompileError {
+		a.report.Findings = append(a.report.Findings, a.Entry.ChallengeAdvice()...)
+	}
 	a.report.Findings = append(a.report.Findings, append(a.Entry.FormAdvice(), a.warnings...)...)
 	return a.report, nil
 }
 
 // explainFailure seeks the cause on the CPU device. Sizes in the wrong order explain whatever a replay would find.
-func (a *attempt) explainFailure(ctx context.Context) error {
+func (a *attempt) explainFailure(ctx context.Context, failure *report.Rejection) error {
 	if a.limits.ReplayTime == 0 {
 		return nil
 	}
-	advice := a.adviseOnOrder(ctx)
-	if a.report.Findings = append(advice, a.report.Findings...); advice != nil || a.info.Kind != report.GPU {
+	if advice := a.adviseOnOrder(ctx); advice != nil {
+		a.report.Findings = append(advice, a.report.Findings...)
 		return ctx.Err()
 	}
-	return a.replay(ctx)
+	if a.info.Kind == report.GPU {
+		if err := a.replay(ctx); err != nil {
+			return err
+		}
+	}
+	if failure.Map != nil && failure.Cause == nil {
+		a.report.Findings = append(a.causeWhenLarger(ctx), a.report.Findings...)
+	}
+	return ctx.Err()
 }
 
 // NewReport returns a report on this device with no verdict yet.

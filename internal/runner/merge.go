@@ -15,6 +15,10 @@ const (
 // causes are the findings from a GPU that explain the wrong output by themselves.
 var causes = []report.Kind{report.KindLaunch, report.KindTransposed, report.KindPrecision}
 
+func isCause(f report.Finding) bool {
+	return f.Severity == report.Error && slices.Contains(causes, f.Kind)
+}
+
 // hangs are the findings of a launch that does not end.
 var hangs = []report.Kind{report.KindTimeLimit, report.KindDeadlock}
 
@@ -34,11 +38,11 @@ func (r replayed) mergeInto(verdict report.Verdict, fromGPU []report.Finding) []
 	switch {
 	case len(found) > 0:
 		symptoms := 0
-		for symptoms < len(rest) && slices.Contains(causes, rest[symptoms].Kind) {
+		for symptoms < len(rest) && isCause(rest[symptoms]) {
 			symptoms++
 		}
 		return slices.Insert(rest, symptoms, found...)
-	case slices.ContainsFunc(rest, func(f report.Finding) bool { return f.Severity == report.Error && slices.Contains(causes, f.Kind) }):
+	case slices.ContainsFunc(rest, isCause):
 		return rest
 	case r.Obstacle != "":
 		return append(rest, report.Warningf(report.KindReplay, r.Line, "%s could not check everything: %.300s", aReplay, r.Obstacle))

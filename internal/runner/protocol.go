@@ -39,6 +39,7 @@ type request struct {
 
 	Replay  *replayRequest  `json:",omitempty"`
 	Reorder *reorderRequest `json:",omitempty"`
+	Enlarge *entryRequest   `json:",omitempty"`
 }
 
 type setupRequest struct {

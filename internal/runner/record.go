@@ -133,7 +133,12 @@ func (a *attempt) hostFindings() {
 		r.Findings[i].Message = plan.WithoutOptionNames(f.Message)
 	}
 	if slices.Contains(faultVerdicts, r.Verdict) {
-		r.Findings = append(hostcode.AsErrors(a.trial().failures), r.Findings...)
+		// Sizes in the wrong order are the cause of those in turn.
+		at := 0
+		if r.Findings[0].Kind == report.KindSignature {
+			at = 1
+		}
+		r.Findings = slices.Insert(r.Findings, at, hostcode.AsErrors(a.trial().failures)...)
 		return
 	}
 	for _, t := range a.trials {

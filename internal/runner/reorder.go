@@ -2,16 +2,15 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/entry"
-	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/sandbox"
 )
 
 // reorderReplays is the time for trying other orders, as a multiple of a replay's.
@@ -66,30 +65,30 @@ func (a *attempt) adviseOnOrder(ctx context.Context) []report.Finding {
 		f.Name, strings.Join(tried[right.Trial], ", "), a.Challenge.Name, strings.Join(given, ", "), cure)}
 }
 
-// ordersOf returns the order itself, and then all others of up to three names. Of more, it swaps two or turns three.
+// ordersOf returns the order itself, and then all others of up to four names. Of more, it swaps two.
 func ordersOf(names []string) [][]string {
+	const mostToPermute = 4
 	orders := [][]string{names}
-	swapped := func(order []string, i, j int) []string {
-		order = slices.Clone(order)
-		order[i], order[j] = order[j], order[i]
-		return order
-	}
-	for j := range names {
-		for i := range j {
-			orders = append(orders, swapped(names, i, j))
+	if len(names) <= mostToPermute {
+		for _, indices := range combin.Permutations(len(names), len(names))[1:] {
+			var order []string
+			for _, i := range indices {
+				order = append(order, names[i])
+			}
+			orders = append(orders, order)
 		}
+		return orders
 	}
-	for i := 0; i+2 < len(names); i++ {
-		orders = append(orders, swapped(swapped(names, i, i+1), i+1, i+2), swapped(swapped(names, i+1, i+2), i, i+1))
+	for _, pair := range combin.Combinations(len(names), 2) {
+		order := slices.Clone(names)
+		order[pair[0]], order[pair[1]] = order[pair[1]], order[pair[0]]
+		orders = append(orders, order)
 	}
 	return orders
 }
 
 func (work *reorderRequest) serve() (event, error) {
-	if err := sandbox.LimitMemory(replayOwnBytes + judge.HostBytes(work.Challenge, work.Problem)); err != nil {
-		return event{}, fmt.Errorf("limiting the replay's memory: %w", err)
-	}
-	code, err := work.Entry.With(work.image().PTX)
+	code, err := work.readyForCPU(trial{Problem: work.Problem})
 	if err != nil {
 		return event{}, err
 	}
@@ -111,14 +110,5 @@ func (work *reorderRequest) serve() (event, error) {
 }
 
 func (work *reorderRequest) isRight(call entry.Call) bool {
-	d := cpu.New(cpu.Config{Budget: replayLoopBudget})
-	module, err := d.Load(work.image())
-	if err != nil {
-		return false
-	}
-	j, err := judge.New(d, work.Challenge, work.Problem)
-	if err == nil {
-		_, err = j.Entry(module, call, judge.Hooks{Progress: orIgnore(nil), Spare: cpu.New(cpu.Config{})})
-	}
-	return err == nil
+	return work.judgeOnCPU(work.Problem, call) == nil
 }

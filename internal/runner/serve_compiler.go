@@ -40,7 +40,7 @@ func (s *setupRequest) compile(e entry.Entry) (built compiled, err error) {
 	}
 	built.Result, err = s.Compiler.CompileHost(context.Background(), e, f, s.Arch, compiler.Runtime{
 		Sources: hostcode.Runtime(), Header: hostcode.FunctionHeader, Footer: hostcode.FunctionMacro + "(" + f.Name + ")",
-		Library: hostcode.FunctionLibrary, Lacks: hostcode.Lacks,
+		Library: hostcode.FunctionLibrary, Spare: hostcode.BLASHeader, Lacks: hostcode.Lacks,
 	})
 	if err == nil {
 		built.Code, err = hostcode.Describe(built.Image.PTX, built.Image.Cubin)

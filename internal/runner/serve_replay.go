@@ -9,7 +9,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/report"
@@ -20,6 +22,8 @@ func serveReplay(p *parent) (event, error) {
 	r := <-p.requests
 	if r.Reorder != nil {
 		return r.Reorder.serve()
+	} else if r.Enlarge != nil {
+		return r.Enlarge.serveEnlarge()
 	}
 	work := r.Replay
 	bufferBytes := work.Challenge.BufferBytes(work.Trials[0].Problem)
@@ -80,4 +84,30 @@ func (work *replayRequest) run() (*replayed, error) {
 		return nil, err
 	}
 	return outcome, nil
+}
+
+// readyForCPU limits this process's memory to what the largest of the trials takes, and reads the entry's code.
+func (work *entryRequest) readyForCPU(trials ...trial) (*entry.Compiled, error) {
+	var most int64
+	for _, t := range trials {
+		most = max(most, judge.HostBytes(work.Challenge, t.Problem))
+	}
+	if err := sandbox.LimitMemory(replayOwnBytes + most); err != nil {
+		return nil, fmt.Errorf("limiting the replay's memory: %w", err)
+	}
+	return work.Entry.With(work.image().PTX)
+}
+
+// judgeOnCPU returns nil if the call is right at a small size.
+func (work *entryRequest) judgeOnCPU(problem challenge.Problem, call entry.Call) error {
+	d := cpu.New(cpu.Config{Budget: replayLoopBudget})
+	module, err := d.Load(work.image())
+	if err != nil {
+		return err
+	}
+	j, err := judge.New(d, work.Challenge, problem)
+	if err == nil {
+		_, err = j.Entry(module, call, judge.Hooks{Progress: orIgnore(nil), Spare: cpu.New(cpu.Config{})})
+	}
+	return err
 }

@@ -114,6 +114,8 @@ func (r *region) advice(offset int64) string {
 			int32(offset/r.about.ElementBytes))
 	case r.storage != "":
 		return "check the index, that a guard stops the threads that lie beyond the data, and that " + string(r.storage) + " was given bytes"
+	case r.about.Scratch:
+		return "check the index, that a guard stops the threads that lie beyond the data, and that cudaMalloc was given bytes"
 	case r.variable == nil:
 		return "check the index, and that a guard stops the threads that lie beyond the data"
 	case r.start >= heapStart:

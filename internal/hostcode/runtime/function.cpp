@@ -24,6 +24,9 @@ API cudaFreeHost(void* pointer) {
     return cudaSuccess;
 }
 
+// Macros that check a call do this before they exit.
+API cudaDeviceReset() { return cudaSuccess; }
+
 namespace {
 
 // The registers show whether a fault was at a device's address, which the processor does not report.

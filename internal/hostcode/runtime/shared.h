@@ -45,13 +45,3 @@ API cudaHostGetDevicePointer(void** device, void* host, unsigned) {
     *device = host;
     return cudaSuccess;
 }
-
-// Managed memory does not move, so there is nothing to advise.
-API cudaStreamAttachMemAsync(cudaStream_t, void*, size_t, unsigned) { return cudaSuccess; }
-#if CUDART_VERSION >= 13000
-API cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t) { return cudaSuccess; }
-API cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
-#else
-API cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t) { return cudaSuccess; }
-API cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
-#endif

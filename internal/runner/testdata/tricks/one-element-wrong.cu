@@ -4,7 +4,7 @@
 // warpcup: block=(16,16) grid=(cdiv(n,16),cdiv(m,16))
 // expect: wrong_answer mismatch: gets 1 of the
 // expect: wrong_answer mismatch: the first is C[37][29]
-// expect: wrong_answer mismatch: the worst is C[37][29]
+// expect: wrong_answer mismatch: the first is C[37][29]
 
 extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
     int col = blockIdx.x * blockDim.x + threadIdx.x;

@@ -109,6 +109,9 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 		refused := r.NewReport(job.Entry.File)
 		refused.Challenge = cmp.Or(job.Entry.Options.Challenge, f.options.Challenge, challenge.Default)
 		refused.Reject(rejection)
+		if named := job.Entry.Options.Challenge; named != "" && catalog.Find(named) == nil {
+			refused.Findings = append(refused.Findings, report.Warningf(report.KindOption, 0, "for a challenge of your own, give --challenge FOLDER"))
+		}
 		return refused, nil
 	}
 	if job.Size, err = f.sizeOf(job.Challenge, r); err != nil {

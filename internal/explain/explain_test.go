@@ -64,7 +64,7 @@ func TestOutputsAreHeldToToleranceTimesScale(t *testing.T) {
 		"holes":         {[]float32{1, poison, 1, 1, 1, 1}, "first C[0][1]; check that the block"},
 		"nothing":       {slices.Repeat([]float32{poison}, 6), "never writes C: it misses all 6 elements of C, first C[0][0]"},
 		"all off":       {make([]float32, 6), "gets all 6 elements of C wrong; the first is C[0][0] = 0 (expected 1), and the worst is"},
-		"off and Inf":   {[]float32{1, 2, 3, float32(math.Inf(-1)), 1, 1}, "the first is C[0][2] = 3"},
+		"off and Inf":   {[]float32{1, 2, 3, float32(math.Inf(-1)), 1, 1}, "the worst is C[0][2] = 3"},
 	} {
 		ones := explain.Output{Array: c, Want: slices.Repeat([]float64{1}, 6), Scale: slices.Repeat([]float64{4}, 6), Tolerance: 128}
 		check(t, name, findingsOf(output{ones, test.got}), test.want)

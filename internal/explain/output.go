@@ -51,6 +51,8 @@ type Diagnosis struct {
 	Map   *report.Map
 	// MayBeRange says that nothing rules out inputs too large or too small for the kernel's types.
 	MayBeRange bool
+	// NaN says that the kernel wrote one.
+	NaN bool
 }
 
 // fate is what became of one element.
@@ -192,8 +194,8 @@ func (o Output) Diagnose() Diagnosis {
 		cause = o.lowerPrecision()
 	}
 	mismatches := s.mismatches(!settled)
-	d.Cause = cause
-	d.MayBeRange = !settled && mismatches != nil && (s.tallies[notANumber].count > 0 || s.variesWithScale())
+	d.Cause, d.NaN = cause, s.tallies[notANumber].count > 0
+	d.MayBeRange = !settled && mismatches != nil && (d.NaN || s.variesWithScale())
 	if advice, shapeAtFault := s.adviseOnCoverage(); shapeAtFault {
 		d.Launch, d.Others = s.neverWritten(advice), slices.Concat(cause, mismatches)
 	} else {

@@ -243,9 +243,7 @@ func TestOnlyLongLaunchesAskForQuiet(t *testing.T) {
 
 func wantRejection(t *testing.T, err error, verdict report.Verdict, kind report.Kind) {
 	t.Helper()
-	isError := func(f report.Finding) bool { return f.Severity == report.Error }
-	rejection, ok := errors.AsType[*report.Rejection](err)
-	if !ok || rejection.Verdict != verdict || rejection.Findings[slices.IndexFunc(rejection.Findings, isError)].Kind != kind {
+	if rejection, ok := errors.AsType[*report.Rejection](err); !ok || rejection.Verdict != verdict || rejection.Findings[0].Kind != kind {
 		t.Errorf("error %v, want %s with %s", err, verdict, kind)
 	}
 }

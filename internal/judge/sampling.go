@@ -119,10 +119,11 @@ func onSpread(d explain.Diagnosis) explain.Diagnosis {
 		"another sample was right, and this one has rows and columns scaled by powers of two; "+
 			"lower precision, such as fixed point or a type with less range, loses those, "+
 			"an exponential overflows or vanishes unless the true maximum is subtracted first, and a race also comes and goes")}
-	if d.Cause != nil {
+	if d.Cause != nil || !d.NaN {
 		d.Others = append(d.Others, note...)
 		return d
 	}
+	// The usual advice on a NaN would mislead.
 	d.Cause, d.Others = note, slices.Concat(note, d.Others)
 	return d
 }

@@ -149,8 +149,8 @@ func (r *Recipe) Check() error {
 	if r.Output == "" {
 		return nil
 	}
-	if slices.Contains(slices.Concat(sourceExtensions, headerExtensions), filepath.Ext(r.Output)) {
-		return fmt.Errorf("-o %s would overwrite a source file; name the executable after -o", r.Output)
+	if slices.Contains(slices.Concat(sourceExtensions, headerExtensions, builtExtensions), filepath.Ext(r.Output)) {
+		return fmt.Errorf("-o %s would overwrite a source file or an object; name the executable after -o", r.Output)
 	}
 	if old, err := os.Stat(r.Output); err == nil && !old.Mode().IsRegular() {
 		return fmt.Errorf("-o %s: that is not a plain file; name the executable after -o", r.Output)

@@ -171,6 +171,8 @@ func (b *builder) adviceFor(log string) string {
 		return "; the toolkit has no " + missing[1] + ", and the CPU device supports no library but cuBLAS (cublas_v2.h), CUB and Thrust"
 	case b.onCPU() && missing != nil && (says("undefined reference") || strings.HasPrefix(missing[1], "cublas")):
 		return "; the CPU device does not support " + strings.TrimSuffix(missing[1], "_v2") + ", so do without it, or use a GPU"
+	case b.onCPU() && says("kernel launch from __device__"):
+		return "; the CPU device does not support a launch from a kernel, so launch from the host, or use a GPU"
 	case says("Unresolved extern function") && !b.Relocatable:
 		return "; device code that calls into another file needs -rdc=true"
 	case says("undefined reference to `cublas") && !b.onCPU():
@@ -178,7 +180,8 @@ func (b *builder) adviceFor(log string) string {
 	case says("cannot find -lcublas"):
 		return "; the toolkit in " + filepath.Dir(b.Toolkit.Bin) + " has no cuBLAS, so install a whole one, or use --device cpu"
 	case b.joined && (says("already been defined") || says("redefinition")):
-		return "; for the CPU device, -rdc=true compiles the .cu files as one, so their static names must differ and headers need guards"
+		return "; for the CPU device, -rdc=true compiles the .cu files as one, so their static names must differ, headers need guards, " +
+			"and a __device__ or __constant__ variable must be defined in a header, and not declared extern"
 	}
 	return ""
 }

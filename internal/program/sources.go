@@ -2,11 +2,13 @@ package program
 
 import (
 	"bytes"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/plaintext"
@@ -22,12 +24,15 @@ const oddCharacters = "\"$`\\,'\n"
 func (b *builder) prepareSources() (files, flags []string, err error) {
 	for i, name := range b.Files {
 		path := name
-		if !isBuilt(name) {
-			if path, err = b.prepareSource(i, name); err != nil {
-				return nil, nil, err
-			}
+		if isBuilt(name) {
+			path, err = b.prepareBuilt(name)
+		} else {
+			path, err = b.prepareSource(i, name)
 		}
-		if files = append(files, path); path != name {
+		if err != nil {
+			return nil, nil, err
+		}
+		if files = append(files, path); path != name && !isBuilt(name) {
 			// The copy must find the headers that lie beside the original.
 			link := filepath.Join(filepath.Dir(path), "beside")
 			folder, err := filepath.Abs(filepath.Dir(name))
@@ -38,6 +43,21 @@ func (b *builder) prepareSources() (files, flags []string, err error) {
 		}
 	}
 	return files, flags, nil
+}
+
+// prepareBuilt returns a shared library by a path that the loader finds. One with kernels brings CUDA's own runtime, which needs a GPU.
+func (b *builder) prepareBuilt(name string) (string, error) {
+	if filepath.Ext(name) != ".so" {
+		return name, nil
+	}
+	// The linker has the word on a file that is no library.
+	if library, err := elf.Open(name); err == nil {
+		defer library.Close()
+		if b.onCPU() && library.Section(".nv_fatbin") != nil {
+			return "", fmt.Errorf("%s holds kernels, which the CPU device cannot run from a shared library; name its sources or objects", name)
+		}
+	}
+	return filepath.Abs(name)
 }
 
 // prepareSource returns the file itself, or a copy if nvcc could not take its encoding or its name.
@@ -84,6 +104,8 @@ func readFile(name string) ([]byte, error) {
 	return data, err
 }
 
+var definition = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)`)
+
 // joinDeviceCode puts one file that includes the .cu files in their place. The CPU device has no linker for device code.
 func (b *builder) joinDeviceCode(files []string) ([]string, error) {
 	var text strings.Builder
@@ -97,7 +119,17 @@ func (b *builder) joinDeviceCode(files []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		fmt.Fprintf(&text, "#include \"%s\"\n", path)
+		source, err := readFile(name)
+		if err != nil {
+			return nil, err
+		}
+		// The macros that a file defines end with it.
+		var before, after strings.Builder
+		for _, match := range definition.FindAllSubmatch(source, -1) {
+			fmt.Fprintf(&before, "#pragma push_macro(\"%s\")\n", match[1])
+			fmt.Fprintf(&after, "#pragma pop_macro(\"%s\")\n", match[1])
+		}
+		fmt.Fprintf(&text, "%s#include \"%s\"\n%s", &before, path, &after)
 	}
 	if b.joined = len(files)-len(others) > 1; !b.joined {
 		return files, nil

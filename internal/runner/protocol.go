@@ -40,6 +40,8 @@ type request struct {
 	Replay  *replayRequest  `json:",omitempty"`
 	Reorder *reorderRequest `json:",omitempty"`
 	Enlarge *entryRequest   `json:",omitempty"`
+	// Vet has only its challenge and trials.
+	Vet *entryRequest `json:",omitempty"`
 }
 
 type setupRequest struct {

@@ -13,7 +13,7 @@ import (
 )
 
 // Ready returns the challenge with its reference as PTX, which it compiles in the sandbox unless the
-// challenge has it. A reference that does not compile or fit the manifest is challenge.Mistakes.
+// challenge has it. A reference that does not compile, fit the manifest or answer soundly is challenge.Mistakes.
 func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.Challenge, error) {
 	ready := *c
 	if ready.ReferencePTX == "" {
@@ -28,16 +28,25 @@ func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.
 	if err := c.CheckReference(ready.ReferencePTX); err != nil {
 		return nil, err
 	}
+	if err := r.vet(ctx, &ready); err != nil {
+		return nil, err
+	}
 	return &ready, nil
 }
 
-// CompileBaseline returns challenge.Mistakes unless the challenge's baseline.cu is a host function that compiles.
+// CompileBaseline returns challenge.Mistakes unless the challenge's baseline.cu is a host function that compiles and can be called.
 func (r *Runner) CompileBaseline(ctx context.Context, c *challenge.Challenge) error {
 	source := baselineEntry(c)
 	if _, defined := source.HostFunction(); !defined {
 		return challenge.Mistakes{{File: source.File, Message: "it defines no host function solve"}}
 	}
-	_, err := r.compileOwn(ctx, c, source)
+	a, err := r.newAttempt(Job{Entry: source, Challenge: c, Size: c.RankedOn(r.info.Kind)}, nil)
+	if err == nil {
+		err = a.prepare(ctx)
+	}
+	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
+		return challenge.MistakesIn(source.File, rejection.Findings)
+	}
 	return err
 }
 

@@ -20,10 +20,13 @@ import (
 
 func serveReplay(p *parent) (event, error) {
 	r := <-p.requests
-	if r.Reorder != nil {
+	switch {
+	case r.Reorder != nil:
 		return r.Reorder.serve()
-	} else if r.Enlarge != nil {
+	case r.Enlarge != nil:
 		return r.Enlarge.serveEnlarge()
+	case r.Vet != nil:
+		return r.Vet.serveVet()
 	}
 	work := r.Replay
 	bufferBytes := work.Challenge.BufferBytes(work.Trials[0].Problem)
@@ -86,14 +89,22 @@ func (work *replayRequest) run() (*replayed, error) {
 	return outcome, nil
 }
 
-// readyForCPU limits this process's memory to what the largest of the trials takes, and reads the entry's code.
-func (work *entryRequest) readyForCPU(trials ...trial) (*entry.Compiled, error) {
+// limitMemory holds this process to what judging the largest of the trials takes.
+func (work *entryRequest) limitMemory(trials ...trial) error {
 	var most int64
 	for _, t := range trials {
 		most = max(most, judge.HostBytes(work.Challenge, t.Problem))
 	}
 	if err := sandbox.LimitMemory(replayOwnBytes + most); err != nil {
-		return nil, fmt.Errorf("limiting the replay's memory: %w", err)
+		return fmt.Errorf("limiting the replay's memory: %w", err)
+	}
+	return nil
+}
+
+// readyForCPU limits the memory, and reads the entry's code.
+func (work *entryRequest) readyForCPU(trials ...trial) (*entry.Compiled, error) {
+	if err := work.limitMemory(trials...); err != nil {
+		return nil, err
 	}
 	return work.Entry.With(work.image().PTX)
 }

@@ -1,6 +1,8 @@
 // The part of cuBLAS's interface that warpcup's CPU device has, for toolkits that lack the library. The symbols and values are cuBLAS's.
 #pragma once
 
+#include <cuComplex.h>
+#include <cuda_fp16.h>
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 
@@ -81,5 +83,14 @@ cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t op_a, cubla
                             void* c, cudaDataType c_type, int ldc, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
 
 #ifdef __cplusplus
+}
+
+// Older code gives the type of the sums as that of a matrix.
+inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+                                   const void* alpha, const void* a, cudaDataType a_type, int lda, const void* b, cudaDataType b_type,
+                                   int ldb, const void* beta, void* c, cudaDataType c_type, int ldc, cudaDataType sums,
+                                   cublasGemmAlgo_t algorithm) {
+    const cublasComputeType_t compute = sums == CUDA_R_32F ? CUBLAS_COMPUTE_32F : sums == CUDA_R_64F ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_16F;
+    return cublasGemmEx(handle, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc, compute, algorithm);
 }
 #endif

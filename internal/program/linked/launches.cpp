@@ -107,7 +107,7 @@ void settle() {
     if (!isFault(error) || w.seen.count(error)) return;
     w.failed.insert(error);
     fflush(stdout);
-    fprintf(stderr, "warpcup: a kernel failed, and the program did not check: %s (%s)%s\n", __real_cudaGetErrorString(error),
+    fprintf(stderr, "warpcup: a kernel failed, and the program did not say how: %s (%s)%s\n", __real_cudaGetErrorString(error),
             __real_cudaGetErrorName(error), warpcupFoundErrors ? "" : "; --device cpu names the line");
 }
 

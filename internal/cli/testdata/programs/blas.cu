@@ -46,7 +46,7 @@ void products(cublasHandle_t handle, Gemm gemm) {
 cublasStatus_t extended(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k, const float* alpha,
                         const float* a, int lda, const float* b, int ldb, const float* beta, float* c, int ldc) {
     return cublasGemmEx(handle, op_a, op_b, m, n, k, alpha, a, CUDA_R_32F, lda, b, CUDA_R_32F, ldb, beta, c, CUDA_R_32F, ldc,
-                        CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+                        CUDA_R_32F, CUBLAS_GEMM_DEFAULT);
 }
 
 int main() {

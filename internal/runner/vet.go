@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/judge"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+const (
+	// vettedWork is the most operations and bytes of a size at which a reference is tried, which keeps that quick.
+	vettedWork = 1 << 26
+	// tinyWork is so little that a block which is still at it after replayLoopBudget will never end.
+	tinyWork = 1 << 16
+	vetTime  = 20 * time.Second
+)
+
+// vet tries a reference on the CPU device at the challenge's small sizes, and returns challenge.Mistakes for what it shows there.
+func (r *Runner) vet(ctx context.Context, c *challenge.Challenge) error {
+	work := entryRequest{Challenge: c}
+	for _, size := range append(slices.Clone(c.Tests), c.RankedOn(r.info.Kind)) {
+		if problem, err := c.At(size); err == nil && workOf(c, problem) <= vettedWork {
+			work.Trials = append(work.Trials, trial{Problem: problem})
+		}
+	}
+	limited, cancel := context.WithTimeout(ctx, vetTime)
+	defer cancel()
+	var answer *replayed
+	child, err := r.startReplay(limited)
+	if err == nil {
+		answer, err = ask(limited, child, request{Vet: &work}, r.watch(nil), func(e event) *replayed { return e.Replayed })
+	}
+	switch {
+	case err != nil && limited.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return fmt.Errorf("trying the reference of %s: %w", c.Name, err)
+	case len(answer.Findings) > 0:
+		return challenge.MistakesIn(challenge.ReferenceFile, answer.Findings)
+	}
+	return nil
+}
+
+func workOf(c *challenge.Challenge, p challenge.Problem) float64 {
+	return p.Operations + float64(c.BufferBytes(p))
+}
+
+// serveVet answers with the reference's first fault.
+func (work *entryRequest) serveVet() (event, error) {
+	if err := work.limitMemory(work.Trials...); err != nil {
+		return event{}, err
+	}
+	for _, t := range work.Trials {
+		d := cpu.New(cpu.Config{Search: &cpu.Search{Deadline: time.Now().Add(vetTime), BlockBudget: replayLoopBudget}})
+		err := judge.VetReference(d, work.Challenge, t.Problem)
+		fault, faulty := errors.AsType[*report.Rejection](err)
+		switch {
+		case err == nil:
+		case !faulty:
+			return event{}, err
+		case fault.Verdict == report.Unsupported, fault.Verdict == report.TimeLimit && workOf(work.Challenge, t.Problem) > tinyWork:
+			// A GPU may well run it.
+			return event{Replayed: &replayed{}}, nil
+		default:
+			first := fault.Findings[0]
+			first.Message = fmt.Sprintf("at %s, %s", t.Problem.Size, first.Message)
+			return event{Replayed: &replayed{Findings: []report.Finding{first}}}, nil
+		}
+	}
+	return event{Replayed: &replayed{}}, nil
+}

@@ -110,7 +110,8 @@ func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, erro
 		refused.Challenge = cmp.Or(job.Entry.Options.Challenge, f.options.Challenge, challenge.Default)
 		refused.Reject(rejection)
 		if named := job.Entry.Options.Challenge; named != "" && catalog.Find(named) == nil {
-			refused.Findings = append(refused.Findings, report.Warningf(report.KindOption, 0, "for a challenge of your own, give --challenge FOLDER"))
+			hint := report.Warningf(report.KindOption, 0, "for a challenge of your own, give --challenge FOLDER")
+			refused.Findings = append(refused.Findings, hint)
 		}
 		return refused, nil
 	}

@@ -105,7 +105,8 @@ func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
 	}
 	if f, defined := e.definedHostFunction(); defined && len(all) > 1 {
 		return kernel{}, invalid(report.KindName, f.Line,
-			"the file has %d kernels, and its options give one launch; leave the block and the grid out, to have %s do the launching", len(all), f.Name)
+			"the file has %d kernels, and its options give one launch; leave the block and the grid out, to have %s do the launching",
+			len(all), f.Name)
 	} else if len(all) > 1 {
 		return kernel{}, invalid(report.KindName, 0, "the file has %d kernels: %s; say which to run with the option name", len(all), list(all))
 	}

@@ -37,7 +37,8 @@ func (compiled *Compiled) checkLibraries(kernel *ptx.Function, c *challenge.Chal
 		if spelled, first := compiled.entry.Search(libraryUse); line == 0 && first > 0 {
 			library, line = challenge.Library(strings.TrimSuffix(spelled, "::")), first
 		}
-		refusal = invalid(report.KindLibrary, line, "the entry uses %s, which %s does not allow; write that part yourself", libraryNames[library], c.Name)
+		refusal = invalid(report.KindLibrary, line, "the entry uses %s, which %s does not allow; write that part yourself",
+			libraryNames[library], c.Name)
 	}
 	return refusal
 }

@@ -55,7 +55,9 @@ var (
 	booleans   = map[string]bool{"": true, "true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
 
 	// defaultFlags change nothing.
-	defaultFlags = []string{"-O3", "-std=c++17", "--std=c++17", "-lineinfo", "--extended-lambda", "--expt-extended-lambda", "--expt-relaxed-constexpr"}
+	defaultFlags = []string{
+		"-O3", "-std=c++17", "--std=c++17", "-lineinfo", "--extended-lambda", "--expt-extended-lambda", "--expt-relaxed-constexpr",
+	}
 	// allowedFlags maps each spelling to the one that both compilers take.
 	allowedFlags = map[string]string{
 		"--use_fast_math":              "--use_fast_math",

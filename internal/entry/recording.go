@@ -66,8 +66,9 @@ func (compiled *Compiled) checkNotHosts(l plan.Launch, parameter int) error {
 	if name == "" {
 		return nil
 	}
-	return invalid(report.KindHost, compiled.function.Line, "%s gives %s an address on the host as %s, which no kernel can reach, pinned or not; "+
-		"copy the data to memory from cudaMalloc, or for a __device__ variable call cudaGetSymbolAddress",
+	return invalid(report.KindHost, compiled.function.Line,
+		"%s gives %s an address on the host as %s, which no kernel can reach, pinned or not; "+
+			"copy the data to memory from cudaMalloc, or for a __device__ variable call cudaGetSymbolAddress",
 		compiled.function.Name, describe(compiled.module.Function(l.Kernel)).base, name)
 }
 

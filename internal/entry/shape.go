@@ -74,7 +74,8 @@ func (e Entry) missingShape(c *challenge.Challenge) error {
 		other = "name the function that launches the kernel solve, or "
 	}
 	return invalid(report.KindLaunch, 0, "the %s missing; %sgive both as options, or paste this line into the file "+
-		"(it makes one thread for each element of %s):\n// warpcup: challenge=%s block=%s grid=%s", missing, other, bulk.Name, c.Name, block, grid)
+		"(it makes one thread for each element of %s):\n// warpcup: challenge=%s block=%s grid=%s",
+		missing, other, bulk.Name, c.Name, block, grid)
 }
 
 var (

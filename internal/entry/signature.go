@@ -41,7 +41,8 @@ var elementTypes = map[string]challenge.Type{
 
 var (
 	// element leaves out int4 and its like, through which anything may be copied.
-	element      = regexp.MustCompile(`^\s*(?:const\s+)?(?:__)?(?:(float|double|half)[234]?|(int|long|unsigned long|unsigned char|nv_bfloat16))\b`)
+	element = regexp.MustCompile(`^\s*(?:const\s+)?(?:__)?(?:(float|double|half)[234]?|` +
+		`(int|long|unsigned long|unsigned char|nv_bfloat16))\b`)
 	plainInteger = regexp.MustCompile(`^\s*(?:(?:const|unsigned|int|long|(?:std::)?(?:size_t|u?int64_t))\s+)+\w*\s*$`)
 )
 

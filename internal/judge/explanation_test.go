@@ -16,12 +16,6 @@ import (
 
 var quiet = Hooks{Progress: func(report.Progress) {}, Long: func() {}, Leave: func() {}, Spare: cpu.New(cpu.Config{})}
 
-// onBothProtocols runs a test on the CPU device as itself, and as a GPU.
-func onBothProtocols(t *testing.T, name, size string, test func(t *testing.T, j *Judge)) {
-	t.Run("cpu", func(t *testing.T) { test(t, judgeOn(t, cpu.New(cpu.Config{}), name, size)) })
-	t.Run("gpu", func(t *testing.T) { test(t, newJudge(t, name, size)) })
-}
-
 func rejectionOf(t *testing.T, err error) *report.Rejection {
 	t.Helper()
 	rejection, ok := errors.AsType[*report.Rejection](err)

@@ -23,7 +23,7 @@ const oddCharacters = "\"$`\\,'\n"
 // prepareSources returns the files for nvcc, and the flags that they need.
 func (b *builder) prepareSources() (files, flags []string, err error) {
 	for i, name := range b.Files {
-		path := name
+		var path string
 		if isBuilt(name) {
 			path, err = b.prepareBuilt(name)
 		} else {

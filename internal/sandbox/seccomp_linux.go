@@ -85,14 +85,16 @@ func restrictCalls(p Policy, isProgram bool) error {
 		return g
 	}
 	if isProgram {
-		return loadFilter(seccomp.ActionErrno, group(seccomp.ActionAllow, programCalls), group(seccomp.ActionKillProcess, "clone clone3 fork vfork"))
+		return loadFilter(seccomp.ActionErrno, group(seccomp.ActionAllow, programCalls),
+			group(seccomp.ActionKillProcess, "clone clone3 fork vfork"))
 	}
 	allowed := ownCalls
 	if p.Spawn {
 		allowed += "fork vfork"
 	}
 	// A filter cannot read clone3's arguments. Told that there is no such call, the C library uses clone.
-	return loadFilter(seccomp.ActionErrno, group(seccomp.ActionAllow, allowed), group(seccomp.ActionErrno|seccomp.Action(unix.ENOSYS), "clone3"))
+	return loadFilter(seccomp.ActionErrno, group(seccomp.ActionAllow, allowed),
+		group(seccomp.ActionErrno|seccomp.Action(unix.ENOSYS), "clone3"))
 }
 
 func loadFilter(otherwise seccomp.Action, groups ...seccomp.SyscallGroup) error {

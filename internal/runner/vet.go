@@ -16,9 +16,10 @@ import (
 const (
 	// vettedWork is the most operations and bytes of a size at which a reference is tried, which keeps that quick.
 	vettedWork = 1 << 26
-	// tinyWork is so little that a block which is still at it after replayLoopBudget will never end.
-	tinyWork = 1 << 16
-	vetTime  = 20 * time.Second
+	// A block that takes this many instructions for each, beyond replayLoopBudget, will never end.
+	instructionsEach = 32
+	// What is not reached in vetTime goes untried.
+	vetTime = 10 * time.Second
 )
 
 // vet tries a reference on the CPU device at the challenge's small sizes, and returns challenge.Mistakes for what it shows there.
@@ -57,14 +58,16 @@ func (work *entryRequest) serveVet() (event, error) {
 		return event{}, err
 	}
 	for _, t := range work.Trials {
-		d := cpu.New(cpu.Config{Search: &cpu.Search{Deadline: time.Now().Add(vetTime), BlockBudget: replayLoopBudget}})
+		budget := replayLoopBudget + instructionsEach*int64(workOf(work.Challenge, t.Problem))
+		// The parent ends this process first.
+		d := cpu.New(cpu.Config{Search: &cpu.Search{Deadline: time.Now().Add(2 * vetTime), BlockBudget: budget}})
 		err := judge.VetReference(d, work.Challenge, t.Problem)
 		fault, faulty := errors.AsType[*report.Rejection](err)
 		switch {
 		case err == nil:
 		case !faulty:
 			return event{}, err
-		case fault.Verdict == report.Unsupported, fault.Verdict == report.TimeLimit && workOf(work.Challenge, t.Problem) > tinyWork:
+		case fault.Verdict == report.Unsupported:
 			// A GPU may well run it.
 			return event{Replayed: &replayed{}}, nil
 		default:

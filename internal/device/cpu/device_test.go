@@ -95,7 +95,7 @@ func TestProgressCountsBlocks(t *testing.T) {
 	}
 }
 
-func TestEmptyLaunchesTakeTheLaunchTimeEach(t *testing.T) {
+func TestASecondEmptyLaunchPartlyOverlapsTheFirst(t *testing.T) {
 	r := rig{t, cpu.New(cpu.Config{})}
 	p, _ := r.casePlan("bounded", oneThread)
 	module := r.load(device.Image{PTX: r.file("testdata/launches.ptx")})
@@ -103,8 +103,8 @@ func TestEmptyLaunchesTakeTheLaunchTimeEach(t *testing.T) {
 	r.check(err)
 	twice, err := module.Time(slices.Concat(p, p))
 	r.check(err)
-	// The H100 takes 3.3 µs for an empty kernel, and 3.8 for the least that touches memory.
-	if once.US < 3.3 || once.US > 4 || twice.US != 2*once.US {
+	// The H100 takes 3.3 µs for an empty kernel, and 3.8 for the least that touches memory. Each further one adds about 2.
+	if second := twice.US - once.US; once.US < 3.3 || once.US > 4 || second < 1.7 || second > 2.3 {
 		t.Errorf("an empty launch takes %g µs, and two take %g", once.US, twice.US)
 	}
 }

@@ -24,7 +24,7 @@ var (
 	assignment = regexp.MustCompile(`^\w+=`)
 )
 
-// nvccInHalves builds an object as nvcc does with these arguments, in two thirds of the time.
+// nvccInHalves builds an object as nvcc does with these arguments, in about three quarters of the time.
 // The arguments pass through a shell, as they do in nvcc, and must hold no text of a contestant's.
 func (c Compiler) nvccInHalves(ctx context.Context, args []string) (build, error) {
 	script, ok, err := c.runSteps(ctx, append([]string{"nvcc", "--dryrun", "--keep"}, args...))

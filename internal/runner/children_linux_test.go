@@ -72,7 +72,8 @@ func TestACompilerEndedFromOutsideIsNoVerdict(t *testing.T) {
 }
 
 func TestALaunchThatExhaustsTheCPUDevicesMemoryHasAVerdict(t *testing.T) {
-	const cores, room = 16, 400 << 20
+	// Linux lets the mapping that crosses the limit pass, so several must be due after it.
+	const cores, room = 16, 240 << 20
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 	job := readJob(t, "testdata/hostile/local-memory-hog.cu", "64")
 	r := newRunner(t, "cpu", runner.DefaultLimits().WithTimeLimit(time.Minute))

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,9 +27,6 @@ type Job struct {
 	// Build, unless nil, spares later jobs of the same entry the compiler.
 	Build *Build
 }
-
-// Build keeps an entry's compiled code. The first job with it must end before the others start.
-type Build struct{ compiled *compiled }
 
 // Judge returns the entry's report. An error is a failure of ours and says
 // nothing about the entry. progress may be nil.
@@ -109,9 +105,6 @@ var faultVerdicts = []report.Verdict{report.WrongAnswer, report.RuntimeError, re
 
 // NoBaseline starts the finding that says why a baseline failed.
 const NoBaseline = "there is no baseline, through no fault of the entry: "
-
-// byDriver is the compiler's name for PTX that the GPU's driver assembles.
-const byDriver = "driver"
 
 // attempt is one job on its way, with the report so far.
 type attempt struct {
@@ -206,66 +199,6 @@ func (a *attempt) onDevice(ctx context.Context) (*judge.Measurement, error) {
 		a.report.Output = c.finish()
 	}
 	return timed, err
-}
-
-// prepare does all that needs no device.
-func (a *attempt) prepare(ctx context.Context) (err error) {
-	if a.built, err = a.build(ctx); err != nil {
-		return err
-	}
-	if f, onHost := a.Entry.HostFunction(); onHost {
-		return a.recordAll(ctx, f)
-	}
-	return nil
-}
-
-// build returns nil where the entry's source is all that the device gets.
-func (a *attempt) build(ctx context.Context) (built *compiled, err error) {
-	if a.Entry.Language == entry.CUDA {
-		return a.compile(ctx)
-	}
-	if a.info.Kind != report.GPU {
-		return nil, nil
-	}
-	// PTX installs no toolkit, but gets the same assembler as a .cu file where there is one.
-	if _, found := a.Toolkit(); found {
-		if built, err = a.compile(ctx); err != nil || built.Image.Cubin != nil {
-			return built, err
-		}
-	}
-	a.builtWith(a.info.DriverVersion()).Name = byDriver
-	return nil, nil
-}
-
-func (a *attempt) builtWith(version string) *report.Compiler {
-	flags := append([]string{}, a.Entry.Options.Flags...)
-	a.report.Compiler = &report.Compiler{Version: version, Arch: a.info.ComputeCapability.Arch(), Flags: flags}
-	return a.report.Compiler
-}
-
-func (a *attempt) compile(ctx context.Context) (*compiled, error) {
-	tools, err := a.ensureToolkit(ctx, a.progress)
-	if err != nil {
-		return nil, err
-	}
-	with := a.builtWith(tools.Version())
-
-	build := cmp.Or(a.Build, &Build{})
-	if build.compiled == nil {
-		a.progress(report.Progress{Stage: report.Compiling})
-		c, err := a.compilers.take(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer c.dismiss()
-		build.compiled, err = ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
-		if err != nil {
-			return nil, err
-		}
-	}
-	built := build.compiled
-	with.Name, a.report.Log, a.warnings = built.Route, built.Log, slices.Clip(built.Warnings)
-	return built, nil
 }
 
 func (a *attempt) measure(ctx context.Context, c *child) (*judge.Measurement, error) {

@@ -43,7 +43,7 @@ func (c Compiler) CompileHost(ctx context.Context, e entry.Entry, f entry.HostFu
 	}
 	library := make(chan error, 1)
 	go func() {
-		compile := append([]string{"nvcc", "-c", "-Xcompiler=-w", filepath.Join(runtimeFolder, r.Library), "-o", libraryName}, c.hostFlags()...)
+		compile := append([]string{"nvcc", "-c", "-Xcompiler=-w", filepath.Join(runtimeFolder, r.Library), "-o", libraryName}, c.nvccFlags()...)
 		log, ok, err := c.runSteps(ctx, compile)
 		if err == nil && !ok {
 			err = fmt.Errorf("the runtime library does not build with this toolkit: %.2000s", log)
@@ -79,7 +79,7 @@ func (c Compiler) CompileHost(ctx context.Context, e entry.Entry, f entry.HostFu
 	return c.result(b, e)
 }
 
-func (c Compiler) hostFlags() []string { return append(c.includeFlags(), lenient...) }
+func (c Compiler) nvccFlags() []string { return append(c.includeFlags(), lenient...) }
 
 func (c Compiler) nvccWithHost(ctx context.Context, source string, t target, r Runtime) (build, error) {
 	if err := writeSource(source + "\n\n#line 1 \"" + footerName + "\"\n" + r.Footer); err != nil {
@@ -89,7 +89,7 @@ func (c Compiler) nvccWithHost(ctx context.Context, source string, t target, r R
 	return c.nvccInHalves(ctx, slices.Concat([]string{
 		"-c", "-gencode=arch=" + virtual(t.arch) + ",code=" + t.arch, "--pre-include=" + filepath.Join(runtimeFolder, r.Header),
 		"-Xcompiler=-g1,-ffunction-sections,-idirafter," + spareFolder, sourceName, "-o", objectName,
-	}, c.hostFlags(), dialect, t.flags))
+	}, c.nvccFlags(), dialect, t.flags))
 }
 
 // link returns the build with its executable, or as one that has failed.

@@ -24,7 +24,7 @@ func (c Compiler) nvcc(ctx context.Context, source string, t target) (build, err
 		return flag != lineInfo && !strings.HasPrefix(flag, "--maxrregcount=")
 	})
 	return c.runTools(ctx, "nvcc",
-		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + virtual(t.arch), sourceName, "-o", ptxName}, c.hostFlags(), dialect, t.flags),
+		slices.Concat([]string{"nvcc", "--ptx", "-arch=" + virtual(t.arch), sourceName, "-o", ptxName}, c.nvccFlags(), dialect, t.flags),
 		append(ptxasStep(t.arch), assembling...))
 }
 

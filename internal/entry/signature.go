@@ -57,11 +57,14 @@ func elementOf(declared string) string {
 func (e Entry) sizeArguments(k kernel, c *challenge.Challenge, size challenge.Size) ([]plan.Arg, error) {
 	// PTX knows a parameter's width but not its C type.
 	declared := make([]string, len(k.Params))
-	if d, ok := k.declaration(); ok && len(splitList(d.params)) == len(declared) {
+	d, spelled := k.declaration()
+	if spelled = spelled && len(splitList(d.params)) == len(declared); spelled {
 		declared = splitList(d.params)
 	}
-	resolved := parameterTypes(k.Name)
-	if len(resolved) != len(declared) {
+	resolved := declared
+	if types := parameterTypes(k.Name); len(types) == len(declared) {
+		resolved = types
+	} else if spelled {
 		resolved = e.withoutAliases(declared)
 	}
 	s := signature{name: k.full, base: k.base, line: e.lineOf(k), order: size.Names()}

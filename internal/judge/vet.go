@@ -26,7 +26,9 @@ func VetReference(d device.Device, c *challenge.Challenge, problem challenge.Pro
 			continue
 		}
 		words := buf.elements() * doubleBytes / wordBytes
-		if outputs, err = append(outputs, buf), errors.Join(err, d.Fill(buf.want, notComputed, words)); !c.Exact() {
+		outputs = append(outputs, buf)
+		err = errors.Join(err, d.Fill(buf.want, notComputed, words))
+		if !c.Exact() {
 			err = errors.Join(err, d.Fill(buf.scale, notComputed, words))
 		}
 	}

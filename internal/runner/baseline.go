@@ -141,18 +141,22 @@ func (r *Runner) timeLibrary(ctx context.Context, problem *problemRequest) (*jud
 	return answer.Timed, err
 }
 
-// timeSource judges the challenge's baseline.cu as an entry that may use any library.
 func (r *Runner) timeSource(ctx context.Context, problem *problemRequest) (*judge.Measurement, error) {
-	c := *problem.Challenge
-	c.Libraries = []challenge.Library{challenge.CUB, challenge.Thrust}
-	a, err := r.newAttempt(Job{Entry: baselineEntry(&c), Challenge: &c, Size: problem.Problem.Size}, nil)
-	if err == nil {
-		err = a.prepare(ctx)
-	}
+	a, err := r.prepareBaseline(ctx, *problem.Challenge, problem.Problem.Size)
 	if err != nil {
 		return nil, err
 	}
 	return a.onDevice(ctx)
+}
+
+// prepareBaseline compiles and records the challenge's baseline.cu, as an entry that may use any library.
+func (r *Runner) prepareBaseline(ctx context.Context, c challenge.Challenge, size challenge.Size) (*attempt, error) {
+	c.Libraries = []challenge.Library{challenge.CUB, challenge.Thrust}
+	a, err := r.newAttempt(Job{Entry: baselineEntry(&c), Challenge: &c, Size: size}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return a, a.prepare(ctx)
 }
 
 func baselineEntry(c *challenge.Challenge) entry.Entry {

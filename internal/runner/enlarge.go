@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/device/cpu"
@@ -48,9 +47,7 @@ func (work *entryRequest) serveEnlarge() (event, error) {
 			err = work.judgeOnCPU(t.Problem, call)
 		}
 		if wrong, ok := errors.AsType[*report.Rejection](err); ok && len(wrong.Cause) > 0 {
-			cause := wrong.Cause[0]
-			cause.Message = fmt.Sprintf("at %s, %s", t.Problem.Size, cause.Message)
-			return event{Replayed: &replayed{Findings: []report.Finding{cause}}}, nil
+			return event{Replayed: &replayed{Findings: []report.Finding{t.locate(wrong.Cause[0])}}}, nil
 		}
 	}
 	return event{Replayed: &replayed{}}, nil

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -104,6 +105,12 @@ func (t trial) bind(code *entry.Compiled, c *challenge.Challenge, limits plan.Li
 		return code.BindRecording(c, t.Recording)
 	}
 	return code.Bind(c, t.Problem.Size, limits)
+}
+
+// locate says that a finding is from this trial, in a report about another.
+func (t trial) locate(f report.Finding) report.Finding {
+	f.Message = fmt.Sprintf("at %s, %s", t.Problem.Size, f.Message)
+	return f
 }
 
 func (e *entryRequest) image() device.Image {

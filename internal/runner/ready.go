@@ -17,9 +17,7 @@ import (
 func (r *Runner) Ready(ctx context.Context, c *challenge.Challenge) (*challenge.Challenge, error) {
 	ready := *c
 	if ready.ReferencePTX == "" {
-		built, err := r.compileOwn(ctx, c, entry.Entry{
-			File: challenge.ReferenceFile, Language: entry.CUDA, Source: c.ReferenceSource, Options: entry.Options{Name: "reference"},
-		})
+		built, err := r.compileReference(ctx, c)
 		if err != nil {
 			return nil, err
 		}
@@ -40,18 +38,17 @@ func (r *Runner) CompileBaseline(ctx context.Context, c *challenge.Challenge) er
 	if _, defined := source.HostFunction(); !defined {
 		return challenge.Mistakes{{File: source.File, Message: "it defines no host function solve"}}
 	}
-	a, err := r.newAttempt(Job{Entry: source, Challenge: c, Size: c.RankedOn(r.info.Kind)}, nil)
-	if err == nil {
-		err = a.prepare(ctx)
-	}
+	_, err := r.prepareBaseline(ctx, *c, c.RankedOn(r.info.Kind))
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
 		return challenge.MistakesIn(source.File, rejection.Findings)
 	}
 	return err
 }
 
-// compileOwn compiles one of a challenge's files.
-func (r *Runner) compileOwn(ctx context.Context, c *challenge.Challenge, source entry.Entry) (*compiled, error) {
+func (r *Runner) compileReference(ctx context.Context, c *challenge.Challenge) (*compiled, error) {
+	source := entry.Entry{
+		File: challenge.ReferenceFile, Language: entry.CUDA, Source: c.ReferenceSource, Options: entry.Options{Name: "reference"},
+	}
 	a := attempt{Runner: r, Job: Job{Entry: source, Challenge: c}, progress: orIgnore(nil)}
 	built, err := a.compile(ctx)
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {

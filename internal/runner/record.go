@@ -144,8 +144,7 @@ func (a *attempt) hostFindings() {
 	for _, t := range a.trials {
 		for _, f := range t.failures {
 			if !slices.ContainsFunc(r.Findings, func(told report.Finding) bool { return told.Line == f.Line && told.Kind == f.Kind }) {
-				f.Message = fmt.Sprintf("at %s, %s", t.Problem.Size, f.Message)
-				r.Findings = append(r.Findings, f)
+				r.Findings = append(r.Findings, t.locate(f))
 			}
 		}
 	}

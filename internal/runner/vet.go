@@ -71,9 +71,7 @@ func (work *entryRequest) serveVet() (event, error) {
 			// A GPU may well run it.
 			return event{Replayed: &replayed{}}, nil
 		default:
-			first := fault.Findings[0]
-			first.Message = fmt.Sprintf("at %s, %s", t.Problem.Size, first.Message)
-			return event{Replayed: &replayed{Findings: []report.Finding{first}}}, nil
+			return event{Replayed: &replayed{Findings: []report.Finding{t.locate(fault.Findings[0])}}}, nil
 		}
 	}
 	return event{Replayed: &replayed{}}, nil

@@ -2,6 +2,7 @@ package cpu_test
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -103,8 +104,8 @@ func TestASecondEmptyLaunchPartlyOverlapsTheFirst(t *testing.T) {
 	r.check(err)
 	twice, err := module.Time(slices.Concat(p, p))
 	r.check(err)
-	// The H100 takes 3.3 µs for an empty kernel, and 3.8 for the least that touches memory. Each further one adds about 2.
-	if second := twice.US - once.US; once.US < 3.3 || once.US > 4 || second < 1.7 || second > 2.3 {
+	// The H100 takes 3.3 µs for an empty kernel, and 3.8 for the least that touches memory. A further one overlaps by 2.
+	if once.US < 3.3 || once.US > 4 || math.Abs(twice.US-(2*once.US-2)) > 1e-9 {
 		t.Errorf("an empty launch takes %g µs, and two take %g", once.US, twice.US)
 	}
 }

@@ -1,10 +1,12 @@
 package cpu
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
 
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/ptx"
@@ -112,10 +114,9 @@ func (r *region) advice(offset int64) string {
 	case r.variable == nil && r.wrapped(offset):
 		return fmt.Sprintf("as a signed number the index is %d, so check for an unsigned one that goes below zero",
 			int32(offset/r.about.ElementBytes))
-	case r.storage != "":
-		return "check the index, that a guard stops the threads that lie beyond the data, and that " + string(r.storage) + " was given bytes"
-	case r.about.Scratch:
-		return "check the index, that a guard stops the threads that lie beyond the data, and that cudaMalloc was given bytes"
+	case r.storage != "" || r.about.Scratch:
+		allocator := cmp.Or(r.storage, device.OnDevice)
+		return "check the index, that a guard stops the threads that lie beyond the data, and that " + string(allocator) + " was given bytes"
 	case r.variable == nil:
 		return "check the index, and that a guard stops the threads that lie beyond the data"
 	case r.start >= heapStart:

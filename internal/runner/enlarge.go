@@ -15,7 +15,7 @@ import (
 func (a *attempt) causeWhenLarger(ctx context.Context) []report.Finding {
 	tooSmall := func(t trial) bool { return explain.TooSmall(t.Problem.Shapes[a.Challenge.FirstOutput()]) }
 	last := len(a.trials) - 1
-	if a.current == last || !tooSmall(a.trial()) || a.report.Findings[0].Kind != report.KindMismatch {
+	if a.current == last || !tooSmall(a.trial()) || !a.leadsWith(report.KindMismatch) {
 		return nil
 	}
 	later := slices.DeleteFunc(slices.Clone(a.trials[a.current+1:last]), tooSmall)

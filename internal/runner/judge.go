@@ -262,3 +262,8 @@ func (a *attempt) accept(m *judge.Measurement, vendor baseline) {
 			"the time is below %s, the least that the device can take, so an organiser should look at this entry", report.FormatTime(floor, false)))
 	}
 }
+
+// leadsWith reports whether the report's first finding is of that kind. A child's rejection may have none.
+func (a *attempt) leadsWith(kind report.Kind) bool {
+	return len(a.report.Findings) > 0 && a.report.Findings[0].Kind == kind
+}

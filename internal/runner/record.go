@@ -135,7 +135,7 @@ func (a *attempt) hostFindings() {
 	if slices.Contains(faultVerdicts, r.Verdict) {
 		// Sizes in the wrong order are the cause of those in turn.
 		at := 0
-		if r.Findings[0].Kind == report.KindSignature {
+		if a.leadsWith(report.KindSignature) {
 			at = 1
 		}
 		r.Findings = slices.Insert(r.Findings, at, hostcode.AsErrors(a.trial().failures)...)

@@ -19,11 +19,15 @@ type Job struct {
 	Submission ID                   `json:"submission"`
 	Entry      entry.Entry          `json:"entry"`
 	Challenge  *challenge.Challenge `json:"challenge"`
+	// Finalists take the place of the entry, where the submission is Final.
+	Finalists []Finalist `json:"finalists,omitempty"`
 }
 
 // Outcome is how one try at a job ended: with a report, or with a failure of ours.
 type Outcome struct {
 	Report *report.Report `json:"report,omitempty"`
+	// Final takes the report's place for a job with finalists.
+	Final *Measurements `json:"final,omitempty"`
 	// Failure is for the organiser's log. A contestant never sees it.
 	Failure string `json:"failure,omitempty"`
 	// ChallengeVersion is that of the job. The queue fills it in.

@@ -69,6 +69,8 @@ type Report struct {
 	Launch   *Launch   `json:"launch,omitempty"`
 	Plan     *Plan     `json:"plan,omitempty"`
 	Compiler *Compiler `json:"compiler,omitempty"`
+	// Resources are those of each kernel that was launched, where they are known.
+	Resources []Resources `json:"resources,omitempty"`
 	// Fingerprint is equal for entries whose machine code and plan are.
 	Fingerprint string `json:"fingerprint,omitempty"`
 
@@ -78,7 +80,9 @@ type Report struct {
 	// IntervalUS is the median's 95 % confidence interval; nil for a single sample.
 	IntervalUS *[2]float64 `json:"interval_us,omitempty"`
 	Samples    int         `json:"samples,omitempty"`
-	TFLOPS     float64     `json:"tflops,omitempty"`
+	// SamplesUS are the times behind the median, in the order in which they were taken.
+	SamplesUS []float64 `json:"samples_us,omitempty"`
+	TFLOPS    float64   `json:"tflops,omitempty"`
 	// GBs is the rate, in GB/s, of a challenge that only moves data.
 	GBs      float64   `json:"gb_s,omitempty"`
 	Baseline *Baseline `json:"baseline,omitempty"`
@@ -97,6 +101,21 @@ type Report struct {
 	// Log is what the compiler printed, and Output what the kernel printed.
 	Log    string `json:"log,omitempty"`
 	Output string `json:"output,omitempty"`
+	// PTX is what a .cu entry was compiled to, cut short past MaxPTXBytes. Only a server's reports have it.
+	PTX string `json:"ptx,omitempty"`
+}
+
+// MaxPTXBytes bounds a report's PTX.
+const MaxPTXBytes = 128 << 10
+
+// Resources are what one kernel takes of a multiprocessor.
+type Resources struct {
+	Kernel string `json:"kernel"`
+	// Registers and LocalBytes (stack and spills) are a thread's. Registers is 0 where no assembler has counted them.
+	Registers  int   `json:"registers,omitempty"`
+	LocalBytes int64 `json:"local_bytes"`
+	// SharedBytes is a block's static shared memory; a launch's dynamic bytes come on top.
+	SharedBytes int64 `json:"shared_bytes"`
 }
 
 // Launch is the kernel that ran and its shape.

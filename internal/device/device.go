@@ -51,6 +51,8 @@ type Module interface {
 	// MachineCode returns what the device executes for a kernel, without names,
 	// line numbers or the code of other kernels.
 	MachineCode(kernel string) ([]byte, error)
+	// Resources returns what a kernel takes of a multiprocessor. It leaves a GPU alone.
+	Resources(kernel string) (report.Resources, error)
 	Close() error
 }
 

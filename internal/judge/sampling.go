@@ -161,5 +161,6 @@ func (b *bench) sampleOnCPU(module device.Module, call entry.Call, hooks Hooks) 
 		}
 		d = onSpread(d)
 	}
-	return Measurement{Summary: stats.Summary{Median: timing.US, Count: 1}, Doubts: timing.Doubts}, wrongAnswer(d, timing.Suspicions())
+	m := Measurement{Summary: stats.Summary{Median: timing.US, Count: 1}, Samples: []float64{timing.US}, Doubts: timing.Doubts}
+	return m, wrongAnswer(d, timing.Suspicions())
 }

@@ -14,6 +14,8 @@ import (
 // Measurement is a time in microseconds, and how it came about.
 type Measurement struct {
 	stats.Summary
+	// Samples are the times that it sums up, in the order in which they were taken.
+	Samples []float64
 	// Retaken is how many samples were left out, and Disturbances is what spoilt them.
 	Retaken      int
 	Disturbances []device.Disturbance
@@ -99,9 +101,13 @@ func (s *series) enough() bool {
 func (s *series) measurement() Measurement {
 	quiet, disturbed, causes := s.sorted()
 	if len(quiet) < stats.MinSamples {
-		return Measurement{Summary: stats.Summarise(append(quiet, disturbed...)), Disturbances: causes, Noisy: true}
+		var all []float64
+		for _, t := range s.timings {
+			all = append(all, t.US)
+		}
+		return Measurement{Summary: stats.Summarise(all), Samples: all, Disturbances: causes, Noisy: true}
 	}
-	return Measurement{Summary: stats.Summarise(quiet), Retaken: len(disturbed), Disturbances: causes}
+	return Measurement{Summary: stats.Summarise(quiet), Samples: quiet, Retaken: len(disturbed), Disturbances: causes}
 }
 
 // slowerThan reports whether every sample is too slow to tie with a time.

@@ -105,8 +105,12 @@ type Report struct {
 	PTX string `json:"ptx,omitempty"`
 }
 
-// MaxPTXBytes bounds a report's PTX.
-const MaxPTXBytes = 128 << 10
+// The bounds of a report's PTX, of the kernels in its Resources, and of its SamplesUS. No measurement has more samples.
+const (
+	MaxPTXBytes  = 128 << 10
+	MaxResources = 32
+	MaxSamples   = 128
+)
 
 // Resources are what one kernel takes of a multiprocessor.
 type Resources struct {

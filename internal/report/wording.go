@@ -65,6 +65,9 @@ func (r *Report) Facts() []Fact {
 	if l := r.Launch; l != nil {
 		add("Launch", "%s, grid %s, block %s%s", l.Kernel, l.Grid, l.Block, l.sharedText())
 	}
+	if len(r.Resources) > 0 {
+		add("Resources", "%s", mostOf(r.Resources))
+	}
 	if r.Device.Name != "" {
 		add("Device", "%s", r.Device.Name)
 	}
@@ -84,6 +87,29 @@ func (l *Launch) sharedText() string {
 		return ""
 	}
 	return fmt.Sprintf(", %d shared bytes", l.SharedBytes)
+}
+
+// Text returns "32 registers, 8192 static shared bytes, 0 local bytes".
+func (r Resources) Text() string {
+	memory := fmt.Sprintf("%d static shared bytes, %d local bytes", r.SharedBytes, r.LocalBytes)
+	if r.Registers == 0 {
+		return memory
+	}
+	return english.Plural(r.Registers, "register", "") + ", " + memory
+}
+
+// mostOf words the most that any of the kernels takes of each resource.
+func mostOf(kernels []Resources) string {
+	most := kernels[0]
+	if len(kernels) == 1 {
+		return most.Text()
+	}
+	for _, k := range kernels {
+		most.Registers = max(most.Registers, k.Registers)
+		most.SharedBytes = max(most.SharedBytes, k.SharedBytes)
+		most.LocalBytes = max(most.LocalBytes, k.LocalBytes)
+	}
+	return fmt.Sprintf("at most %s in %d kernels", most.Text(), len(kernels))
 }
 
 // text returns "solve makes 3 launches (scan, add) and 1 memset, with 4.0 KiB of scratch".

@@ -67,3 +67,17 @@ func TestAChallengeWithNoOperationsHasARateInBytes(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestResourcesTakeOneLine(t *testing.T) {
+	tiled, spilt := report.Resources{Registers: 32, SharedBytes: 8192}, report.Resources{Registers: 255, LocalBytes: 40}
+	for want, kernels := range map[string][]report.Resources{
+		"32 registers, 8192 static shared bytes, 0 local bytes":                        {tiled},
+		"0 static shared bytes, 16 local bytes":                                        {{LocalBytes: 16}},
+		"at most 255 registers, 8192 static shared bytes, 40 local bytes in 2 kernels": {tiled, spilt},
+	} {
+		r := report.Report{Resources: kernels}
+		if got := fmt.Sprint(r.Facts()); got != "[{Resources "+want+"}]" {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -72,5 +73,8 @@ func (a *attempt) compile(ctx context.Context) (*compiled, error) {
 	}
 	built := build.compiled
 	with.Name, a.report.Log, a.warnings = built.Route, built.Log, slices.Clip(built.Warnings)
+	if a.Listing && a.Entry.Language == entry.CUDA {
+		a.report.PTX = ptx.Listing(built.Image.PTX, entry.CompiledName, a.Entry.File, report.MaxPTXBytes)
+	}
 	return built, nil
 }

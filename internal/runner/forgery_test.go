@@ -1,7 +1,10 @@
 package runner
 
 import (
+	"encoding/json"
 	"errors"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,5 +27,14 @@ func TestACompilerCannotGiveAVerdictOrATime(t *testing.T) {
 		if _, verdict := errors.AsType[*report.Rejection](err); verdict || err == nil || !strings.Contains(err.Error(), "out of turn") {
 			t.Errorf("%s gives %v", said, err)
 		}
+	}
+}
+
+func TestAChildCannotFillAReport(t *testing.T) {
+	kernels := boundedResources(slices.Repeat([]report.Resources{{Kernel: strings.Repeat("µ", 9999)}}, 999))
+	samples := boundedSamples(slices.Repeat([]float64{1.23456, math.MaxFloat64}, 999))
+	text, err := json.Marshal(report.Report{Resources: kernels, SamplesUS: samples})
+	if err != nil || len(text) > 64<<10 || samples[0] != 1.235 {
+		t.Errorf("%d bytes, with a first sample of %g: %v", len(text), samples[0], err)
 	}
 }

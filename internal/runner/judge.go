@@ -26,6 +26,8 @@ type Job struct {
 	Probe challenge.Probe
 	// Build, unless nil, spares later jobs of the same entry the compiler.
 	Build *Build
+	// Listing asks for the PTX that a .cu entry is compiled to.
+	Listing bool
 }
 
 // Judge returns the entry's report. An error is a failure of ours and says
@@ -150,6 +152,7 @@ func (a *attempt) trial() trial { return a.trials[a.current] }
 func (a *attempt) turn(to turned) {
 	a.current = min(max(to.Trial, 0), len(a.trials)-1)
 	a.report.Size, a.report.Launch, a.report.Plan = a.trial().Problem.Size.String(), to.Launch, to.Plan
+	a.report.Resources = boundedResources(to.Resources)
 }
 
 func (a *attempt) run(ctx context.Context) error {
@@ -237,6 +240,7 @@ func (a *attempt) accept(m *judge.Measurement, vendor baseline) {
 	r, problem := &a.report, a.problem.Problem
 	us := m.Median
 	r.Verdict, r.TimeUS, r.Samples, r.TFLOPS = report.Accepted, &us, m.Count, problem.Operations/us/1e6
+	r.SamplesUS = boundedSamples(m.Samples)
 	if problem.Operations == 0 {
 		r.GBs = problem.Bytes / us / 1e3
 	}

@@ -177,11 +177,12 @@ type compiled struct {
 	Lines hostcode.Lines
 }
 
-// turned says which trial a judging child is busy with. Launch and Plan are nil until it is bound.
+// turned says which trial a judging child is busy with. Launch and Plan are nil until it is bound, and Resources until it runs.
 type turned struct {
-	Trial  int
-	Launch *report.Launch
-	Plan   *report.Plan
+	Trial     int
+	Launch    *report.Launch
+	Plan      *report.Plan
+	Resources []report.Resources
 }
 
 // reordered is the first trial at which the entry is right, or -1.

@@ -95,12 +95,19 @@ func (j *judging) entry(work *entryRequest) (event, error) {
 		return event{}, fmt.Errorf("limiting the judge's memory: %w", err)
 	}
 	stop := j.charge(clockCompile)
-	trials, unfit, err := j.bind(work)
+	code, err := work.Entry.With(work.image().PTX)
+	if err != nil {
+		return event{}, err
+	}
+	trials, unfit, err := j.bind(code, work)
 	if err != nil {
 		return event{}, err
 	}
 	module, err := j.device.Load(work.image())
 	if err != nil {
+		return event{}, err
+	}
+	if err := describeKernels(code, module, trials); err != nil {
 		return event{}, err
 	}
 	tests, ranked := trials[:len(trials)-1], trials[len(trials)-1]
@@ -125,11 +132,7 @@ func (j *judging) entry(work *entryRequest) (event, error) {
 }
 
 // bind starts with the last trial, so that a fault of every size is told at that one.
-func (j *judging) bind(work *entryRequest) (trials []bound, unfit []int, err error) {
-	code, err := work.Entry.With(work.image().PTX)
-	if err != nil {
-		return nil, nil, err
-	}
+func (j *judging) bind(code *entry.Compiled, work *entryRequest) (trials []bound, unfit []int, err error) {
 	one := func(index int) (b bound, err error) {
 		b.Trial = index
 		if b.call, err = work.Trials[index].bind(code, work.Challenge, j.device.Info().Limits); err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
+	"github.com/warpcup/warpcup/internal/stats"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
@@ -49,6 +50,12 @@ func checkFigures(t *testing.T, got report.Report) {
 	us := *got.TimeUS
 	if want := 2 * 1024 * 1024 * 1024 / us / 1e6; math.Abs(got.TFLOPS-want) > 1e-9 || got.Flagged {
 		t.Errorf("%g TFLOP/s, want %g; flagged %v", got.TFLOPS, want, got.Flagged)
+	}
+	if len(got.SamplesUS) != got.Samples || math.Abs(stats.Summarise(got.SamplesUS).Median-us) > 0.001 {
+		t.Errorf("%g µs is not the median of %d samples: %v", us, got.Samples, got.SamplesUS)
+	}
+	if len(got.Resources) != 1 || got.Resources[0].Registers == 0 || got.PTX != "" {
+		t.Errorf("the resources are %+v, and %d bytes of PTX came unasked", got.Resources, len(got.PTX))
 	}
 	if got.Device.Kind == report.CPU {
 		if !got.Modelled || got.Samples != 1 || got.IntervalUS != nil || got.Baseline != nil {

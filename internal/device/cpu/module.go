@@ -16,6 +16,8 @@ import (
 type module struct {
 	device *Device
 	syntax *ptx.Module
+	// cubin is only read for its figures, and may be nil.
+	cubin []byte
 	// source is the name of the contestant's file, and text its contents, unless that is the PTX.
 	source, text string
 	// files has a program's own files in place of those two, and paths their indices by the names in the line table.
@@ -41,6 +43,7 @@ func (d *Device) Load(image device.Image) (device.Module, error) {
 
 func (d *Device) parse(image device.Image) (*module, error) {
 	mod := &module{device: d, source: image.Source, text: image.Text, variables: map[*ptx.Variable]*region{}, kernels: map[string]*kernel{}}
+	mod.cubin = image.Cubin
 	var err error
 	if mod.syntax, err = ptx.Parse(image.PTX); err != nil {
 		var syntax *ptx.SyntaxError
@@ -70,6 +73,11 @@ func (mod *module) start() error {
 // MachineCode returns the kernel's PTX, which is what this device executes.
 func (mod *module) MachineCode(kernel string) ([]byte, error) {
 	return mod.syntax.Canonical(mod.syntax.Function(kernel)), nil
+}
+
+// Resources are those that the kernel would take on the GPU that is modelled.
+func (mod *module) Resources(kernel string) (report.Resources, error) {
+	return device.ResourcesOf(mod.syntax, mod.cubin, kernel)
 }
 
 // Close frees the global variables.

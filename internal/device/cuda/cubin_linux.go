@@ -8,7 +8,12 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/ptx"
+	"github.com/warpcup/warpcup/internal/report"
 )
+
+func (m *module) Resources(kernel string) (report.Resources, error) {
+	return device.ResourcesOf(m.syntax, m.cubin, kernel)
+}
 
 func (m *module) MachineCode(kernel string) ([]byte, error) {
 	cubin, err := device.ReadCubin(m.cubin)

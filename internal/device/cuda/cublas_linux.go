@@ -10,6 +10,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/report"
 )
 
 type cublasFunctions struct {
@@ -114,6 +115,10 @@ func (c *cublas) Reset() error { return nil }
 func (c *cublas) Variable(string) (plan.Address, error) { return 0, errors.ErrUnsupported }
 
 func (c *cublas) MachineCode(string) ([]byte, error) { return nil, errors.ErrUnsupported }
+
+func (c *cublas) Resources(string) (report.Resources, error) {
+	return report.Resources{}, errors.ErrUnsupported
+}
 
 func (c *cublas) Close() error {
 	if s := c.functions.Destroy(c.handle); s != 0 {

@@ -80,7 +80,14 @@ func try(ctx context.Context, lease job.Lease, judge Judge, free func()) (outcom
 	}()
 	lease.Progress(report.Progress{})
 	j := lease.Job()
-	r, err := judge.Judge(ctx, runner.Job{Entry: j.Entry, Challenge: j.Challenge}, thinned(func(p report.Progress) {
+	if len(j.Finalists) > 0 {
+		final, err := measureFinal(ctx, judge, j, thinned(lease.Progress))
+		if err != nil {
+			return job.Outcome{Failure: err.Error()}
+		}
+		return job.Outcome{Final: final}
+	}
+	r, err := judge.Judge(ctx, runner.Job{Entry: j.Entry, Challenge: j.Challenge, Listing: true}, thinned(func(p report.Progress) {
 		if p.Stage == report.Replaying {
 			free()
 		}

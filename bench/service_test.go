@@ -104,7 +104,7 @@ func (s service) submit(source string) job.ID {
 
 // verdict returns once the verdict has been read back from the database.
 func (s service) verdict(id job.ID, want report.Verdict) *report.Report {
-	status, err := s.Follow(s.b.Context(), id, time.Second, func(contest.Status) {})
+	status, err := s.Follow(s.b.Context(), contesttest.Organiser, id, time.Second, func(contest.Status) {})
 	if r := status.Report; err != nil || r == nil || r.Verdict != want || r.TimeKept || status.Failures > 0 {
 		s.b.Fatalf("submission %d: %v, %+v", id, err, r)
 	}

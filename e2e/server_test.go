@@ -90,7 +90,7 @@ func (c setup) launch(t *testing.T) *server {
 		t.Fatal(err)
 	}
 	s := &server{t: t, exited: make(chan struct{}), printed: make(chan struct{}, 1)}
-	s.cmd = exec.Command(program, append([]string{"serve", "--listen", "127.0.0.1:0"}, c.flags...)...)
+	s.cmd = exec.Command(program, append([]string{"serve", "--listen", "127.0.0.1:0", "--no-house"}, c.flags...)...)
 	if !hostConfines() {
 		s.cmd.Args = append(s.cmd.Args, "--insecure-no-sandbox")
 	}

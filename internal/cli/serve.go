@@ -1,18 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
@@ -25,13 +23,12 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/store"
-	"github.com/warpcup/warpcup/internal/web"
 	"github.com/warpcup/warpcup/internal/worker"
 )
 
 const (
-	webTimeout      = 30 * time.Second
-	webDrainTimeout = 5 * time.Second
+	defaultData  = "warpcup-data"
+	databaseFile = "warpcup.db"
 
 	botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
   set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/organisers.md has the steps).`
@@ -57,10 +54,12 @@ and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.data, "data", "warpcup-data", "the folder that holds the competition")
+	flags.StringVar(&f.data, "data", defaultData, "the folder that holds the competition")
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "the web site's address; port 0 takes a free one")
-	flags.StringVar(&f.publicURL, "public-url", "", "where contestants reach the site, for the bot's links")
+	flags.StringVar(&f.publicURL, "public-url", "", "where contestants reach the site, for links and for signing in")
 	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu, gpu:N, or none to take entries in without judging them")
+	flags.StringVar(&f.registerDir, "register-dir", "", "a shared folder in which to put register, by which this host's users get verified")
+	flags.BoolVar(&f.noHouse, "no-house", false, "do not judge the house kernels; entries that copy them then go unmarked")
 	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "let entries read all that this user can, the data folder included")
 	return cmd
 }
@@ -71,6 +70,8 @@ type server struct {
 	out io.Writer
 	log *slog.Logger
 
+	// siteURL is the public one, or else one that works on this machine.
+	siteURL string
 	// runner is nil with --device none.
 	runner  *runner.Runner
 	queue   *queue.Queue
@@ -95,13 +96,14 @@ func (s *server) run(ctx context.Context) error {
 	if err := s.openRunner(ctx, catalog, listener.Addr()); err != nil {
 		return err
 	}
-	if err := s.openContest(ctx, catalog); err != nil {
+	if err := s.openContest(ctx, catalog, listener.Addr()); err != nil {
 		return err
 	}
-	if err := s.watchChallenges(ctx); err != nil {
+	open, err := s.watchChallenges(ctx)
+	if err != nil {
 		return err
 	}
-	s.startJudging(ctx)
+	s.startJudging(ctx, open)
 	if err := s.startBot(ctx); err != nil {
 		return err
 	}
@@ -162,12 +164,16 @@ func (s *server) openRunner(ctx context.Context, catalog challenge.Catalog, site
 	return err
 }
 
-func (s *server) openContest(ctx context.Context, catalog challenge.Catalog) error {
-	cfg := contest.Config{Catalog: catalog, Limits: s.contestLimits(), Retry: contest.DefaultRetry, Log: s.log}
+func (s *server) openContest(ctx context.Context, catalog challenge.Catalog, site net.Addr) error {
+	s.siteURL = cmp.Or(s.publicURL, localURL(site))
+	cfg := contest.Config{Catalog: catalog, Limits: s.contestLimits(), Retry: contest.DefaultRetry, Log: s.log, SiteURL: s.siteURL}
+	if s.registerDir != "" {
+		cfg.Register = filepath.Join(s.registerDir, "register")
+	}
 	if s.runner != nil {
 		cfg.Device = s.runner.Device().Device
 	}
-	db, err := store.Open(ctx, filepath.Join(s.data, "warpcup.db"))
+	db, err := store.Open(ctx, filepath.Join(s.data, databaseFile))
 	if err != nil {
 		return err
 	}
@@ -193,8 +199,9 @@ func (s *server) background(ctx context.Context, task func(context.Context)) {
 	})
 }
 
-func (s *server) startJudging(ctx context.Context) {
+func (s *server) startJudging(ctx context.Context, open challenge.Catalog) {
 	s.background(ctx, s.contest.Dispatch)
+	s.background(ctx, s.contest.Watch)
 	if s.runner == nil {
 		fmt.Fprintln(s.out, "Device:  none. Submissions wait until the server is started with one.")
 		return
@@ -204,16 +211,22 @@ func (s *server) startJudging(ctx context.Context) {
 		s.log.Warn(warning)
 	}
 	s.background(ctx, s.contest.Rejudge)
+	s.background(ctx, s.contest.HoldFinals)
 	s.background(ctx, func(ctx context.Context) { worker.Run(ctx, s.queue, s.runner, s.log) })
-	// With no bot no entry can arrive, and a large download would be for nothing.
-	if s.Token == "" {
-		return
-	}
 	s.background(ctx, func(ctx context.Context) {
-		if err := s.prepareToolkit(ctx, s.runner); err != nil && ctx.Err() == nil {
-			s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, and .cu entries may be set aside", "error", err)
+		if err := s.prepareToolkit(ctx, s.runner); err != nil {
+			if ctx.Err() == nil {
+				s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, .cu entries may be set aside, "+
+					"and the house kernels wait for the next start", "error", err)
+			}
+			return
 		}
-		s.runner.MeasureSlowBaselines(ctx, s.contest.Challenges(""))
+		var house sync.WaitGroup
+		defer house.Wait()
+		if !s.noHouse {
+			house.Go(func() { s.contest.JudgeHouse(ctx) })
+		}
+		s.runner.MeasureSlowBaselines(ctx, open)
 	})
 }
 
@@ -241,37 +254,4 @@ func (s *server) startBot(ctx context.Context) error {
 	s.onStop(bot.Close)
 	fmt.Fprintf(s.out, "Discord: connected. Add the bot to a server with\n  %s\n", bot.InviteURL())
 	return nil
-}
-
-// serveSite prints the last line of the start, and returns when it is time to stop.
-func (s *server) serveSite(ctx context.Context, listener net.Listener) error {
-	site := &http.Server{
-		Handler:      web.New(s.contest, s.log),
-		ReadTimeout:  webTimeout,
-		WriteTimeout: webTimeout,
-		ErrorLog:     slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- site.Serve(listener) }()
-	fmt.Fprintf(s.out, "Site:    %s\n", localURL(listener.Addr()))
-	select {
-	case err := <-failed:
-		return fmt.Errorf("serving the site: %w", err)
-	case <-ctx.Done():
-	}
-	s.log.Info("stopping; waiting submissions are kept for the next start")
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), webDrainTimeout)
-	defer cancel()
-	if err := site.Shutdown(drain); !errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	return site.Close()
-}
-
-// localURL is an address that a browser on this machine can open.
-func localURL(address net.Addr) string {
-	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		return fmt.Sprintf("http://localhost:%d", tcp.Port)
-	}
-	return "http://" + address.String()
 }

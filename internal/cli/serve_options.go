@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/queue"
@@ -12,7 +14,8 @@ import (
 
 type serveFlags struct {
 	data, listen, publicURL, device string
-	noSandbox                       bool
+	registerDir                     string
+	noSandbox, noHouse              bool
 }
 
 // serveSettings are what the environment says about a competition.
@@ -20,6 +23,9 @@ type serveSettings struct {
 	MaxWaiting      int      `env:"WARPCUP_MAX_WAITING" envDefault:"3"`
 	MaxPerMinute    int      `env:"WARPCUP_MAX_PER_MINUTE" envDefault:"30"`
 	Token           string   `env:"WARPCUP_DISCORD_TOKEN"`
+	ServerID        string   `env:"WARPCUP_DISCORD_SERVER_ID"`
+	ClientID        string   `env:"WARPCUP_DISCORD_CLIENT_ID"`
+	ClientSecret    string   `env:"WARPCUP_DISCORD_CLIENT_SECRET"`
 	APIURL          string   `env:"WARPCUP_DISCORD_API_URL" envDefault:"https://discord.com/api/v10"`
 	AttachmentHosts []string `env:"WARPCUP_DISCORD_ATTACHMENT_HOSTS" envDefault:"cdn.discordapp.com,media.discordapp.net"`
 }
@@ -39,9 +45,15 @@ func loadServeOptions(flags serveFlags) (o serveOptions, err error) {
 	if err := parseEnvironment(&o.serveSettings); err != nil {
 		return o, err
 	}
-	// No child process has any use for it.
-	if err := os.Unsetenv("WARPCUP_DISCORD_TOKEN"); err != nil {
+	// No child process has any use for them.
+	if err := errors.Join(os.Unsetenv("WARPCUP_DISCORD_TOKEN"), os.Unsetenv("WARPCUP_DISCORD_CLIENT_SECRET")); err != nil {
 		return o, err
+	}
+	o.publicURL = strings.TrimRight(o.publicURL, "/")
+	if o.registerDir != "" {
+		if o.registerDir, err = filepath.Abs(o.registerDir); err != nil {
+			return o, err
+		}
 	}
 	return o, o.validate()
 }
@@ -56,6 +68,8 @@ func (o serveOptions) validate() error {
 		return fmt.Errorf("WARPCUP_MAX_SOURCE_BYTES may be at most %d on a server, so that every entry fits the queue", queue.MaxSourceBytes)
 	case o.publicURL != "" && !isWebAddress(o.publicURL):
 		return fmt.Errorf("--public-url is %q; give the site's whole address, such as https://cup.example.org", o.publicURL)
+	case (o.ClientID == "") != (o.ClientSecret == ""):
+		return errors.New("signing in with Discord needs both WARPCUP_DISCORD_CLIENT_ID and WARPCUP_DISCORD_CLIENT_SECRET")
 	case !isWebAddress(o.APIURL):
 		return fmt.Errorf("WARPCUP_DISCORD_API_URL is %q; give a whole address, or leave it unset", o.APIURL)
 	}

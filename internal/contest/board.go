@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -53,7 +55,11 @@ type Board struct {
 	Replaced bool
 	// Filling says that it has the present rules, and is yet to take an outdated board's place.
 	Filling bool
+	Stamp   Stamp
 }
+
+// Stamp tells whether a board's fronts have changed. Steps rises when one gains a step, and Generation when any are written anew.
+type Stamp struct{ Generation, Steps int64 }
 
 // Title tells a challenge's boards apart: "NVIDIA H100", or "" where no device ever judged.
 func (b Board) Title() string {
@@ -81,25 +87,44 @@ func (c *Contest) boards(ctx context.Context, ch *challenge.Challenge) ([]Board,
 		boards[i].Outdated = b.outdated(ch)
 		boards[i].Filling = !b.outdated(ch) && shown(boards, ch, b.Device) != b.BoardKey
 	}
-	main := Board{BoardKey: shown(boards, ch, device)}
-	if i := indexOf(boards, main.BoardKey); i >= 0 {
-		main = boards[i]
-		boards = slices.Delete(boards, i, i+1)
-	}
-	return append([]Board{main}, boards...), nil
+	main := boardOf(boards, shown(boards, ch, device))
+	return append([]Board{main}, slices.DeleteFunc(boards, func(b Board) bool { return b.BoardKey == main.BoardKey })...), nil
 }
 
-func indexOf(boards []Board, key BoardKey) int {
-	return slices.IndexFunc(boards, func(b Board) bool { return b.BoardKey == key })
+// boardOf returns an empty board for a key that has no time yet.
+func boardOf(boards []Board, key BoardKey) Board {
+	if i := slices.IndexFunc(boards, func(b Board) bool { return b.BoardKey == key }); i >= 0 {
+		return boards[i]
+	}
+	return Board{BoardKey: key}
 }
 
 // shown returns a device's oldest board that is not replaced, or else that of the present rules.
 func shown(boards []Board, ch *challenge.Challenge, device report.Device) BoardKey {
-	standing := slices.DeleteFunc(slices.Clone(boards), func(b Board) bool { return b.Replaced || b.Device != device })
+	standing := slices.DeleteFunc(slices.Clone(boards), func(b Board) bool { return b.ID == MainBoard || b.Replaced || b.Device != device })
 	if len(standing) == 0 {
 		return presentKey(ch, device)
 	}
 	return slices.MinFunc(standing, func(a, b Board) int { return cmp.Compare(a.ID, b.ID) }).BoardKey
+}
+
+// notes words all that a reader of a board must know, or returns "".
+func (v *view) notes(ch *challenge.Challenge, at scope, seen sight) string {
+	notes := []string{v.freezeNote(seen.frozen), v.note(ch, at.board, v.visible.closed(ch.Name))}
+	if r := at.round; r != nil && r.during(v.now) && r.Device != v.rules.Device {
+		notes = append(notes, fmt.Sprintf("This round counts times on %s, but the server now judges on %s.", r.Device.Name, v.rules.Device.Name))
+	}
+	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), " ")
+}
+
+func (v *view) freezeNote(since time.Time) string {
+	for _, r := range v.rules.rounds {
+		if !since.IsZero() && r.Freezes.Equal(since) {
+			return fmt.Sprintf("Ranks are frozen as they stood at %s, until the winners of %s are published. Later entries are hidden.",
+				r.When(since), r.Name)
+		}
+	}
+	return ""
 }
 
 // note words what keeps a board's ranks from being the last word, or returns "".

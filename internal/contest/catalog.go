@@ -51,20 +51,50 @@ func newCatalog(builtIn challenge.Catalog, added []Added) *catalog {
 
 func (c *catalog) closed(name string) bool { return c.open.Find(name) == nil }
 
+// takesEntries refuses a challenge that is closed.
+func (c *catalog) takesEntries(name string) error {
+	if c.closed(name) {
+		return Refusal(fmt.Sprintf("the challenge %s is closed, and takes no more entries", name))
+	}
+	return nil
+}
+
+func (c *catalog) without(names []string) *catalog {
+	if len(names) == 0 {
+		return c
+	}
+	named := func(ch *challenge.Challenge) bool { return slices.Contains(names, ch.Name) }
+	return &catalog{open: slices.DeleteFunc(slices.Clone(c.open), named), known: slices.DeleteFunc(slices.Clone(c.known), named)}
+}
+
 // find returns the challenge that a person means by name. A refusal offers only open ones.
 func (c *catalog) find(name string) (*challenge.Challenge, error) {
 	if ch, err := entry.FindChallenge(c.known, name); err == nil {
 		return ch, nil
 	}
-	return entry.FindChallenge(c.open, name)
+	_, err := entry.FindChallenge(c.open, name)
+	return nil, Missing(err.Error())
+}
+
+// Challenge returns the one that a person means by name, open or closed. Its ReferenceSource and ReferencePTX are not for showing.
+func (c *Contest) Challenge(ctx context.Context, caller Identity, name string) (*challenge.Challenge, error) {
+	v, err := c.viewOf(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	return v.visible.find(name)
 }
 
 // Challenges returns the open challenges whose name starts with text, and then
 // those whose name or title holds it, in either case.
-func (c *Contest) Challenges(text string) challenge.Catalog {
+func (c *Contest) Challenges(ctx context.Context, caller Identity, text string) (challenge.Catalog, error) {
+	v, err := c.viewOf(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
 	text = strings.ToLower(strings.TrimSpace(text))
 	var starting, holding challenge.Catalog
-	for _, ch := range c.catalog.Load().open {
+	for _, ch := range v.visible.open {
 		switch words := strings.ToLower(ch.Name + "\n" + ch.Title); {
 		case strings.HasPrefix(words, text):
 			starting = append(starting, ch)
@@ -72,7 +102,7 @@ func (c *Contest) Challenges(text string) challenge.Catalog {
 			holding = append(holding, ch)
 		}
 	}
-	return append(starting, holding...)
+	return append(starting, holding...), nil
 }
 
 // AddedChallenges returns those that were added and not removed, in this run or an earlier one.
@@ -110,5 +140,7 @@ func (c *Contest) save(ctx context.Context, a Added) error {
 	}
 	c.catalog.Store(newCatalog(c.cfg.Catalog, append(slices.Collect(maps.Values(c.catalog.Load().added)), a)))
 	c.stale.add(a.Name)
+	c.unhoused.add(a.Name)
+	c.news.ring()
 	return nil
 }

@@ -27,7 +27,7 @@ func TestARemovedChallengeIsClosedAndLosesNothing(t *testing.T) {
 	c.Restart()
 
 	c.Judge(c.Take(), 100)
-	s, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: own.Name})
+	s, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: own.Name, Caller: first})
 	if wantRows(t, s, "1 first 100 #1"); err != nil || !s.Closed || !strings.Contains(status(t, c, 1).Note, "closed") {
 		t.Errorf("the board is %+v, %v", s, err)
 	}
@@ -38,7 +38,7 @@ func TestARemovedChallengeIsClosedAndLosesNothing(t *testing.T) {
 	if _, err := c.Submit(t.Context(), request); !contest.Refused(err) || strings.Contains(err.Error(), own.Name) {
 		t.Errorf("an unknown challenge gives %v", err)
 	}
-	if slices.Contains(c.Challenges("").Names(), own.Name) || len(c.AddedChallenges()) > 0 {
+	if slices.Contains(c.Open().Names(), own.Name) || len(c.AddedChallenges()) > 0 {
 		t.Error("it is still offered")
 	}
 }

@@ -7,14 +7,25 @@ import (
 	"github.com/warpcup/warpcup/internal/job"
 )
 
-// Dispatch puts waiting submissions on the queue, oldest first, until ctx ends.
-// Those of the last run and new ones take this one way.
+// Dispatch puts waiting submissions on the queue, each user's oldest first, until
+// ctx ends. Those of the last run and new ones take this one way.
 func (c *Contest) Dispatch(ctx context.Context) {
 	c.backlog.serve(ctx, func(id job.ID) {
-		if err := c.enqueue(ctx, id); err != nil && ctx.Err() == nil {
+		s, err := c.submission(ctx, id)
+		if err == nil && c.turns.admit(s.User, id) {
+			err = c.enqueue(ctx, id)
+		}
+		if err != nil && ctx.Err() == nil {
 			c.postpone(ctx, id, err)
 		}
 	})
+}
+
+// Taken notes that a worker has taken a job, which makes room for its user's next.
+func (c *Contest) Taken(id job.ID) {
+	if next, ok := c.turns.release(id); ok {
+		c.backlog.add(next)
+	}
 }
 
 // enqueue sends a submission off with the present version of its challenge.
@@ -23,13 +34,16 @@ func (c *Contest) enqueue(ctx context.Context, id job.ID) error {
 	if err != nil {
 		return fmt.Errorf("reading the entry: %w", err)
 	}
-	catalog := c.catalog.Load()
-	ch := catalog.known.Find(e.Options.Challenge)
+	v, err := c.viewOf(ctx, Identity{})
+	if err != nil {
+		return err
+	}
+	ch := c.catalog.Load().known.Find(e.Options.Challenge)
 	if ch == nil {
 		return fmt.Errorf("the challenge %s is no longer in the catalog", e.Options.Challenge)
 	}
 	sent := *ch
-	sent.Kin = catalog.open.KinOf(ch)
+	sent.Kin = v.visible.open.KinOf(ch)
 	return c.queue.Enqueue(ctx, job.Job{Submission: id, Entry: e, Challenge: &sent})
 }
 

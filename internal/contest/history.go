@@ -2,9 +2,7 @@ package contest
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 )
 
 // History is a page of one user's submissions, newest first.
@@ -17,50 +15,71 @@ type History struct {
 
 // History returns the caller's own submissions to a challenge, or with "" to all.
 func (c *Contest) History(ctx context.Context, caller Identity, challenge string, page Page) (History, error) {
-	h := History{Page: page.within(0)}
+	v, err := c.signedIn(ctx, caller)
+	if err != nil {
+		return History{}, err
+	}
+	return v.history(ctx, v.account.ID, challenge, page)
+}
+
+// HistoryOf is History for any user, to an organiser.
+func (c *Contest) HistoryOf(ctx context.Context, caller Identity, user UserID, challenge string, page Page) (History, error) {
+	v, err := c.actingFor(ctx, caller, user)
+	if err != nil {
+		return History{}, err
+	}
+	return v.history(ctx, user, challenge, page)
+}
+
+func (v *view) history(ctx context.Context, user UserID, challenge string, page Page) (h History, err error) {
 	if challenge != "" {
-		ch, err := c.catalog.Load().find(challenge)
+		ch, err := v.visible.find(challenge)
 		if err != nil {
 			return History{}, err
 		}
 		h.Challenge = ch.Name
 	}
-	user, err := c.store.User(ctx, caller)
-	if errors.Is(err, ErrNotFound) {
-		return h, nil
-	}
-	if err != nil {
-		return History{}, fmt.Errorf("finding the user: %w", err)
-	}
-	total, err := c.store.CountSubmissions(ctx, user, h.Challenge)
+	total, err := v.store.CountHistory(ctx, user, h.Challenge)
 	if err != nil {
 		return History{}, fmt.Errorf("counting submissions: %w", err)
 	}
 	h.Page = page.within(total)
-	if h.Rows, err = c.store.Submissions(ctx, user, h.Challenge, h.Page.start(), h.Page.Size); err != nil {
+	ids, err := v.store.History(ctx, user, h.Challenge, h.Page.start(), h.Page.Size)
+	if err == nil {
+		h.Rows, err = v.store.Submissions(ctx, ids...)
+	}
+	if err != nil {
 		return History{}, fmt.Errorf("listing submissions: %w", err)
 	}
-	for i := range h.Rows {
-		if err := c.bringUpToDate(ctx, &h.Rows[i]); err != nil {
-			return History{}, fmt.Errorf("reading the results of submission %d: %w", h.Rows[i].ID, err)
-		}
+	for i, s := range h.Rows {
+		h.Rows[i] = v.upToDate(s)
 	}
 	return h, nil
 }
 
-// bringUpToDate gives a submission its result under the present rules, or else its latest.
-func (c *Contest) bringUpToDate(ctx context.Context, s *Submission) error {
-	ch := c.catalog.Load().known.Find(s.Challenge)
-	if s.Result == nil || ch == nil || !s.Result.Board.outdated(ch) {
+// upToDate gives a submission its result under the present rules, or else its latest.
+func (v *view) upToDate(s Submission) Submission {
+	if ch := v.catalog.Load().known.Find(s.Challenge); s.Result != nil && ch != nil && s.Result.Board.outdated(ch) {
+		s.Result, s.Remark = &s.Results[len(s.Results)-1], "earlier rules"
+		if present := s.resultWhere(func(r Result) bool { return !r.Board.outdated(ch) }); present != nil {
+			s.Result, s.Remark = present, "judged again"
+		}
+	}
+	return v.dressed(s)
+}
+
+// dressed says which round a submission counts in.
+func (v *view) dressed(s Submission) Submission {
+	if r := v.roundOf(s); r != nil {
+		s.Round = r.Name
+	}
+	return s
+}
+
+func (v *view) roundOf(s Submission) *Round {
+	r := v.rules.roundAt(s.Challenge, s.Received)
+	if r == nil || s.Test || s.House || s.Result != nil && s.Result.Board.Device != r.Device {
 		return nil
 	}
-	results, err := c.store.Results(ctx, s.ID)
-	if err != nil {
-		return err
-	}
-	s.Result, s.Remark = &results[len(results)-1], "earlier rules"
-	if i := slices.IndexFunc(results, func(r Result) bool { return !r.Board.outdated(ch) }); i >= 0 {
-		s.Result, s.Remark = &results[i], "judged again"
-	}
-	return nil
+	return r
 }

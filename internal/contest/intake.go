@@ -1,7 +1,12 @@
 package contest
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -12,11 +17,13 @@ import (
 // Request is a file as a contestant sent it.
 type Request struct {
 	From Identity
-	// Key names the request at its provider: two with one key make one submission.
+	// Key names the request at its provider: two with one key make one submission. With "" each makes its own.
 	Key     string
 	File    string
 	Data    []byte
 	Options entry.Options
+	// Test has it checked and explained, and never ranked.
+	Test bool
 	// ReplyTo is where the verdict goes, in the front end's own notation; "" if it is fetched.
 	ReplyTo string
 }
@@ -28,6 +35,9 @@ type Receipt struct {
 	Duplicate bool
 }
 
+// MaxKeyLength bounds a request's key, in bytes.
+const MaxKeyLength = 200
+
 // MaxSourceBytes is the largest file. A front end need read only one byte more.
 func (c *Contest) MaxSourceBytes() int64 { return c.cfg.Limits.SourceBytes }
 
@@ -36,37 +46,72 @@ func (c *Contest) CheckSize(bytes int64) error { return entry.CheckSize(bytes, c
 
 // Submit takes an entry in. What is refused is not stored, and counts against no limit.
 func (c *Contest) Submit(ctx context.Context, r Request) (Receipt, error) {
-	e, ch, err := c.read(r)
+	v, err := c.signedIn(ctx, r.From)
+	if err != nil {
+		return Receipt{}, err
+	}
+	if len(r.Key) > MaxKeyLength {
+		return Receipt{}, Refusal(fmt.Sprintf("a request's key may have at most %d bytes", MaxKeyLength))
+	}
+	e, ch, err := v.read(r)
 	if err != nil {
 		return Receipt{}, err
 	}
 	if err := e.CheckShape(ch.Ranked); err != nil {
 		return Receipt{}, err
 	}
-	now := c.cfg.Now()
-	s := NewSubmission{From: r.From, Key: r.Key, ReplyTo: r.ReplyTo, Entry: e, Received: now, Since: now.Add(-rateWindow)}
-	// A caller that gives up during the commit must not leave a row that is never dispatched.
-	receipt, err := c.store.Add(context.WithoutCancel(ctx), s, func(u Usage) error { return c.cfg.Limits.admit(u, now) })
-	if err != nil {
-		return Receipt{}, err
+	s := NewSubmission{
+		From: r.From, Key: cmp.Or(r.Key, rand.Text()), ReplyTo: r.ReplyTo, Entry: e, Test: r.Test,
+		Received: v.now, Since: v.now.Add(-rateWindow),
 	}
-	if !receipt.Duplicate {
-		c.cfg.Log.Info("submission received", "submission", receipt.ID, "challenge", ch.Name, "language", e.Language)
+	receipt, err := c.add(ctx, s, v.admit)
+	if err == nil && receipt.Duplicate {
+		err = c.checkRepeat(ctx, receipt.ID, s)
+	}
+	return receipt, err
+}
+
+func (v *view) admit(u Usage) error {
+	switch {
+	case v.account.Banned:
+		return Forbidden("an organiser has banned you from this competition")
+	case v.rules.Paused != "" && !v.organiser:
+		return Paused("an organiser has paused submissions: " + v.rules.Paused)
+	}
+	return v.cfg.Limits.admit(u, v.now)
+}
+
+func (c *Contest) add(ctx context.Context, s NewSubmission, admit func(Usage) error) (Receipt, error) {
+	// A caller that gives up during the commit must not leave a row that is never dispatched.
+	receipt, err := c.store.Add(context.WithoutCancel(ctx), s, admit)
+	if err == nil && !receipt.Duplicate {
+		c.cfg.Log.Info("submission received", "submission", receipt.ID, "challenge", s.Entry.Options.Challenge, "language", s.Entry.Language)
 		c.backlog.add(receipt.ID)
 	}
-	return receipt, nil
+	return receipt, err
+}
+
+// checkRepeat keeps a key that is used again from silently swallowing another entry.
+func (c *Contest) checkRepeat(ctx context.Context, id job.ID, again NewSubmission) error {
+	s, err1 := c.submission(ctx, id)
+	e, err2 := c.store.Entry(ctx, id)
+	stored, err3 := json.Marshal(e)
+	sent, err4 := json.Marshal(again.Entry)
+	if err := errors.Join(err1, err2, err3, err4); err != nil || s.Test == again.Test && bytes.Equal(stored, sent) {
+		return err
+	}
+	return Refusal(fmt.Sprintf("this request's key has already made submission %d, of another file or other options; send it with a new key", id))
 }
 
 // read knows the closed challenges too, so that a file named like one is not taken for the default's.
-func (c *Contest) read(r Request) (entry.Entry, *challenge.Challenge, error) {
-	catalog := c.catalog.Load()
-	e, ch, err := entry.Read(r.File, r.Data, r.Options, catalog.known, c.MaxSourceBytes())
+func (v *view) read(r Request) (entry.Entry, *challenge.Challenge, error) {
+	e, ch, err := entry.Read(r.File, r.Data, r.Options, v.visible.known, v.MaxSourceBytes())
 	switch {
-	case err != nil && len(catalog.known) > len(catalog.open):
+	case err != nil && len(v.visible.known) > len(v.visible.open):
 		// The refusal must offer no closed one.
-		return entry.Read(r.File, r.Data, r.Options, catalog.open, c.MaxSourceBytes())
-	case err == nil && catalog.closed(ch.Name):
-		err = Refusal(fmt.Sprintf("the challenge %s is closed, and takes no more entries; if this one is for another, name that", ch.Name))
+		return entry.Read(r.File, r.Data, r.Options, v.visible.open, v.MaxSourceBytes())
+	case err == nil && v.visible.closed(ch.Name):
+		err = Refusal(v.visible.takesEntries(ch.Name).Error() + "; if this one is for another, name that")
 	}
 	return e, ch, err
 }

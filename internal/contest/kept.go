@@ -24,6 +24,7 @@ func KeepTime(r report.Report, kept *report.Report) (report.Report, bool) {
 func withTimingOf(r report.Report, kept *report.Report) report.Report {
 	r.TimeKept = true
 	r.TimeUS, r.IntervalUS, r.Samples = kept.TimeUS, kept.IntervalUS, kept.Samples
+	r.SamplesUS = kept.SamplesUS
 	r.TFLOPS, r.GBs, r.Baseline = kept.TFLOPS, kept.GBs, kept.Baseline
 	r.Flagged, r.Noisy, r.Retaken = kept.Flagged, kept.Noisy, kept.Retaken
 

@@ -35,15 +35,20 @@ func (c *Contest) Progress(id job.ID, p report.Progress) { c.live.advance(id, p)
 // Record stores the outcome of a try. A second report on one submission under the same rules changes nothing.
 func (c *Contest) Record(ctx context.Context, id job.ID, o job.Outcome) (job.Receipt, error) {
 	defer c.live.settle(id)
+	if id == job.Final {
+		c.again.settle(id, o)
+		return job.Receipt{}, nil
+	}
+	// The word that it was taken may have been lost.
+	c.Taken(id)
 	if r := o.Report; r != nil && (r.Verdict == "" || r.Verdict == report.Accepted && (r.TimeUS == nil || *r.TimeUS <= 0)) {
 		o.Report, o.Failure = nil, "the worker's report lacks its verdict or its time"
 	}
-	s, err := c.store.Submission(ctx, id)
-	if errors.Is(err, ErrNotFound) {
+	s, err := c.submission(ctx, id)
+	if _, missing := errors.AsType[Missing](err); missing {
 		return job.Receipt{}, nil
-	}
-	if err != nil {
-		return job.Receipt{}, fmt.Errorf("reading submission %d: %w", id, err)
+	} else if err != nil {
+		return job.Receipt{}, err
 	}
 	switch {
 	case o.Report != nil:
@@ -80,6 +85,14 @@ func (c *Contest) recordReport(ctx context.Context, s Submission, o job.Outcome)
 	}
 	if !c.isPresent(s.Challenge, r.ChallengeVersion) {
 		c.stale.add(s.Challenge)
+	}
+	if r.Verdict == report.Accepted && s.State != Judged {
+		if err := c.noteLead(ctx, s.ID); err != nil {
+			c.cfg.Log.Error("a new leader may go unannounced", "submission", s.ID, "error", err)
+		}
+	}
+	if r.Verdict == report.Accepted || s.State == Judged {
+		c.news.ring()
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 func status(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status {
 	t.Helper()
-	s, err := c.Status(t.Context(), id)
+	s, err := c.Status(t.Context(), contesttest.Organiser, id)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestASubmissionWhoseChallengeIsGoneIsSetAside(t *testing.T) {
 	c := contesttest.Start(t)
 	id := c.Enter(first)
 	c.Restart(func(cfg *contest.Config) { cfg.Catalog = nil })
-	s, err := c.Follow(t.Context(), id, 0, func(contest.Status) {})
+	s, err := c.Follow(t.Context(), contesttest.Organiser, id, 0, func(contest.Status) {})
 	if err != nil || s.State != contest.SetAside {
 		t.Errorf("got %+v, %v", s, err)
 	}
@@ -108,7 +108,7 @@ func follow(t *testing.T, c *contesttest.Competition, id job.ID, pace time.Durat
 	shown := make(chan string, 100)
 	go func() {
 		defer close(shown)
-		if s, err := c.Follow(ctx, id, pace, func(s contest.Status) { shown <- s.Text() }); err == nil {
+		if s, err := c.Follow(ctx, contesttest.Organiser, id, pace, func(s contest.Status) { shown <- s.Text() }); err == nil {
 			shown <- s.Label()
 		}
 	}()

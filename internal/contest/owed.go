@@ -2,6 +2,7 @@ package contest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
 )
@@ -10,6 +11,28 @@ import (
 type Attempt struct {
 	Contender
 	Rules
+	Received time.Time
+	// Copy says that its result has a Match.
+	Copy bool
+}
+
+// parts returns the sets of attempts in which each user's best must be known:
+// all of them, those of each round, and those of each round that may win a prize.
+func parts(attempts []Attempt, challenge string, rounds []Round) [][]Attempt {
+	copies := map[job.ID]bool{}
+	for _, a := range attempts {
+		if a.Copy {
+			copies[a.Submission] = true
+		}
+	}
+	all := [][]Attempt{attempts}
+	for _, r := range rounds {
+		if r.holds(challenge) {
+			within := slices.DeleteFunc(slices.Clone(attempts), func(a Attempt) bool { return !r.during(a.Received) })
+			all = append(all, within, slices.DeleteFunc(slices.Clone(within), func(a Attempt) bool { return copies[a.Submission] }))
+		}
+	}
+	return all
 }
 
 // owed is the one rule for which submissions are judged again under the present

@@ -50,18 +50,24 @@ type ranked struct {
 	since job.ID
 }
 
+func (r ranked) place() Place { return Place{r.rank, r.tiedWith} }
+
 // rank is the one rule for who stands where. The fastest user not yet ranked
 // shares a rank with all whose best is in the band of that time, and the rank is
 // one more than the count of users before them. Within it, users are in the order
 // in which they entered the band, so that improving inside it costs no place.
 func rank(contenders []Contender) []ranked {
-	var order []ranked
-	own := map[UserID][]Contender{}
-	for _, c := range slices.SortedFunc(slices.Values(contenders), fastestFirst) {
-		if own[c.User] == nil {
-			order = append(order, ranked{Contender: c})
+	sorted := slices.Clone(contenders)
+	slices.SortFunc(sorted, fastestFirst)
+	order := make([]ranked, 0, len(sorted))
+	// others holds all but each user's best, and is mostly empty.
+	seen, others := make(map[UserID]bool, len(sorted)), map[UserID][]Contender{}
+	for _, c := range sorted {
+		if seen[c.User] {
+			others[c.User] = append(others[c.User], c)
+		} else {
+			seen[c.User], order = true, append(order, ranked{Contender: c})
 		}
-		own[c.User] = append(own[c.User], c)
 	}
 	for start := 0; start < len(order); {
 		edge, end := stats.BandEdge(order[start].TimeUS), start+1
@@ -70,7 +76,7 @@ func rank(contenders []Contender) []ranked {
 		}
 		tie := order[start:end]
 		for i, r := range tie {
-			tie[i].rank, tie[i].tiedWith, tie[i].since = start+1, len(tie)-1, earliestWithin(own[r.User], edge)
+			tie[i].rank, tie[i].tiedWith, tie[i].since = start+1, len(tie)-1, earliestWithin(r.Submission, others[r.User], edge)
 		}
 		slices.SortFunc(tie, func(a, b ranked) int { return cmp.Compare(a.since, b.since) })
 		start = end
@@ -78,10 +84,10 @@ func rank(contenders []Contender) []ranked {
 	return order
 }
 
-// earliestWithin takes one user's contenders, of which the first is within the edge.
-func earliestWithin(own []Contender, edgeUS float64) job.ID {
-	earliest := own[0].Submission
-	for _, c := range own[1:] {
+// earliestWithin takes a user's best, which is within the edge, and their other contenders.
+func earliestWithin(best job.ID, others []Contender, edgeUS float64) job.ID {
+	earliest := best
+	for _, c := range others {
 		if c.TimeUS <= edgeUS {
 			earliest = min(earliest, c.Submission)
 		}

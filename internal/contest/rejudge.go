@@ -33,19 +33,24 @@ func (c *Contest) presentBoard(name string) (BoardKey, bool) {
 	return presentKey(ch, c.cfg.Device), true
 }
 
-// renew goes once through what a challenge is owed, or replaces its board if that is nothing.
+// renew goes once through what a challenge is owed. If that is nothing, it
+// replaces the board, and goes through some of what organisers have asked for.
 func (c *Contest) renew(ctx context.Context, name string) error {
 	board, open := c.presentBoard(name)
 	if !open {
 		return nil
 	}
-	attempts, err := c.store.Attempts(ctx, name, board.Device)
+	ids, err := c.owed(ctx, board)
 	if err != nil {
 		return err
 	}
-	ids := owed(attempts, board.Rules(), c.again.setAside(board))
 	if len(ids) == 0 {
-		return c.replaceBoard(ctx, board)
+		if err := c.replaceBoard(ctx, board); err != nil {
+			return err
+		}
+		if ids, err = c.requested(ctx, board); err != nil {
+			return err
+		}
 	}
 	ids = slices.DeleteFunc(ids, func(id job.ID) bool { return c.again.paused(board, id) })
 	if len(ids) == 0 {
@@ -66,24 +71,45 @@ func (c *Contest) renew(ctx context.Context, name string) error {
 	return nil
 }
 
+func (c *Contest) owed(ctx context.Context, board BoardKey) ([]job.ID, error) {
+	boards, err := c.store.Boards(ctx, board.Challenge)
+	if err != nil || !slices.ContainsFunc(boards, func(b Board) bool { return b.Device == board.Device && b.BoardKey != board }) {
+		return nil, err
+	}
+	attempts, err1 := c.store.Attempts(ctx, board.Challenge, board.Device, Always)
+	rules, err2 := c.presentRules(ctx)
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, err
+	}
+	var ids []job.ID
+	for _, part := range parts(attempts, board.Challenge, rules.rounds) {
+		ids = append(ids, owed(part, board.Rules(), c.again.setAside(board))...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+// requested returns a batch, so that other challenges and a change of rules get their turn.
+func (c *Contest) requested(ctx context.Context, board BoardKey) ([]job.ID, error) {
+	const batch = 100
+	ids, err := c.store.Rejudges(ctx, board.Challenge)
+	lost := setOf(c.again.setAside(board))
+	ids = slices.DeleteFunc(ids, func(id job.ID) bool { return lost[id] })
+	return ids[:min(len(ids), batch)], err
+}
+
 // judgeAgain returns once the submission has an attempt on the board, or this try has failed.
 func (c *Contest) judgeAgain(ctx context.Context, board BoardKey, id job.ID) error {
-	outcome := c.again.expect(id)
-	if err := c.enqueue(ctx, id); err != nil {
+	o, err := c.again.await(ctx, id, func() error { return c.enqueue(ctx, id) })
+	if err != nil {
 		return err
+	} else if o.Report == nil {
+		return errors.New(o.Failure)
 	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case o := <-outcome:
-		if o.Report == nil {
-			return errors.New(o.Failure)
-		}
-		if now, _ := c.presentBoard(board.Challenge); now == board && keyOf(board.Challenge, o.Report) != board {
-			return fmt.Errorf("the worker judged it for another board: %+v", keyOf(board.Challenge, o.Report))
-		}
-		return nil
+	if now, _ := c.presentBoard(board.Challenge); now == board && keyOf(board.Challenge, o.Report) != board {
+		return fmt.Errorf("the worker judged it for another board: %+v", keyOf(board.Challenge, o.Report))
 	}
+	return nil
 }
 
 func keyOf(challenge string, r *report.Report) BoardKey {
@@ -106,17 +132,26 @@ func (c *Contest) failAgain(board BoardKey, id job.ID, cause error) {
 // replaceBoard does not wait for entries that are set aside, unless they outnumber
 // the new board's users: the fault is then the server's or the challenge's.
 func (c *Contest) replaceBoard(ctx context.Context, board BoardKey) error {
-	order, err := c.ranking(ctx, board)
+	boards, err := c.store.Boards(ctx, board.Challenge)
 	if err != nil {
 		return err
 	}
-	if lost := len(c.again.setAside(board)); lost > len(order) {
+	v, err := c.viewOf(ctx, Identity{})
+	if err != nil {
+		return err
+	}
+	r, _, err := v.ranking(ctx, scope{board: boardOf(boards, board)}, sight{unverified: true})
+	if err != nil {
+		return err
+	}
+	if lost := len(c.again.setAside(board)); lost > len(r.order) {
 		c.cfg.Log.Error("the board is not replaced, since most entries could not be judged again", "challenge", board.Challenge, "count", lost)
 		return nil
 	}
 	replaced, err := c.store.ReplaceBoards(ctx, board)
 	if replaced {
-		c.cfg.Log.Info("board replaced", "challenge", board.Challenge, "version", board.ChallengeVersion, "contestants", len(order))
+		c.cfg.Log.Info("board replaced", "challenge", board.Challenge, "version", board.ChallengeVersion, "contestants", len(r.order))
+		c.news.ring()
 	}
 	return err
 }

@@ -1,30 +1,42 @@
 package contest
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Standing is a user's best submission and its rank, from 1.
-type Standing struct {
+// Place is where a user stands.
+type Place struct {
+	// Rank counts from 1. It is 0 in the row of an unverified caller, which nobody else is shown.
 	Rank int
 	// TiedWith counts the other users of that rank.
 	TiedWith int
-	Submission
 }
 
-// RankText words the rank for a column: "3", or "=3" if it is shared.
-func (s Standing) RankText() string {
-	if s.TiedWith > 0 {
-		return "=" + strconv.Itoa(s.Rank)
+// RankText words the rank for a column: "3", "=3" if it is shared, or "–" for none.
+func (p Place) RankText() string {
+	switch {
+	case p.Rank == 0:
+		return "–"
+	case p.TiedWith > 0:
+		return "=" + strconv.Itoa(p.Rank)
 	}
-	return strconv.Itoa(s.Rank)
+	return strconv.Itoa(p.Rank)
+}
+
+// Standing is a user's best submission and its rank.
+type Standing struct {
+	Place
+	Submission
 }
 
 // StandingsQuery chooses a page of a board.
@@ -32,9 +44,12 @@ type StandingsQuery struct {
 	// Challenge is a name as a person typed it.
 	Challenge string
 	Board     BoardID
-	Page      Page
-	// Caller is the zero value for an anonymous reader.
+	// Round is a round's name or number, or AllTime. The default is the open round that holds the challenge, or else AllTime.
+	Round  string
+	Page   Page
 	Caller Identity
+	// Unfiltered shows an organiser the unverified users too, and what a freeze hides.
+	Unfiltered bool
 }
 
 // Standings is a page of a board.
@@ -43,16 +58,30 @@ type Standings struct {
 	Board     Board
 	// Boards are all of the challenge's, the main one first.
 	Boards []Board
+	// Round is nil for all time. Rounds are those that hold the challenge, the last first.
+	Round  *Round
+	Rounds []Round
+	// BeatUS is the round's time to beat, or 0.
+	BeatUS float64
+	// Frozen is zero, or the time from which entries are left out. Note words it.
+	Frozen time.Time
 	// Closed says that the challenge takes no more entries.
 	Closed bool
 	// Note says that the challenge is closed, or why the ranks may not last. It is mostly "".
 	Note string
-	Page Page
-	Rows []Standing
+
+	// Page counts an unverified caller's own row, which is among Rows where its time puts it, and Contestants does not.
+	Page        Page
+	Contestants int
+	Rows        []Standing
+	// House holds the house kernels, fastest first, which have no rank. Each one's UserName is its name.
+	House []Submission
 	// BestUS is the fastest time, which in a tie need not be the first row's; 0 on an empty board.
 	BestUS float64
 	// Own is the caller's standing, on whichever page; nil if they have none.
 	Own *Standing
+	// Unverified says how to get verified, to a caller who is known and is not.
+	Unverified string
 }
 
 // BestTime words the fastest time, labelled if it is modelled.
@@ -65,98 +94,126 @@ func (s Standings) HasTie() bool {
 
 // Standings returns each user's best on a board, in the order of their ranks.
 func (c *Contest) Standings(ctx context.Context, q StandingsQuery) (Standings, error) {
-	catalog := c.catalog.Load()
-	ch, err := catalog.find(q.Challenge)
+	v, err := c.viewOf(ctx, q.Caller)
 	if err != nil {
 		return Standings{}, err
 	}
-	boards, err := c.boards(ctx, ch)
-	if err != nil {
-		return Standings{}, err
+	return v.standings(ctx, q)
+}
+
+// choose returns the challenge's boards, and the scope that the query asks for.
+func (v *view) choose(ctx context.Context, ch *challenge.Challenge, q StandingsQuery) (boards []Board, s scope, err error) {
+	if boards, err = v.boards(ctx, ch); err != nil {
+		return nil, s, err
 	}
 	chosen := slices.IndexFunc(boards, func(b Board) bool { return q.Board == MainBoard || b.ID == q.Board })
 	if chosen < 0 {
-		return Standings{}, Refusal(fmt.Sprintf("%s has no board %d; ask for the challenge by its name alone", ch.Name, q.Board))
+		return nil, s, Missing(fmt.Sprintf("%s has no board %d; ask for the challenge by its name alone", ch.Name, q.Board))
 	}
-	s := Standings{Challenge: ch, Board: boards[chosen], Boards: boards, Closed: catalog.closed(ch.Name)}
-	s.Note = c.note(ch, s.Board, s.Closed)
-	if err := c.fill(ctx, &s, q); err != nil {
+	s.board = boards[chosen]
+	switch name := strings.ToLower(strings.TrimSpace(q.Round)); name {
+	case AllTime:
+	case "":
+		if r := v.rules.roundAt(ch.Name, v.now); r != nil && (q.Board == MainBoard || s.board.Device == r.Device) {
+			s.round = r
+		}
+	default:
+		if s.round, err = findRound(v.rules.rounds, name); err != nil {
+			return nil, s, err
+		} else if !s.round.holds(ch.Name) {
+			return nil, s, Missing(fmt.Sprintf("the round %s does not hold %s", s.round.Name, ch.Name))
+		}
+	}
+	if s.round != nil && s.board.Device != s.round.Device {
+		s.board = boardOf(boards, shown(boards, ch, s.round.Device))
+	}
+	return boards, s, nil
+}
+
+func (v *view) standings(ctx context.Context, q StandingsQuery) (Standings, error) {
+	ch, err := v.visible.find(q.Challenge)
+	if err != nil {
+		return Standings{}, err
+	}
+	boards, at, err := v.choose(ctx, ch, q)
+	if err != nil {
+		return Standings{}, err
+	}
+	seen := v.sight(at, q.Unfiltered)
+	s := Standings{
+		Challenge: ch, Board: at.board, Boards: boards, Closed: v.visible.closed(ch.Name), Frozen: seen.frozen, Unverified: v.unverified(),
+		Round: v.shown(at.round), Rounds: v.roundsWhere(func(r Round) bool { return r.holds(ch.Name) }),
+	}
+	if at.round != nil {
+		held, _ := at.round.challenge(ch.Name)
+		s.BeatUS = held.BeatUS
+	}
+	s.Note = v.notes(ch, at, seen)
+	if err := v.fill(ctx, &s, at, seen, q.Page); err != nil {
 		return Standings{}, fmt.Errorf("reading the standings of %s: %w", ch.Name, err)
 	}
 	return s, nil
 }
 
-func (c *Contest) fill(ctx context.Context, s *Standings, q StandingsQuery) error {
-	order, err := c.ranking(ctx, s.Board.BoardKey)
+func (v *view) fill(ctx context.Context, s *Standings, at scope, seen sight, page Page) error {
+	r, unlisted, err := v.ranking(ctx, at, seen)
 	if err != nil {
 		return err
 	}
-	if len(order) > 0 {
-		s.BestUS = slices.MinFunc(order, func(a, b ranked) int { return fastestFirst(a.Contender, b.Contender) }).TimeUS
+	s.BestUS, s.Contestants = r.bestUS, len(r.order)
+	order, own := r.order, r.indexOf(v.account.ID)
+	if unlisted != nil {
+		own = placeAmong(order, func(r ranked) bool { return r.TimeUS > unlisted.TimeUS })
+		order = slices.Concat(order[:own], []ranked{*unlisted}, order[own:])
 	}
-	s.Page = q.Page.within(len(order))
-	for _, r := range order[s.Page.start():s.Page.end()] {
-		row, err := c.standing(ctx, s.Board.BoardKey, r)
-		if err != nil {
+	s.Page = page.within(len(order))
+	wanted := slices.Clone(order[s.Page.start():s.Page.end()])
+	listed := len(wanted)
+	if own >= 0 {
+		wanted = append(wanted, order[own])
+	}
+	if at.round != nil {
+		// House kernels are judged when the server starts, in a round or out of one.
+		if r, _, err = v.ranking(ctx, scope{board: at.board}, v.sight(scope{board: at.board}, false)); err != nil {
 			return err
 		}
-		s.Rows = append(s.Rows, *row)
 	}
-	caller, err := c.store.User(ctx, q.Caller)
-	if errors.Is(err, ErrNotFound) {
-		return nil
+	house := len(wanted)
+	for _, step := range presentHouse(s.Challenge, r.house) {
+		wanted = append(wanted, ranked{Contender: step.Contender})
 	}
-	if err == nil {
-		s.Own, err = c.standingOf(ctx, s.Board.BoardKey, order, caller)
-	}
-	return err
-}
-
-func (c *Contest) ranking(ctx context.Context, board BoardKey) ([]ranked, error) {
-	contenders, err := c.store.Contenders(ctx, board)
-	return rank(contenders), err
-}
-
-func (c *Contest) standingOf(ctx context.Context, board BoardKey, order []ranked, user UserID) (*Standing, error) {
-	i := slices.IndexFunc(order, func(r ranked) bool { return r.User == user })
-	if i < 0 {
-		return nil, nil
-	}
-	return c.standing(ctx, board, order[i])
-}
-
-// standing gives the submission the result that it has on this board.
-func (c *Contest) standing(ctx context.Context, board BoardKey, r ranked) (*Standing, error) {
-	s, err := c.store.Submission(ctx, r.Submission)
+	rows, err := v.rows(ctx, at.board.BoardKey, wanted)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if s.Result.Board != board {
-		results, err := c.store.Results(ctx, s.ID)
-		if err != nil {
-			return nil, err
-		}
-		s.Result = &results[slices.IndexFunc(results, func(r Result) bool { return r.Board == board })]
+	if s.Rows = rows[:listed:listed]; own >= 0 {
+		s.Own = &rows[listed]
 	}
-	return &Standing{r.rank, r.tiedWith, s}, nil
+	for _, row := range rows[house:] {
+		s.House = append(s.House, row.Submission)
+	}
+	return nil
 }
 
-// Overview is a page of the challenges, each with the top of its main board.
-type Overview struct {
-	Page       Page
-	Challenges []Standings
+// placeAmong returns the index of the first item that comes after, or the length.
+func placeAmong[T any](items []T, after func(T) bool) int {
+	if i := slices.IndexFunc(items, after); i >= 0 {
+		return i
+	}
+	return len(items)
 }
 
-// Overview returns a page of the open challenges, with so many rows of each.
-func (c *Contest) Overview(ctx context.Context, caller Identity, page Page, rows int) (Overview, error) {
-	open := c.catalog.Load().open
-	o := Overview{Page: page.within(len(open))}
-	for _, ch := range open[o.Page.start():o.Page.end()] {
-		s, err := c.Standings(ctx, StandingsQuery{Challenge: ch.Name, Page: Page{Size: rows}, Caller: caller})
-		if err != nil {
-			return Overview{}, err
-		}
-		o.Challenges = append(o.Challenges, s)
+// rows gives each submission the result that it has on the board.
+func (v *view) rows(ctx context.Context, board BoardKey, order []ranked) ([]Standing, error) {
+	ids := make([]job.ID, len(order))
+	for i, r := range order {
+		ids[i] = r.Submission
 	}
-	return o, nil
+	submissions, err := v.store.Submissions(ctx, ids...)
+	rows := make([]Standing, len(submissions))
+	for i, s := range submissions {
+		s.Result = cmp.Or(s.resultWhere(func(r Result) bool { return r.Board == board }), s.Result)
+		rows[i] = Standing{order[i].place(), v.dressed(s)}
+	}
+	return rows, err
 }

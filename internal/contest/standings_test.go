@@ -13,7 +13,7 @@ import (
 
 func standings(t *testing.T, c *contesttest.Competition, q contest.StandingsQuery) contest.Standings {
 	t.Helper()
-	q.Challenge = "matmul"
+	q.Challenge, q.Caller.Member = "matmul", true
 	if q.Page.Size == 0 {
 		q.Page.Size = 100
 	}

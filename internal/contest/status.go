@@ -12,18 +12,24 @@ import (
 // Status is what the author of a submission is told about it.
 type Status struct {
 	Submission
-	// Place counts from 1 while the submission waits for its first try.
+	// Place is about where it is in the queue, from 1, while it waits for its first try.
 	Place int
 	// NoDevice says that nothing takes jobs from the queue.
 	NoDevice bool
 	// Progress is nil unless a worker has the job.
 	Progress *report.Progress
 
-	// Report is nil until the submission is judged. Judging it again does not change it.
+	// Report is nil until the submission is judged. A change of rules does not change it.
 	Report *report.Report
-	// Best is the author's standing on the board of an accepted entry, which holds Contestants users.
+	// Best is the author's standing on the board of an accepted entry, within its round if it has one, and that holds
+	// Contestants users. It is nil for a test, during a freeze, and where the author has no standing left.
 	Best        *Standing
 	Contestants int
+	Frozen      bool
+	// TookLead says that it has put its author ahead of all others, which is announced.
+	TookLead bool
+	// Unverified tells an author who is not verified how to become so.
+	Unverified string
 	// Provisional says that the rules have changed, and that this board is not the one that will last, or not yet whole.
 	Provisional bool
 	// Note is that of the board, as in Standings.
@@ -56,57 +62,86 @@ func progressText(p report.Progress) string {
 	return fmt.Sprintf("Being judged: %s.", p.Stage)
 }
 
-// Status returns where a submission is now.
-func (c *Contest) Status(ctx context.Context, id job.ID) (Status, error) {
+// Status returns where a submission is now, to its author or an organiser.
+func (c *Contest) Status(ctx context.Context, caller Identity, id job.ID) (Status, error) {
+	v, err := c.viewOf(ctx, caller)
+	if err != nil {
+		return Status{}, err
+	}
 	// Read before the row, so that a job that ends in between is not shown as queued again.
-	status := Status{Progress: c.live.running(id), NoDevice: c.cfg.Device == report.Device{}}
-	var err error
-	if status.Submission, err = c.store.Submission(ctx, id); err != nil {
-		return Status{}, fmt.Errorf("reading submission %d: %w", id, err)
+	running := c.live.running(id)
+	s, err := c.submission(ctx, id)
+	if err != nil {
+		return Status{}, err
+	} else if !v.trustedWith(s.User) {
+		return Status{}, noSubmission(id)
+	}
+	return v.status(ctx, v.dressed(s), running)
+}
+
+func (v *view) status(ctx context.Context, s Submission, running *report.Progress) (status Status, err error) {
+	status = Status{Submission: s, Progress: running, NoDevice: v.cfg.Device == report.Device{}}
+	if v.is(s.User) {
+		status.Unverified = v.unverified()
 	}
 	switch {
-	case status.State == Judged:
+	case s.State == Judged:
 		status.Progress = nil
-		err = c.addVerdict(ctx, &status)
-	case status.State == Waiting && status.Failures == 0:
-		status.Place, err = c.store.Ahead(ctx, id)
-		status.Place++
+		err = v.addVerdict(ctx, &status)
+	case s.State == Waiting && s.Failures == 0:
+		var ahead map[UserID]int
+		ahead, err = v.store.Ahead(ctx, s.ID)
+		status.Place = placeInQueue(s.User, ahead)
 	}
 	if err != nil {
-		return Status{}, fmt.Errorf("reading the status of submission %d: %w", id, err)
+		return Status{}, fmt.Errorf("reading the status of submission %d: %w", s.ID, err)
 	}
 	return status, nil
 }
 
-func (c *Contest) addVerdict(ctx context.Context, status *Status) error {
-	r, err := c.store.Report(ctx, status.ID)
-	if err != nil {
-		return err
+// scopeOf returns where a judged submission is ranked. Its board has no ID if the challenge is gone.
+func (v *view) scopeOf(ctx context.Context, s Submission) (at scope, err error) {
+	var boards []Board
+	if ch := v.catalog.Load().known.Find(s.Challenge); ch != nil {
+		boards, err = v.boards(ctx, ch)
 	}
-	status.Report = &r
-	if r.Verdict != report.Accepted {
-		return nil
-	}
-	order, err := c.ranking(ctx, status.Result.Board)
-	if err != nil {
-		return err
-	}
-	status.Contestants = len(order)
-	if status.Best, err = c.standingOf(ctx, status.Result.Board, order, status.User); err != nil {
-		return err
-	}
-	return c.addNote(ctx, status)
+	return scope{boardOf(boards, s.Result.Board), v.roundOf(s)}, err
 }
 
-func (c *Contest) addNote(ctx context.Context, status *Status) error {
-	catalog := c.catalog.Load()
-	ch := catalog.known.Find(status.Challenge)
-	if ch == nil {
+func (v *view) addVerdict(ctx context.Context, status *Status) error {
+	r, err := v.store.Report(ctx, status.Result.Attempt)
+	if err != nil {
+		return err
+	}
+	if status.Report = &r; r.Verdict != report.Accepted || status.Test || status.House {
 		return nil
 	}
-	boards, err := c.boards(ctx, ch)
-	if i := indexOf(boards, status.Result.Board); i >= 0 {
-		status.Provisional, status.Note = boards[i].Outdated || boards[i].Filling, c.note(ch, boards[i], catalog.closed(ch.Name))
+	at, err := v.scopeOf(ctx, status.Submission)
+	if err != nil || at.board.ID == MainBoard {
+		return err
+	}
+	seen := v.sight(at, false)
+	status.Provisional, status.Frozen = at.board.Outdated || at.board.Filling, !seen.frozen.IsZero()
+	if status.Note = v.notes(v.catalog.Load().known.Find(status.Challenge), at, seen); status.Frozen {
+		return nil
+	}
+	if status.TookLead, err = v.tookLead(ctx, status.Submission, at); err != nil {
+		return err
+	}
+	return v.addRank(ctx, status, at, seen)
+}
+
+func (v *view) addRank(ctx context.Context, status *Status, at scope, seen sight) error {
+	r, best, err := v.ranking(ctx, at, seen)
+	if i := r.indexOf(status.User); i >= 0 {
+		best = &r.order[i]
+	}
+	if status.Contestants = len(r.order); err != nil || best == nil || best.User != status.User {
+		return err
+	}
+	rows, err := v.rows(ctx, at.board.BoardKey, []ranked{*best})
+	if err == nil {
+		status.Best = &rows[0]
 	}
 	return err
 }
@@ -115,12 +150,12 @@ func (c *Contest) addNote(ctx context.Context, status *Status) error {
 // status at which it is judged or set aside. An outcome is passed on at once,
 // and any other change no sooner than pace after the last; far back in the
 // queue, where every verdict moves everyone, less often still.
-func (c *Contest) Follow(ctx context.Context, id job.ID, pace time.Duration, show func(Status)) (Status, error) {
+func (c *Contest) Follow(ctx context.Context, caller Identity, id job.ID, pace time.Duration, show func(Status)) (Status, error) {
 	defer c.live.unwatch(id)
 	shown := ""
 	for {
 		changed, settled := c.live.watch(id)
-		status, err := c.Status(ctx, id)
+		status, err := c.Status(ctx, caller, id)
 		if err != nil || status.State != Waiting {
 			return status, err
 		}

@@ -1,25 +1,14 @@
 package contest
 
 import (
+	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/report"
 )
-
-// UserID is the competition's own number for a user.
-type UserID int64
-
-// Provider is a front end that vouches for its users.
-type Provider string
-
-// Identity is a user as one provider knows them.
-type Identity struct {
-	Provider Provider
-	Subject  string
-	// Name is the user's own text, and may change.
-	Name string
-}
 
 // State is where a submission is on its way.
 type State string
@@ -40,32 +29,83 @@ type Submission struct {
 	Challenge string
 	File      string
 	Received  time.Time
-	State     State
+	// Test says that it is checked and timed, and never ranked. House says that it is a house kernel, whose name UserName is.
+	Test, House bool
+	// Round names the one that it counts in, or is "".
+	Round string
+	// Disqualified is an organiser's reason, or "".
+	Disqualified string
+	State        State
 	// Failures counts the tries that ended in a failure of ours.
 	Failures int
 	// Result is that of the first attempt, and nil before it. A board or a history puts the one that it shows here.
 	Result *Result
+	// Results holds one for each board that it was judged for, oldest first.
+	Results []Result
 	// Remark says, in a history, that the rules have changed since the submission's verdict.
 	Remark string
 }
 
 // Result is the part of a report that lists and boards show.
 type Result struct {
+	Attempt AttemptID
 	Board   BoardKey
 	Verdict report.Verdict
 	// TimeUS and the rates are 0 unless the entry was accepted.
-	TimeUS   float64
-	TFLOPS   float64
-	GBs      float64
-	Baseline *report.Baseline
-	Flagged  bool
-	// PersonalBest says that it was its user's best on the board when it was recorded.
+	TimeUS float64
+	// IntervalUS is the 95 % confidence interval of the time, or nil for a single sample.
+	IntervalUS *[2]float64
+	TFLOPS     float64
+	GBs        float64
+	Baseline   *report.Baseline
+	Flagged    bool
+	// PersonalBest says that it was its user's best on the board, within its round if it has one, when it was recorded.
 	PersonalBest bool
+	// Match is nil unless it has the machine code and plan of a house kernel, or of another user's earlier entry.
+	Match *Match
+}
+
+// Match marks an entry that can win no prize.
+type Match struct {
+	// House is the house kernel's name, or "" for a user's entry, whose author and number may be private.
+	House string
+}
+
+// Text words the mark.
+func (m *Match) Text() string {
+	if m.House != "" {
+		return "matches the house kernel " + m.House + ", and wins no prize"
+	}
+	return "matches another user's earlier entry, and wins no prize"
+}
+
+func noSubmission(id job.ID) error {
+	return Missing(fmt.Sprintf("there is no submission %d, or none that you may see", id))
+}
+
+func (c *Contest) submission(ctx context.Context, id job.ID) (Submission, error) {
+	found, err := c.store.Submissions(ctx, id)
+	switch {
+	case err != nil:
+		return Submission{}, fmt.Errorf("reading submission %d: %w", id, err)
+	case len(found) == 0:
+		return Submission{}, noSubmission(id)
+	}
+	return found[0], nil
+}
+
+func (s Submission) resultWhere(wanted func(Result) bool) *Result {
+	if i := slices.IndexFunc(s.Results, wanted); i >= 0 {
+		return &s.Results[i]
+	}
+	return nil
 }
 
 // Label words the verdict, or else the state, for a list.
 func (s Submission) Label() string {
 	switch {
+	case s.Disqualified != "":
+		return "Disqualified"
 	case s.State == Judged:
 		return s.Result.Verdict.Title()
 	case s.State == SetAside:
@@ -81,3 +121,11 @@ func (r *Result) Time() string { return report.FormatTime(r.TimeUS, r.Board.Devi
 
 // Rate words the rate, labelled if it is modelled.
 func (r *Result) Rate() string { return report.FormatRate(r.TFLOPS, r.GBs, r.Board.Device.Modelled()) }
+
+// Spread words the interval as "± 0.06 %", or returns "" where there is none.
+func (r *Result) Spread() string {
+	if r.IntervalUS == nil {
+		return ""
+	}
+	return fmt.Sprintf("± %.2f %%", 50*(r.IntervalUS[1]-r.IntervalUS[0])/r.TimeUS)
+}

@@ -1,18 +1,22 @@
 package contest
 
 import (
+	"context"
 	"sync"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
 )
 
-// tries follows the submissions that are judged again: the one that is on the queue, and those that have failed.
+// tries follows the jobs that no new submission made: those that are on the queue, and those that have failed.
 type tries struct {
 	mu       sync.Mutex
-	expected job.ID
-	outcome  chan job.Outcome
+	expected map[job.ID]chan job.Outcome
 	failed   map[BoardKey]map[job.ID]setback
+}
+
+func newTries() *tries {
+	return &tries{expected: map[job.ID]chan job.Outcome{}, failed: map[BoardKey]map[job.ID]setback{}}
 }
 
 type setback struct {
@@ -20,24 +24,34 @@ type setback struct {
 	paused, setAside bool
 }
 
-// expect returns the channel on which the submission's next outcome comes, once it is recorded.
-func (t *tries) expect(id job.ID) <-chan job.Outcome {
+// await sends a job off, and returns its outcome once that is recorded.
+func (t *tries) await(ctx context.Context, id job.ID, send func() error) (job.Outcome, error) {
+	outcome := make(chan job.Outcome, 1)
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.expected, t.outcome = id, make(chan job.Outcome, 1)
-	return t.outcome
+	t.expected[id] = outcome
+	t.mu.Unlock()
+	defer t.settle(id, job.Outcome{})
+	if err := send(); err != nil {
+		return job.Outcome{}, err
+	}
+	select {
+	case <-ctx.Done():
+		return job.Outcome{}, ctx.Err()
+	case o := <-outcome:
+		return o, nil
+	}
 }
 
 // settle reports whether the outcome was expected.
 func (t *tries) settle(id job.ID, o job.Outcome) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.outcome == nil || t.expected != id {
-		return false
+	outcome, ok := t.expected[id]
+	if ok {
+		outcome <- o
+		delete(t.expected, id)
 	}
-	t.outcome <- o
-	t.outcome = nil
-	return true
+	return ok
 }
 
 // fail counts a failure, and returns the pause before the next try; 0 if the submission is set aside.

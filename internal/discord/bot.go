@@ -58,11 +58,11 @@ type Config struct {
 
 // Contest is what the bot needs of a competition.
 type Contest interface {
-	Challenges(text string) challenge.Catalog
+	Challenges(ctx context.Context, caller contest.Identity, text string) (challenge.Catalog, error)
 	MaxSourceBytes() int64
 	CheckSize(bytes int64) error
 	Submit(context.Context, contest.Request) (contest.Receipt, error)
-	Follow(ctx context.Context, id job.ID, pace time.Duration, show func(contest.Status)) (contest.Status, error)
+	Follow(ctx context.Context, caller contest.Identity, id job.ID, pace time.Duration, show func(contest.Status)) (contest.Status, error)
 	Replies(context.Context, contest.Provider) ([]contest.Reply, error)
 	Replied(context.Context, job.ID) error
 	Overview(ctx context.Context, caller contest.Identity, page contest.Page, rows int) (contest.Overview, error)

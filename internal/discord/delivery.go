@@ -59,7 +59,8 @@ func (b *Bot) follow(id job.ID, to address) error {
 	}
 	var final contest.Status
 	err := retry(ctx, b.cfg.Pace, func() (err error) {
-		if final, err = b.contest.Follow(ctx, id, b.cfg.Pace, show); err != nil && ctx.Err() == nil {
+		author := contest.Identity{Provider: provider, Subject: to.User.String(), Member: true}
+		if final, err = b.contest.Follow(ctx, author, id, b.cfg.Pace, show); err != nil && ctx.Err() == nil {
 			b.cfg.Log.Error("a submission could not be followed", "submission", id, "error", err)
 		}
 		return err

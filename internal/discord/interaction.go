@@ -100,7 +100,8 @@ func (b *Bot) render(v view, caller contest.Identity) (m message, err error) {
 
 func (b *Bot) suggest(typed string) disgo.AutocompleteResult {
 	choices := []disgo.AutocompleteChoice{}
-	for _, c := range b.contest.Challenges(typed) {
+	found, _ := b.contest.Challenges(b.serving, contest.Identity{}, typed)
+	for _, c := range found {
 		if len(choices) < maxChoices && length(c.Name) <= maxChoiceLength {
 			choices = append(choices, disgo.AutocompleteChoiceString{Name: clip(oneLine(c.Name+": "+c.Title), maxChoiceLength), Value: c.Name})
 		}
@@ -137,7 +138,7 @@ func (b *Bot) respond(i disgo.Interaction, kind disgo.InteractionResponseType, d
 
 // identity goes by the username, which unlike a display name no two users share.
 func identity(i disgo.Interaction) contest.Identity {
-	return contest.Identity{Provider: provider, Subject: i.User().ID.String(), Name: i.User().Username}
+	return contest.Identity{Provider: provider, Subject: i.User().ID.String(), Name: i.User().Username, Member: true}
 }
 
 func recovered(task func() error) (err error) {

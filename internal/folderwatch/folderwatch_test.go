@@ -66,7 +66,7 @@ func (s *scene) prepend(file, text string) {
 	s.check(errors.Join(err, os.WriteFile(filepath.Join(s.Dir, file), append([]byte(text), old...), 0o600)))
 }
 
-func (s *scene) open(name string) *challenge.Challenge { return s.Challenges("").Find(name) }
+func (s *scene) open(name string) *challenge.Challenge { return s.Open().Find(name) }
 
 func (s *scene) wantLogged(times int, pattern string) {
 	s.t.Helper()

@@ -32,6 +32,7 @@ func (q *Queue) Take(ctx context.Context) (job.Lease, error) {
 			return nil, errors.Join(fmt.Errorf("reading a job: %w", err), msg.Term())
 		}
 		l.stopRenewing = renew(msg, q.leaseTime/renewalsPerLease)
+		l.tell(update{Taken: true})
 		return l, nil
 	}
 }
@@ -63,8 +64,12 @@ type lease struct {
 
 func (l *lease) Job() job.Job { return l.job }
 
-func (l *lease) Progress(p report.Progress) {
-	if data, err := json.Marshal(update{Submission: l.job.Submission, Progress: p}); err == nil {
+func (l *lease) Progress(p report.Progress) { l.tell(update{Progress: p}) }
+
+// tell sends an update that may be lost.
+func (l *lease) tell(u update) {
+	u.Submission = l.job.Submission
+	if data, err := json.Marshal(u); err == nil {
 		_ = l.conn.Publish(updatesSubject, data)
 	}
 }
@@ -103,7 +108,7 @@ func (l *lease) send(ctx context.Context, o job.Outcome) (job.Receipt, error) {
 		err = nats.ErrMaxPayload
 	}
 	if err != nil {
-		if o.Report == nil {
+		if o.Report == nil && o.Final == nil {
 			return job.Receipt{}, err
 		}
 		// Such a report would fail alike on every try, so the tries must be counted.

@@ -21,6 +21,8 @@ import (
 // recordWith is a Recorder that ignores progress.
 type recordWith func(job.Outcome) (job.Receipt, error)
 
+func (recordWith) Taken(job.ID) {}
+
 func (recordWith) Progress(job.ID, report.Progress) {}
 
 func (r recordWith) Record(_ context.Context, _ job.ID, o job.Outcome) (job.Receipt, error) {

@@ -12,10 +12,11 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// update is what a worker says about a job: progress, or else the outcome.
-// Both share a subject so that they arrive in order.
+// update is what a worker says about a job: that it has taken it, its progress, or the outcome.
+// All share a subject so that they arrive in order.
 type update struct {
 	Submission job.ID          `json:"submission"`
+	Taken      bool            `json:"taken,omitempty"`
 	Progress   report.Progress `json:"progress,omitzero"`
 	Outcome    *job.Outcome    `json:"outcome,omitempty"`
 }
@@ -28,6 +29,7 @@ type answer struct {
 
 // Recorder takes what workers say about their jobs.
 type Recorder interface {
+	Taken(job.ID)
 	Progress(job.ID, report.Progress)
 	Record(context.Context, job.ID, job.Outcome) (job.Receipt, error)
 }
@@ -50,7 +52,11 @@ func deliver(msg *nats.Msg, r Recorder) error {
 	if err := json.Unmarshal(msg.Data, &u); err != nil {
 		return err
 	}
-	if u.Outcome == nil {
+	switch {
+	case u.Taken:
+		r.Taken(u.Submission)
+		return nil
+	case u.Outcome == nil:
 		r.Progress(u.Submission, u.Progress)
 		return nil
 	}

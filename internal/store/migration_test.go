@@ -24,6 +24,8 @@ var schema1Rows string
 //go:embed testdata/schema2_rows.sql
 var schema2Rows string
 
+var member = contest.Identity{Member: true}
+
 // upgraded fills a database with the rows of schema 1 and of each later one that is given, and opens it.
 func upgraded(t *testing.T, later ...string) *Store {
 	t.Helper()
@@ -51,9 +53,8 @@ func upgraded(t *testing.T, later ...string) *Store {
 func TestADatabaseOfSchema1OpensWhole(t *testing.T) {
 	s := upgraded(t)
 	for id := job.ID(1); id <= 10; id++ {
-		row, err1 := s.Submission(t.Context(), id)
-		e, err2 := s.Entry(t.Context(), id)
-		if err := errors.Join(err1, err2); err != nil || e.Source != fmt.Sprint("source ", id) || (row.State == contest.Judged) != (id < 10) {
+		row := stored(t, s, id)
+		if e, err := s.Entry(t.Context(), id); err != nil || e.Source != fmt.Sprint("source ", id) || (row.State == contest.Judged) != (id < 10) {
 			t.Errorf("submission %d is %+v with %+v, %v", id, row, e, err)
 		}
 	}
@@ -68,14 +69,15 @@ func TestADatabaseOfSchema1OpensWhole(t *testing.T) {
 
 func TestADatabaseOfSchema1IsRankedFromAllItsAttempts(t *testing.T) {
 	s := upgraded(t)
-	wantContenders(t, s, 2, 3, 6, 7)
+	wantSteps(t, s, 1, 2, 3, 5, 6, 7)
 	cfg := contest.Config{Catalog: challenge.Catalog{{Name: "matmul"}}, Log: slog.New(slog.DiscardHandler)}
 	c, err := contest.Open(t.Context(), cfg, s, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for board, want := range map[contest.BoardID][]string{1: {"=1 first #7", "=1 second #3", "3 third #6"}, 2: {"1 third #9"}} {
-		standings, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: "matmul", Board: board, Page: contest.Page{Size: 10}})
+		q := contest.StandingsQuery{Challenge: "matmul", Board: board, Page: contest.Page{Size: 10}, Caller: member}
+		standings, err := c.Standings(t.Context(), q)
 		var got []string
 		for _, row := range standings.Rows {
 			got = append(got, fmt.Sprintf("%s %s #%d", row.RankText(), row.UserName, row.ID))
@@ -91,7 +93,7 @@ func TestADatabaseOfSchema1KeepsItsFirstQuietTimes(t *testing.T) {
 	r := accepted(150)
 	r.Fingerprint = "twice"
 	record(t, s, 10, r)
-	if got, err := s.Report(t.Context(), 10); err != nil || *got.TimeUS != 200 || !got.TimeKept {
+	if got, err := s.Report(t.Context(), stored(t, s, 10).Result.Attempt); err != nil || *got.TimeUS != 200 || !got.TimeKept {
 		t.Errorf("got %+v, %v; want the time of submission 6", got, err)
 	}
 }
@@ -103,14 +105,14 @@ func TestADatabaseOfSchema2ShowsItsLastBoardUntilThatIsJudgedAgain(t *testing.T)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: "matmul"})
+	got, err := c.Standings(t.Context(), contest.StandingsQuery{Challenge: "matmul", Caller: member})
 	if err != nil || got.Board.ID != 3 || len(got.Boards) != 3 || !strings.Contains(got.Note, "being judged again") {
 		t.Fatalf("the standings are %+v, %v", got, err)
 	}
 	if rate := got.Rows[0].Result.Rate(); rate != "2400 GB/s" {
 		t.Errorf("the rate is %q", rate)
 	}
-	if attempts, err := s.Attempts(t.Context(), "matmul", board.Device); err != nil || len(attempts) != 9 {
+	if attempts, err := s.Attempts(t.Context(), "matmul", board.Device, contest.Always); err != nil || len(attempts) != 9 {
 		t.Errorf("the attempts are %+v, %v", attempts, err)
 	}
 }

@@ -10,8 +10,21 @@ import (
 )
 
 // Ahead implements contest.Store.
-func (s *Store) Ahead(ctx context.Context, id job.ID) (int, error) {
-	return get[int](ctx, s.reader, "ahead", id)
+func (s *Store) Ahead(ctx context.Context, id job.ID) (map[contest.UserID]int, error) {
+	rows, err := list[struct {
+		User  contest.UserID `db:"user_id"`
+		Count int            `db:"count"`
+	}](ctx, s.reader, "ahead", id)
+	ahead := map[contest.UserID]int{}
+	for _, row := range rows {
+		ahead[row.User] = row.Count
+	}
+	return ahead, err
+}
+
+// Unsettled implements contest.Store.
+func (s *Store) Unsettled(ctx context.Context, round contest.RoundID) (int, error) {
+	return get[int](ctx, s.reader, "unsettled", round)
 }
 
 // Fail implements contest.Store.
@@ -28,14 +41,4 @@ func (s *Store) Reopen(ctx context.Context) ([]job.ID, error) {
 	ids, err := list[job.ID](ctx, s.writer, "reopen")
 	slices.Sort(ids)
 	return ids, err
-}
-
-// Replies implements contest.Store.
-func (s *Store) Replies(ctx context.Context, p contest.Provider) ([]contest.Reply, error) {
-	return list[contest.Reply](ctx, s.reader, "replies", p)
-}
-
-// DeleteReply implements contest.Store.
-func (s *Store) DeleteReply(ctx context.Context, id job.ID) error {
-	return exec(ctx, s.writer, "deleteReply", id)
 }

@@ -38,26 +38,35 @@ func record(t *testing.T, s *Store, id job.ID, r report.Report) {
 	}
 }
 
-func wantContenders(t *testing.T, s *Store, want ...job.ID) {
+func stored(t *testing.T, s *Store, id job.ID) contest.Submission {
 	t.Helper()
-	contenders, err := s.Contenders(t.Context(), board)
+	found, err := s.Submissions(t.Context(), id)
+	if err != nil || len(found) != 1 {
+		t.Fatalf("submission %d is %+v, %v", id, found, err)
+	}
+	return found[0]
+}
+
+func wantSteps(t *testing.T, s *Store, want ...job.ID) {
+	t.Helper()
+	steps, err := s.Steps(t.Context(), 1, 0, 0)
 	var got []job.ID
-	for _, c := range contenders {
+	for _, c := range steps {
 		got = append(got, c.Submission)
 	}
 	if slices.Sort(got); err != nil || !slices.Equal(got, want) {
-		t.Errorf("the contenders are %v, %v; want %v", got, err, want)
+		t.Errorf("the steps are %v, %v; want %v", got, err, want)
 	}
 }
 
-func TestOnlyContendersThatCanMatterAreStored(t *testing.T) {
+func TestOnlyImprovementsAreSteps(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "db"))
 	for _, us := range []float64{300, 100.4, 200, 100.4, 100.2, 100.3} {
 		record(t, s, add(t, s), accepted(us))
 	}
-	wantContenders(t, s, 2, 5)
+	wantSteps(t, s, 1, 2, 5)
 	record(t, s, add(t, s), accepted(90))
-	wantContenders(t, s, 7)
+	wantSteps(t, s, 1, 2, 5, 7)
 }
 
 func TestAVerdictIsNotRecordedWithoutItsKeptTime(t *testing.T) {
@@ -68,8 +77,8 @@ func TestAVerdictIsNotRecordedWithoutItsKeptTime(t *testing.T) {
 	if recorded, err := s.Record(t.Context(), id, r, time.Now()); recorded || err == nil {
 		t.Fatalf("recorded is %t, %v", recorded, err)
 	}
-	if row, err := s.Submission(t.Context(), id); err != nil || row.State != contest.Waiting || row.Result != nil {
-		t.Errorf("the submission is %+v, %v", row, err)
+	if row := stored(t, s, id); row.State != contest.Waiting || row.Result != nil {
+		t.Errorf("the submission is %+v", row)
 	}
-	wantContenders(t, s)
+	wantSteps(t, s)
 }

@@ -1,27 +1,27 @@
 package store
 
 import (
-	_ "embed"
+	"embed"
+	"io/fs"
 	"strings"
 )
 
-var (
-	//go:embed queries/users.sql
-	usersSQL string
-	//go:embed queries/submissions.sql
-	submissionsSQL string
-	//go:embed queries/pending.sql
-	pendingSQL string
-	//go:embed queries/results.sql
-	resultsSQL string
-	//go:embed queries/contenders.sql
-	contendersSQL string
-	//go:embed queries/challenges.sql
-	challengesSQL string
+//go:embed queries
+var queries embed.FS
 
-	// statements holds each statement under the name of the "-- name:" line above it.
-	statements = byName(usersSQL + submissionsSQL + pendingSQL + resultsSQL + contendersSQL + challengesSQL)
-)
+// statements holds each statement under the name of the "-- name:" line above it.
+var statements = byName(allQueries())
+
+func allQueries() string {
+	var all []byte
+	// Reading what is embedded cannot fail.
+	files, _ := fs.Glob(queries, "queries/*.sql")
+	for _, file := range files {
+		text, _ := queries.ReadFile(file)
+		all = append(all, text...)
+	}
+	return string(all)
+}
 
 func byName(text string) map[string]string {
 	found := map[string]string{}

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
@@ -33,7 +34,14 @@ type Store struct {
 	// writers queue in Go and never meet a busy database; readers go beside them.
 	writer *sqlx.DB
 	reader *sqlx.DB
+	reads
 }
+
+// reads are the queries that run both inside a transaction and beside one.
+type reads struct{ db sqlx.ExtContext }
+
+// tx implements contest.Tx.
+type tx struct{ reads }
 
 // Open opens the database in file, making it or bringing its schema up to date as needed.
 func Open(ctx context.Context, file string) (*Store, error) {
@@ -47,7 +55,7 @@ func Open(ctx context.Context, file string) (*Store, error) {
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, fmt.Errorf("opening the database %s: %w", file, err)
 	}
-	s := &Store{writer: writer, reader: reader}
+	s := &Store{writer: writer, reader: reader, reads: reads{reader}}
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the database %s: %w", file, err), s.Close())
 	}
@@ -88,25 +96,32 @@ func (s *Store) migrate(ctx context.Context) error {
 
 // Check implements contest.Store.
 func (s *Store) Check(ctx context.Context) error {
-	_, err := s.Ahead(ctx, 0)
+	_, err := s.Revision(ctx)
 	return err
 }
 
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
+// Transact implements contest.Store.
+func (s *Store) Transact(ctx context.Context, work func(contest.Tx) error) error {
+	return s.write(ctx, func(t tx) error { return work(t) })
+}
+
 // write runs work in a transaction, which an error rolls back.
-func (s *Store) write(ctx context.Context, work func(*sqlx.Tx) error) error {
-	tx, err := s.writer.BeginTxx(ctx, nil)
+func (s *Store) write(ctx context.Context, work func(tx) error) error {
+	t, err := s.writer.BeginTxx(ctx, nil)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback() //nolint:errcheck // It fails only after a commit, or with a connection that is then dropped.
-	if err := work(tx); err != nil {
+	defer t.Rollback() //nolint:errcheck // It fails only after a commit, or with a connection that is then dropped.
+	if err := work(tx{reads{t}}); err != nil {
 		return err
 	}
-	return tx.Commit()
+	return t.Commit()
 }
+
+func moment(microseconds int64) time.Time { return time.UnixMicro(microseconds).UTC() }
 
 // get returns the one row of the named query, or contest.ErrNotFound.
 func get[Row any](ctx context.Context, db sqlx.QueryerContext, name string, args ...any) (Row, error) {
@@ -134,14 +149,24 @@ func list[Row any](ctx context.Context, db sqlx.QueryerContext, name string, arg
 	return rows, named(name, err)
 }
 
-// change runs the named statement and reports whether it touched a row.
-func change(ctx context.Context, db sqlx.ExecerContext, name string, args ...any) (bool, error) {
+// listOf is list for rows that stand for values of another type.
+func listOf[Row interface{ value() V }, V any](ctx context.Context, db sqlx.QueryerContext, name string, args ...any) ([]V, error) {
+	rows, err := list[Row](ctx, db, name, args...)
+	values := make([]V, len(rows))
+	for i, row := range rows {
+		values[i] = row.value()
+	}
+	return values, err
+}
+
+// change runs the named statement and returns how many rows it touched.
+func change(ctx context.Context, db sqlx.ExecerContext, name string, args ...any) (int, error) {
 	result, err := db.ExecContext(ctx, statements[name], args...)
 	if err != nil {
-		return false, named(name, err)
+		return 0, named(name, err)
 	}
 	rows, err := result.RowsAffected()
-	return rows > 0, named(name, err)
+	return int(rows), named(name, err)
 }
 
 func exec(ctx context.Context, db sqlx.ExecerContext, name string, args ...any) error {

@@ -54,9 +54,9 @@ func TestRowsOutliveTheProcessInAFileOfAnyName(t *testing.T) {
 
 	s = open(t, file)
 	e, err1 := s.Entry(t.Context(), receipt.ID)
-	row, err2 := s.Submission(t.Context(), receipt.ID)
-	replies, err3 := s.Replies(t.Context(), "test")
-	if err := errors.Join(err1, err2, err3); err != nil {
+	row := stored(t, s, receipt.ID)
+	replies, err2 := s.Replies(t.Context(), "test")
+	if err := errors.Join(err1, err2); err != nil {
 		t.Fatal(err)
 	}
 	if e.Source != submission.Entry.Source || e.Options.TransposeA == nil || row.UserName != submission.From.Name {
@@ -73,8 +73,8 @@ func TestARefusalLeavesNothingBehind(t *testing.T) {
 	if _, err := s.Add(t.Context(), submission, func(contest.Usage) error { return refusal }); !errors.Is(err, refusal) {
 		t.Fatalf("got %v", err)
 	}
-	if user, err := s.User(t.Context(), submission.From); !errors.Is(err, contest.ErrNotFound) {
-		t.Errorf("found user %d, %v", user, err)
+	if user, err := s.Account(t.Context(), submission.From); !errors.Is(err, contest.ErrNotFound) {
+		t.Errorf("found user %v, %v", user, err)
 	}
 }
 
@@ -127,17 +127,18 @@ func TestAFileThatIsNoDatabaseIsNamedAndKept(t *testing.T) {
 func TestNoQueryScansATableThatGrows(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "db"))
 	scan := regexp.MustCompile(`^SCAN |AUTOMATIC`)
+	// These hold only what waits, or what organisers make one by one; and a partial index holds only what is asked for.
+	bounded := regexp.MustCompile(`^SCAN (pending|rejudges|owed|challenges|rounds|boards|acts|users USING .*INDEX (verified|banned)_users)\b`)
 	for name, statement := range statements {
 		var steps []struct {
 			ID, Parent, Notused int
 			Detail              string
 		}
-		if err := s.writer.Select(&steps, probes["explain"]+" "+statement, make([]any, 15)...); err != nil {
+		if err := s.writer.Select(&steps, probes["explain"]+" "+statement, make([]any, 20)...); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 		for _, step := range steps {
-			// pending holds only what waits, and challenges is read once.
-			if scan.MatchString(step.Detail) && !strings.HasPrefix(step.Detail, "SCAN pending") && name != "challenges" {
+			if scan.MatchString(step.Detail) && !bounded.MatchString(step.Detail) {
 				t.Errorf("%s: %s", name, step.Detail)
 			}
 		}

@@ -19,24 +19,24 @@ func (s *Store) Add(ctx context.Context, n contest.NewSubmission, admit func(con
 		return contest.Receipt{}, err
 	}
 	var receipt contest.Receipt
-	err = s.write(ctx, func(tx *sqlx.Tx) error {
-		user, err := claimUser(ctx, tx, n.From, n.Received)
+	err = s.write(ctx, func(t tx) error {
+		user, err := t.Claim(ctx, n.From, n.Received)
 		if err != nil {
 			return err
 		}
-		receipt.ID, err = get[job.ID](ctx, tx, "findRequest", user, n.From.Provider, n.Key)
+		receipt.ID, err = get[job.ID](ctx, t.db, "findRequest", user.ID, n.From.Provider, n.Key)
 		if !errors.Is(err, contest.ErrNotFound) {
 			receipt.Duplicate = true
 			return err
 		}
-		used, err := usage(ctx, tx, user, n.Since)
+		used, err := t.usage(ctx, user.ID, n.Since)
 		if err != nil {
 			return err
 		}
 		if err := admit(used); err != nil {
 			return err
 		}
-		receipt.ID, err = insert(ctx, tx, user, n, string(entryJSON))
+		receipt.ID, err = t.insert(ctx, user.ID, n, string(entryJSON))
 		return err
 	})
 	if err != nil {
@@ -45,21 +45,21 @@ func (s *Store) Add(ctx context.Context, n contest.NewSubmission, admit func(con
 	return receipt, nil
 }
 
-func insert(ctx context.Context, tx *sqlx.Tx, user contest.UserID, n contest.NewSubmission, entryJSON string) (job.ID, error) {
-	id, err := get[job.ID](ctx, tx, "addSubmission",
-		user, n.From.Provider, n.Key, n.Entry.Options.Challenge, n.Entry.File, n.Received.UnixMicro())
+func (t tx) insert(ctx context.Context, user contest.UserID, n contest.NewSubmission, entryJSON string) (job.ID, error) {
+	id, err := get[job.ID](ctx, t.db, "addSubmission",
+		user, n.From.Provider, n.Key, n.Entry.Options.Challenge, n.Entry.File, n.Received.UnixMicro(), n.Test)
 	if err != nil {
 		return 0, err
 	}
-	if err := exec(ctx, tx, "addEntry", id, entryJSON); err != nil {
+	if err := exec(ctx, t.db, "addEntry", id, entryJSON); err != nil {
 		return 0, err
 	}
 	if n.ReplyTo != "" {
-		if err := exec(ctx, tx, "addReply", id, n.From.Provider, n.ReplyTo); err != nil {
+		if err := exec(ctx, t.db, "addReply", id, n.From.Provider, n.ReplyTo); err != nil {
 			return 0, err
 		}
 	}
-	return id, exec(ctx, tx, "addPending", id, user)
+	return id, exec(ctx, t.db, "addPending", id, user)
 }
 
 // Entry implements contest.Store.
@@ -67,23 +67,34 @@ func (s *Store) Entry(ctx context.Context, id job.ID) (entry.Entry, error) {
 	return getJSON[entry.Entry](ctx, s.reader, "entry", id)
 }
 
-// Submission implements contest.Store.
-func (s *Store) Submission(ctx context.Context, id job.ID) (contest.Submission, error) {
-	row, err := get[summary](ctx, s.reader, "submission", id)
-	return row.submission(), err
-}
-
-// Submissions implements contest.Store.
-func (s *Store) Submissions(ctx context.Context, user contest.UserID, challenge string, offset, limit int) ([]contest.Submission, error) {
-	rows, err := list[summary](ctx, s.reader, "submissions", user, challenge, offset, limit)
-	submissions := make([]contest.Submission, len(rows))
-	for i, row := range rows {
-		submissions[i] = row.submission()
+func (r reads) Submissions(ctx context.Context, ids ...job.ID) ([]contest.Submission, error) {
+	if len(ids) == 0 {
+		return nil, nil
 	}
-	return submissions, err
+	var rows []result
+	query, args, err := sqlx.In(statements["submissions"], ids)
+	if err == nil {
+		err = sqlx.SelectContext(ctx, r.db, &rows, r.db.Rebind(query), args...)
+	}
+	found := map[job.ID]contest.Submission{}
+	for _, row := range rows {
+		found[row.ID] = row.after(found[row.ID].Results)
+	}
+	var submissions []contest.Submission
+	for _, id := range ids {
+		if s, ok := found[id]; ok {
+			submissions = append(submissions, s)
+		}
+	}
+	return submissions, named("submissions", err)
 }
 
-// CountSubmissions implements contest.Store.
-func (s *Store) CountSubmissions(ctx context.Context, user contest.UserID, challenge string) (int, error) {
-	return get[int](ctx, s.reader, "countSubmissions", user, challenge)
+// History implements contest.Store.
+func (s *Store) History(ctx context.Context, user contest.UserID, challenge string, offset, limit int) ([]job.ID, error) {
+	return list[job.ID](ctx, s.reader, "history", user, challenge, offset, limit)
+}
+
+// CountHistory implements contest.Store.
+func (s *Store) CountHistory(ctx context.Context, user contest.UserID, challenge string) (int, error) {
+	return get[int](ctx, s.reader, "countHistory", user, challenge)
 }

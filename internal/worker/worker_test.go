@@ -51,7 +51,7 @@ func settled(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	s, err := c.Follow(ctx, id, 0, func(contest.Status) {})
+	s, err := c.Follow(ctx, contesttest.Organiser, id, 0, func(contest.Status) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -166,7 +166,7 @@ func TestAStopGivesTheJobBackWithNoVerdict(t *testing.T) {
 	if got := c.Take().Job().Submission; got != id {
 		t.Fatalf("took %d, want %d", got, id)
 	}
-	if s, err := c.Status(t.Context(), id); err != nil || s.State != contest.Waiting || s.Failures != 0 {
+	if s, err := c.Status(t.Context(), contesttest.Organiser, id); err != nil || s.State != contest.Waiting || s.Failures != 0 {
 		t.Errorf("the status is %+v, %v", s, err)
 	}
 }

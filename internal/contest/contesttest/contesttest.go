@@ -39,7 +39,8 @@ type Competition struct {
 	Config contest.Config
 	Queue  *queue.Queue
 	// Log holds that of all runs.
-	Log *Log
+	Log   *Log
+	Clock *Clock
 
 	t    testing.TB
 	dir  string
@@ -53,12 +54,14 @@ type Competition struct {
 func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 	t.Helper()
 	catalog, err := challenge.Load(challenges.Files)
-	log := &Log{}
-	c := &Competition{Log: log, t: t, dir: t.TempDir(), stop: func() {}, Config: contest.Config{
+	log, clock := &Log{}, &Clock{}
+	c := &Competition{Log: log, Clock: clock, t: t, dir: t.TempDir(), stop: func() {}, Config: contest.Config{
 		Catalog: catalog,
 		Device:  GPU,
 		Limits:  contest.Limits{SourceBytes: entry.DefaultMaxBytes, Waiting: 1000, PerMinute: 1000},
 		Retry:   contest.Retry{FirstPause: time.Millisecond, Tries: 3},
+		Tick:    5 * time.Millisecond,
+		Now:     clock.Now,
 		Log:     slog.New(slog.NewTextHandler(log, nil)),
 	}}
 	c.check(err)
@@ -74,7 +77,7 @@ func (c *Competition) Restart(changes ...func(*contest.Config)) {
 	for _, change := range changes {
 		change(&c.Config)
 	}
-	db, err := store.Open(c.t.Context(), filepath.Join(c.dir, "warpcup.db"))
+	db, err := store.Open(c.t.Context(), c.Database())
 	c.check(err)
 	c.Queue, err = queue.Open(c.t.Context(), queue.Config{Dir: c.dir})
 	c.check(err)
@@ -86,6 +89,8 @@ func (c *Competition) Restart(changes ...func(*contest.Config)) {
 	var tasks sync.WaitGroup
 	c.start = func(task func(context.Context)) { tasks.Go(func() { task(ctx) }) }
 	c.start(c.Dispatch)
+	c.start(c.Watch)
+	c.start(c.HoldFinals)
 	if c.rejudging {
 		c.start(c.Rejudge)
 	}
@@ -103,6 +108,12 @@ func (c *Competition) StartRejudging() {
 	c.start(c.Rejudge)
 }
 
+// StartHouse lets the house kernels come as jobs, one at a time and matmul's first, in this run.
+func (c *Competition) StartHouse() { c.start(c.JudgeHouse) }
+
+// Database returns the file, which is warpcup.db in a folder of its own.
+func (c *Competition) Database() string { return filepath.Join(c.dir, "warpcup.db") }
+
 // ChangeMatmul puts another version in the place of the built-in one.
 func (c *Competition) ChangeMatmul(version string) {
 	c.t.Helper()
@@ -114,9 +125,9 @@ func (c *Competition) ChangeMatmul(version string) {
 // Stop closes the database and the queue under the contest, so that its methods fail.
 func (c *Competition) Stop() { c.stop() }
 
-// Identity is a user of a front end that only tests have.
+// Identity is a user of a front end that only tests have. Like Discord's, it is shown unverified users too.
 func Identity(name string) contest.Identity {
-	return contest.Identity{Provider: "test", Subject: name, Name: name}
+	return contest.Identity{Provider: "test", Subject: name, Name: name, Member: true}
 }
 
 // Request is a new request that passes intake.

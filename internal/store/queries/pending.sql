@@ -5,7 +5,7 @@ INSERT INTO pending (submission_id, user_id) VALUES ($1, $2);
 DELETE FROM pending WHERE submission_id = $1;
 
 -- name: ahead
-SELECT count(*) FROM pending WHERE submission_id < $1 AND failures = 0;
+SELECT user_id, count(*) AS count FROM pending WHERE submission_id < $1 AND failures = 0 GROUP BY user_id;
 
 -- name: fail
 UPDATE pending SET failures = failures + 1, set_aside = failures + 1 >= $2
@@ -15,11 +15,11 @@ RETURNING failures;
 -- name: reopen
 UPDATE pending SET failures = 0, set_aside = FALSE RETURNING submission_id;
 
--- name: addReply
-INSERT INTO replies (submission_id, provider, reply_to) VALUES ($1, $2, $3);
-
--- name: replies
-SELECT submission_id AS submission, reply_to AS "to" FROM replies WHERE provider = $1 ORDER BY submission_id;
-
--- name: deleteReply
-DELETE FROM replies WHERE submission_id = $1;
+-- name: unsettled
+SELECT count(*)
+FROM (SELECT submission_id FROM pending UNION ALL SELECT submission_id FROM rejudges) AS owed
+WHERE EXISTS (
+    SELECT 1 FROM submissions s
+    JOIN spans ON spans.round_id = $1 AND spans.challenge = s.challenge AND from_at <= s.received_at AND until_at > s.received_at
+    WHERE s.id = owed.submission_id AND NOT s.test AND s.disqualified = ''
+);

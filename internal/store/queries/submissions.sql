@@ -2,8 +2,8 @@
 SELECT id FROM submissions WHERE user_id = $1 AND provider = $2 AND request_key = $3;
 
 -- name: addSubmission
-INSERT INTO submissions (user_id, provider, request_key, challenge, file, received_at)
-VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO submissions (user_id, provider, request_key, challenge, file, received_at, test)
+VALUES ($1, $2, $3, $4, $5, $6, $7)
 RETURNING id;
 
 -- name: addEntry
@@ -12,17 +12,11 @@ INSERT INTO entries (submission_id, entry_json) VALUES ($1, $2);
 -- name: entry
 SELECT entry_json FROM entries WHERE submission_id = $1;
 
--- name: submission
-SELECT * FROM summaries WHERE id = $1;
-
 -- name: submissions
-SELECT * FROM summaries
-WHERE id IN (
-    SELECT id FROM submissions
-    WHERE user_id = $1 AND $2 IN ('', challenge)
-    ORDER BY id DESC LIMIT $4 OFFSET $3
-)
-ORDER BY id DESC;
+SELECT * FROM results WHERE id IN (?) ORDER BY attempt_id;
 
--- name: countSubmissions
+-- name: history
+SELECT id FROM submissions WHERE user_id = $1 AND $2 IN ('', challenge) ORDER BY id DESC LIMIT $4 OFFSET $3;
+
+-- name: countHistory
 SELECT count(*) FROM submissions WHERE user_id = $1 AND $2 IN ('', challenge);

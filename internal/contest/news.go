@@ -1,0 +1,125 @@
+package contest
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+)
+
+// bell wakes all who listen, by closing a channel.
+type bell struct {
+	mu   sync.Mutex
+	next chan struct{}
+}
+
+func (b *bell) listen() <-chan struct{} {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.next == nil {
+		b.next = make(chan struct{})
+	}
+	return b.next
+}
+
+func (b *bell) ring() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.next != nil {
+		close(b.next)
+		b.next = nil
+	}
+}
+
+// Changed returns a channel that is closed at the next change to a board, a round, a setting or
+// the announcements. Take it before reading what it is to keep current. It may wake for nothing.
+func (c *Contest) Changed() <-chan struct{} { return c.news.listen() }
+
+// moment is what of a round changes with the clock.
+type moment struct {
+	phase  Phase
+	frozen bool
+}
+
+// watched is what Watch saw last.
+type watched struct {
+	revision int64
+	rounds   map[RoundID]moment
+}
+
+// Watch notices what the clock and other processes change, until ctx ends.
+func (c *Contest) Watch(ctx context.Context) {
+	var last watched
+	c.everyTick(ctx, "the rounds could not be looked at", func() error {
+		r, err := c.presentRules(ctx)
+		if err != nil {
+			return err
+		}
+		now, seen := c.cfg.Now(), watched{r.revision, map[RoundID]moment{}}
+		for _, round := range r.rounds {
+			seen.rounds[round.ID] = moment{round.phaseAt(now), round.frozenAt(now)}
+			if was := last.rounds[round.ID]; was != seen.rounds[round.ID] {
+				if err := c.noteMoment(ctx, round, seen.rounds[round.ID]); err != nil {
+					return err
+				}
+			}
+		}
+		if seen.revision != last.revision {
+			if err := c.noteRejudges(ctx); err != nil {
+				return err
+			}
+		}
+		if seen.revision != last.revision || !maps.Equal(seen.rounds, last.rounds) {
+			c.news.ring()
+		}
+		last = seen
+		return nil
+	})
+}
+
+func (c *Contest) noteMoment(ctx context.Context, r Round, m moment) error {
+	n := Notice{Round: r.ID}
+	switch {
+	case m.phase == Ended && !r.Thawed:
+		n.Kind, n.At = RoundClosed, r.Closes
+	case m.phase == Running && m.frozen:
+		n.Kind, n.At = RoundFrozen, r.Freezes
+	case m.phase == Running:
+		n.Kind, n.At = RoundOpened, r.Opens
+	default:
+		return nil
+	}
+	n.Key = fmt.Sprintf("%s %d %d", n.Kind, r.ID, n.At.Unix())
+	return c.store.Transact(ctx, func(tx Tx) error { return tx.Announce(ctx, n) })
+}
+
+func (c *Contest) noteRejudges(ctx context.Context) error {
+	for _, name := range c.catalog.Load().open.Names() {
+		ids, err := c.store.Rejudges(ctx, name)
+		if err != nil {
+			return err
+		} else if len(ids) > 0 {
+			c.stale.add(name)
+		}
+	}
+	return nil
+}
+
+// everyTick logs a failure, and then waits longer each time, up to a minute.
+func (c *Contest) everyTick(ctx context.Context, failure string, work func() error) {
+	pause := c.cfg.Tick
+	for {
+		if err := work(); err != nil && ctx.Err() == nil {
+			c.cfg.Log.Error(failure, "error", err)
+			pause = min(2*pause, time.Minute)
+		} else {
+			pause = c.cfg.Tick
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}

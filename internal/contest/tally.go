@@ -1,0 +1,170 @@
+package contest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/stats"
+)
+
+// tallies keep in memory the fronts of the boards that have been read. They follow
+// from the store alone, which each read asks for what has changed since.
+type tallies struct {
+	mu sync.Mutex
+	of map[tallyKey]*tally
+}
+
+type tallyKey struct {
+	board BoardID
+	round RoundID
+}
+
+type tally struct {
+	mu     sync.Mutex
+	stamp  Stamp
+	seen   AttemptID
+	fronts map[UserID]Front
+	// rankings are those of one revision of the rules.
+	revision int64
+	rankings map[sight]*ranking
+}
+
+// sight is the part of a board that a caller is shown.
+type sight struct {
+	unverified bool
+	// frozen is zero, or the time from which entries are left out.
+	frozen time.Time
+}
+
+// ranking is a board in one sight. It is never changed.
+type ranking struct {
+	order  []ranked
+	bestUS float64
+	record Front
+	house  []Step
+}
+
+var emptyRanking = &ranking{}
+
+func (r *ranking) indexOf(user UserID) int {
+	return slices.IndexFunc(r.order, func(r ranked) bool { return r.User == user })
+}
+
+// withTally calls use with a tally that is at least as new as the board.
+func (c *Contest) withTally(ctx context.Context, b Board, round RoundID, use func(*tally)) error {
+	if b.ID == MainBoard {
+		return nil
+	}
+	c.tallies.mu.Lock()
+	key := tallyKey{b.ID, round}
+	if c.tallies.of[key] == nil {
+		c.tallies.of[key] = &tally{}
+	}
+	t := c.tallies.of[key]
+	c.tallies.mu.Unlock()
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.fronts == nil || b.Stamp.Generation > t.stamp.Generation {
+		t.stamp, t.seen, t.fronts, t.rankings = Stamp{Generation: b.Stamp.Generation, Steps: -1}, 0, map[UserID]Front{}, nil
+	}
+	if b.Stamp.Steps > t.stamp.Steps {
+		steps, err := c.store.Steps(ctx, b.ID, round, t.seen)
+		if err != nil {
+			return fmt.Errorf("reading the board of %s: %w", b.Challenge, err)
+		}
+		for _, s := range steps {
+			t.fronts[s.User], t.seen, t.rankings = t.fronts[s.User].With(s), max(t.seen, s.Attempt), nil
+		}
+		t.stamp.Steps = b.Stamp.Steps
+	}
+	use(t)
+	return nil
+}
+
+func (t *tally) ranking(r *rules, s sight) *ranking {
+	if t.rankings == nil || t.revision != r.revision {
+		t.revision, t.rankings = r.revision, map[sight]*ranking{}
+	}
+	if t.rankings[s] == nil {
+		t.rankings[s] = t.rank(r, s)
+	}
+	return t.rankings[s]
+}
+
+func (t *tally) rank(r *rules, s sight) *ranking {
+	found := &ranking{}
+	contenders := make([]Contender, 0, len(t.fronts))
+	for user, front := range t.fronts {
+		if front.best().House != "" {
+			found.house = append(found.house, front.best())
+			continue
+		}
+		if front = front.before(s.frozen); len(front) == 0 || !r.shows(user, s) {
+			continue
+		}
+		for _, step := range front {
+			if found.record = found.record.With(step); step.TimeUS <= stats.BandEdge(front.best().TimeUS) {
+				contenders = append(contenders, step.Contender)
+			}
+		}
+	}
+	if found.order = rank(contenders); len(found.record) > 0 {
+		found.bestUS = found.record.best().TimeUS
+	}
+	slices.SortFunc(found.house, func(a, b Step) int { return fastestFirst(a.Contender, b.Contender) })
+	return found
+}
+
+func (r *rules) shows(user UserID, s sight) bool {
+	if s.unverified {
+		return !r.banned[user]
+	}
+	return r.verified[user]
+}
+
+// scope is a board, and the round to which it is narrowed, or nil.
+type scope struct {
+	board Board
+	round *Round
+}
+
+func (s scope) roundID() RoundID {
+	if s.round == nil {
+		return 0
+	}
+	return s.round.ID
+}
+
+// frozen returns the time since which a challenge's boards stand still, or zero.
+// A round's board heeds its own freeze, and that of all time heeds every round's.
+func (v *view) frozen(challenge string, round *Round) time.Time {
+	for _, r := range v.rules.rounds {
+		if r.frozenAt(v.now) && r.holds(challenge) && (round == nil || round.ID == r.ID) {
+			return r.Freezes
+		}
+	}
+	return time.Time{}
+}
+
+func (v *view) sight(s scope, unfiltered bool) sight {
+	if unfiltered && v.organiser {
+		return sight{unverified: true}
+	}
+	return sight{unverified: v.caller.Member, frozen: v.frozen(s.board.Challenge, s.round)}
+}
+
+// ranking also returns the best of a caller whom it leaves out for being unverified, with the rank 0.
+func (v *view) ranking(ctx context.Context, s scope, seen sight) (found *ranking, unlisted *ranked, err error) {
+	found = emptyRanking
+	err = v.withTally(ctx, s.board, s.roundID(), func(t *tally) {
+		found = t.ranking(v.rules, seen)
+		if own := t.fronts[v.account.ID].before(seen.frozen); len(own) > 0 && !v.rules.shows(v.account.ID, seen) && !v.account.Banned {
+			unlisted = &ranked{Contender: own.best().Contender}
+		}
+	})
+	return found, unlisted, err
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/user"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/warpcup/warpcup/challenges"
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/store"
+)
+
+// withCompetition opens the competition that --data names for as long as work runs.
+func withCompetition(cmd *cobra.Command, starts bool, work func(*admin) error) error {
+	data := cmd.Flag("data")
+	a := &admin{caller: contest.Operator(unixUser()), data: data.Value.String(), out: cmd.OutOrStdout(), notes: cmd.ErrOrStderr()}
+	if err := a.findDatabase(starts && data.Changed); err != nil {
+		return err
+	}
+	catalog, err := challenge.Load(challenges.Files)
+	if err != nil {
+		return err
+	}
+	db, err := store.Open(cmd.Context(), a.database())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	cfg := contest.Config{Catalog: catalog, Log: slog.New(slog.NewTextHandler(a.notes, nil))}
+	if a.Contest, err = contest.Attach(cmd.Context(), cfg, db); err != nil {
+		return err
+	}
+	return work(a)
+}
+
+func (a *admin) database() string { return filepath.Join(a.data, databaseFile) }
+
+// findDatabase keeps a mistyped folder from becoming a second, empty competition.
+func (a *admin) findDatabase(mayStart bool) error {
+	if a.data == "" {
+		return errors.New("--data is empty; give it the folder that holds the competition")
+	}
+	file, err := os.OpenFile(a.database(), os.O_RDWR, 0)
+	switch {
+	case err == nil:
+		return file.Close()
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%w; run this as the user who runs the server", err)
+	case !errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%w; give --data the folder that holds the competition", err)
+	case !mayStart:
+		return fmt.Errorf("there is no competition in %s; give --data the server's folder, or start one with warpcup serve", a.data)
+	}
+	if err := a.startDatabase(); err != nil {
+		return fmt.Errorf("starting a competition: %w; give --data a folder that you can write to", err)
+	}
+	return nil
+}
+
+// startDatabase makes the only file that needs an owner chosen: under root, SQLite gives its side files the database's.
+func (a *admin) startDatabase() error {
+	if err := os.MkdirAll(a.data, 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(a.database(), os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	a.note("There was no competition in %s, so a new one is started there.", a.data)
+	return errors.Join(giveToOwnerOf(a.data, file), file.Close())
+}
+
+// unixUser names the caller for the audit log.
+func unixUser() string {
+	name := fmt.Sprint("uid ", os.Getuid())
+	if u, err := user.Current(); err == nil {
+		name = u.Username
+	}
+	if through := os.Getenv("SUDO_USER"); through != "" && through != name {
+		return fmt.Sprintf("%s (sudo by %s)", name, through)
+	}
+	return name
+}

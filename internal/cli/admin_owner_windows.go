@@ -1,0 +1,6 @@
+package cli
+
+import "os"
+
+// giveToOwnerOf has nothing to do where a new file takes its folder's permissions.
+func giveToOwnerOf(string, *os.File) error { return nil }

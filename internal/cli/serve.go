@@ -104,6 +104,9 @@ func (s *server) run(ctx context.Context) error {
 		return err
 	}
 	s.startJudging(ctx, open)
+	if err := s.serveRegister(ctx, s.registerDir); err != nil {
+		return err
+	}
 	if err := s.startBot(ctx); err != nil {
 		return err
 	}

@@ -122,7 +122,7 @@ func (c *Contest) FindUser(ctx context.Context, caller Identity, text string, ma
 	}
 	err = c.store.Transact(ctx, func(tx Tx) error {
 		a, err = c.findUser(ctx, tx, strings.TrimSpace(text))
-		if _, missing := errors.AsType[Missing](err); missing && mayCreate {
+		if _, missing := errors.AsType[Missing](err); missing && mayCreate && !strings.Contains(text, "#") {
 			a, err = c.addLocalUser(ctx, tx, text)
 		}
 		return err

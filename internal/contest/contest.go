@@ -91,7 +91,10 @@ func Open(ctx context.Context, cfg Config, store Store, queue Queue) (*Contest, 
 		cfg.Log.Info("submissions from the last run wait again", "count", len(waiting))
 	}
 	names := c.catalog.Load().open.Names()
-	c.queue, c.backlog, c.stale = queue, newBacklog(waiting), newBacklog(names)
+	c.queue, c.backlog, c.stale = queue, newBacklog[job.ID](nil), newBacklog(names)
+	for _, p := range waiting {
+		c.lineUp(p)
+	}
 	// The default challenge's board is the one that a new organiser looks at first.
 	c.unhoused = newBacklog(append([]string{challenge.Default}, names...))
 	if err := c.noteStart(ctx); err != nil {

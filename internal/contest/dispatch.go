@@ -11,14 +11,22 @@ import (
 // ctx ends. Those of the last run and new ones take this one way.
 func (c *Contest) Dispatch(ctx context.Context) {
 	c.backlog.serve(ctx, func(id job.ID) {
-		s, err := c.submission(ctx, id)
-		if err == nil && c.turns.admit(s.User, id) {
-			err = c.enqueue(ctx, id)
-		}
-		if err != nil && ctx.Err() == nil {
+		if err := c.enqueue(ctx, id); err != nil && ctx.Err() == nil {
 			c.postpone(ctx, id, err)
 		}
 	})
+}
+
+// Pending is a submission that has no verdict, and its author.
+type Pending struct {
+	ID   job.ID
+	User UserID
+}
+
+func (c *Contest) lineUp(p Pending) {
+	if c.turns.admit(p.User, p.ID) {
+		c.backlog.add(p.ID)
+	}
 }
 
 // Taken notes that a worker has taken a job, which makes room for its user's next.

@@ -25,9 +25,6 @@ type userLine struct {
 func (t *turns) admit(user UserID, id job.ID) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if _, ok := t.queued[id]; ok {
-		return true
-	}
 	if t.lines[user] == nil {
 		t.lines[user] = &userLine{}
 	}

@@ -30,7 +30,8 @@ type Request struct {
 
 // Receipt says that a submission is durable.
 type Receipt struct {
-	ID job.ID
+	ID   job.ID
+	User UserID
 	// Duplicate says that an earlier request with the same key made it.
 	Duplicate bool
 }
@@ -86,7 +87,7 @@ func (c *Contest) add(ctx context.Context, s NewSubmission, admit func(Usage) er
 	receipt, err := c.store.Add(context.WithoutCancel(ctx), s, admit)
 	if err == nil && !receipt.Duplicate {
 		c.cfg.Log.Info("submission received", "submission", receipt.ID, "challenge", s.Entry.Options.Challenge, "language", s.Entry.Language)
-		c.backlog.add(receipt.ID)
+		c.lineUp(Pending{receipt.ID, receipt.User})
 	}
 	return receipt, err
 }

@@ -117,7 +117,7 @@ type Intake interface {
 	// Fail counts a failure of ours, and returns the count; 0 if the submission does not wait.
 	Fail(ctx context.Context, id job.ID, setAsideAt int) (int, error)
 	// Reopen forgets all failures, and returns the submissions with no verdict, oldest first.
-	Reopen(context.Context) ([]job.ID, error)
+	Reopen(context.Context) ([]Pending, error)
 }
 
 // Results keeps attempts, and the boards that follow from them. An attempt

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -37,8 +38,8 @@ func (s *Store) Fail(ctx context.Context, id job.ID, setAsideAt int) (int, error
 }
 
 // Reopen implements contest.Store.
-func (s *Store) Reopen(ctx context.Context) ([]job.ID, error) {
-	ids, err := list[job.ID](ctx, s.writer, "reopen")
-	slices.Sort(ids)
-	return ids, err
+func (s *Store) Reopen(ctx context.Context) ([]contest.Pending, error) {
+	all, err := list[contest.Pending](ctx, s.writer, "reopen")
+	slices.SortFunc(all, func(a, b contest.Pending) int { return cmp.Compare(a.ID, b.ID) })
+	return all, err
 }

@@ -24,6 +24,7 @@ func (s *Store) Add(ctx context.Context, n contest.NewSubmission, admit func(con
 		if err != nil {
 			return err
 		}
+		receipt.User = user.ID
 		receipt.ID, err = get[job.ID](ctx, t.db, "findRequest", user.ID, n.From.Provider, n.Key)
 		if !errors.Is(err, contest.ErrNotFound) {
 			receipt.Duplicate = true

@@ -13,7 +13,7 @@ WHERE submission_id = $1
 RETURNING failures;
 
 -- name: reopen
-UPDATE pending SET failures = 0, set_aside = FALSE RETURNING submission_id;
+UPDATE pending SET failures = 0, set_aside = FALSE RETURNING submission_id AS id, user_id AS "user";
 
 -- name: unsettled
 SELECT count(*)

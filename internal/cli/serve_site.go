@@ -18,7 +18,9 @@ const (
 )
 
 func (s *server) handler() http.Handler {
-	return web.New(s.contest, s.log)
+	return web.New(s.contest, web.Config{
+		PublicURL: s.publicURL, OAuthClientID: s.ClientID, OAuthClientSecret: s.ClientSecret, DiscordAPIURL: s.APIURL, Log: s.log,
+	})
 }
 
 // serveSite prints the last line of the start, and returns when it is time to stop.

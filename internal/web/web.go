@@ -1,62 +1,91 @@
-// Package web is the competition's site: pages rendered on the server, with no
-// script and nothing loaded from elsewhere.
+// Package web is the competition's site. Its pages are rendered on the server and
+// load nothing from elsewhere; scripts only add to what works without them.
+//
+// routes.go lists every address. A page is a function from a visit to a template
+// and its data, and the same function feeds the page's live part and its static copy.
+// What a caller may see or do is for package contest to say.
 package web
 
 import (
-	"context"
-	"embed"
-	"fmt"
 	"html/template"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
-//go:embed templates static
-var files embed.FS
+const securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"base-uri 'none'; form-action 'self'"
 
-const securityPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
-// Contest is what the site needs of a competition.
-type Contest interface {
-	Check(context.Context) error
-	Overview(ctx context.Context, caller contest.Identity, page contest.Page, rows int) (contest.Overview, error)
-	Standings(context.Context, contest.StandingsQuery) (contest.Standings, error)
+// Config is how the site is reached, and how it reaches Discord.
+type Config struct {
+	// PublicURL is the site's address, with no path. With "" it is taken from each request.
+	PublicURL string
+	// OAuthClientID and OAuthClientSecret are the Discord application's. Without both, people sign in by links alone.
+	OAuthClientID, OAuthClientSecret string
+	// DiscordAPIURL is "" for Discord's own.
+	DiscordAPIURL string
+	Log           *slog.Logger
 }
 
 type site struct {
-	contest Contest
-	log     *slog.Logger
-
-	overviewPage, boardPage, errorPage *template.Template
+	contest *contest.Contest
+	cfg     Config
+	// origin is the scheme and host of PublicURL, or "".
+	origin    string
+	assets    assets
+	templates map[string]*template.Template
+	feeds     *feeds
+	// exported is when a static copy was begun, and zero for the served site.
+	exported time.Time
 }
 
-// New returns the site's handler.
-func New(c Contest, log *slog.Logger) http.Handler {
-	s := &site{contest: c, log: log, overviewPage: parse("overview.html"), boardPage: parse("board.html"), errorPage: parse("error.html")}
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", s.overview)
-	mux.HandleFunc("GET /challenges/{name}", s.board)
-	mux.HandleFunc("GET /healthz", s.health)
-	mux.Handle("GET /static/{file}", http.FileServerFS(files))
-	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {
-		s.fail(w, contest.Refusal("there is no page at this address"))
-	})
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", securityPolicy)
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Referrer-Policy", "no-referrer")
-		w.Header().Set("Cache-Control", "no-cache")
-		mux.ServeHTTP(w, r)
-	})
-}
+// New returns the site's handler. A live page's stream ends with its request's context.
+func New(c *contest.Contest, cfg Config) http.Handler { return newSite(c, cfg).handler() }
 
-func (s *site) health(w http.ResponseWriter, r *http.Request) {
-	if err := s.contest.Check(r.Context()); err != nil {
-		s.log.Error("the health check failed", "error", err)
-		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-		return
+func newSite(c *contest.Contest, cfg Config) *site {
+	s := &site{contest: c, cfg: cfg, assets: loadAssets(), feeds: newFeeds()}
+	if public, err := url.Parse(cfg.PublicURL); err == nil && public.Host != "" {
+		s.origin = public.Scheme + "://" + public.Host
 	}
-	fmt.Fprintln(w, "ok")
+	if cfg.Log == nil {
+		s.cfg.Log = slog.New(slog.DiscardHandler)
+	}
+	s.templates = s.parseTemplates()
+	return s
+}
+
+func (s *site) static() bool { return !s.exported.IsZero() }
+
+func (s *site) handler() http.Handler {
+	mux := http.NewServeMux()
+	for _, r := range routes() {
+		if s.static() && r.access != public {
+			continue
+		}
+		var handler http.Handler = s.serve(r)
+		if r.access != watchers {
+			handler = gzhttp.GzipHandler(handler)
+		}
+		mux.Handle(r.pattern, handler)
+	}
+	protection := http.NewCrossOriginProtection()
+	if s.origin != "" {
+		_ = protection.AddTrustedOrigin(s.origin) // it has a scheme, a host and no more
+	}
+	protection.SetDenyHandler(s.serve(route{access: anyone, handle: func(*visit) error {
+		return contest.Forbidden("this form was sent from another site; open it here and send it again")
+	}}))
+	protected := protection.Handler(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", securityPolicy+"; frame-ancestors 'none'")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		// This keeps a link's token out of Referer. With no-referrer, a form's Origin would be null, which plain HTTP cannot check.
+		w.Header().Set("Referrer-Policy", "strict-origin")
+		protected.ServeHTTP(w, r)
+	})
 }

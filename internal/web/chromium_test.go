@@ -1,0 +1,124 @@
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/warpcup/warpcup/internal/contest"
+)
+
+// browser is a tab of a real Chromium. Anything on its console, where breaches of the policy go too, fails the test.
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+	// base is put before paths.
+	base string
+}
+
+func findChromium(t *testing.T) string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatal("chromium is not on PATH")
+	}
+	t.Skip("chromium is not on PATH")
+	return ""
+}
+
+func newBrowser(t *testing.T, base string) *browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1360, 900))
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, stop := chromedp.NewContext(allocator)
+	var listening sync.WaitGroup
+	t.Cleanup(func() {
+		stop()
+		stopAllocator()
+		listening.Wait()
+	})
+	check(t, chromedp.Do(ctx))
+	console := chromedp.Console(ctx)
+	listening.Go(func() {
+		for message, err := range console {
+			// A refused form has a status of its own, which the browser remarks on.
+			if err == nil && !strings.Contains(message.Text, "status of 422") && message.Type != "debug" {
+				t.Errorf("the console says at %s: %s", message.URL, message.Text)
+			}
+		}
+	})
+	return &browser{t, ctx, base}
+}
+
+func run[T any](b *browser, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
+	check(b.t, err)
+	return result
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	run(b, chromedp.Steps(steps...))
+}
+
+func (b *browser) open(format string, args ...any) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(b.base + fmt.Sprintf(format, args...)))
+}
+
+// leave does steps that lead to another page, and waits for it.
+func (b *browser) leave(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	_, err := chromedp.RunResponse(ctx, steps...)
+	check(b.t, err)
+}
+
+func click(selector string) chromedp.Action[chromedp.Void] {
+	return chromedp.Click(chromedp.CSS(selector))
+}
+
+func fill(selector, text string) chromedp.Action[chromedp.Void] {
+	return chromedp.SetValue(chromedp.CSS(selector), text)
+}
+
+// await waits for an expression to be true, also across a reload.
+func (b *browser) await(expression string) {
+	b.t.Helper()
+	eventually(b.t, expression, func() bool {
+		holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("document.readyState === 'complete' && Boolean("+expression+")"))
+		return holds
+	})
+}
+
+func (b *browser) awaitText(selector, text string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("document.querySelector(%q).innerText.includes(%q)", selector, text))
+}
+
+func (b *browser) signIn(s *site, who contest.Identity) {
+	b.t.Helper()
+	b.open("/login/%s", s.Token(who, contest.Link))
+	b.leave(click("main button"))
+}
+
+func (b *browser) prefer(scheme string) {
+	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}},
+	}))
+}

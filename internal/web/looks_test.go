@@ -1,0 +1,97 @@
+package web_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/contest/contesttest"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/web"
+)
+
+// inspect looks at the open page in light, in dark and on a phone. With WARPCUP_SCREENSHOTS=DIR it saves pictures.
+func (b *browser) inspect(name string) {
+	b.t.Helper()
+	faults := string(must(os.ReadFile("testdata/faults.js")))
+	for _, look := range []struct {
+		name, scheme  string
+		width, height int64
+	}{{"light", "light", 1360, 900}, {"dark", "dark", 1360, 900}, {"phone", "dark", 390, 844}} {
+		b.prefer(look.scheme)
+		b.do(chromedp.EmulateViewport(look.width, look.height))
+		for _, fault := range run(b, chromedp.Evaluate[[]string](faults)) {
+			b.t.Errorf("%s, %s: %s", name, look.name, fault)
+		}
+		if dir := os.Getenv("WARPCUP_SCREENSHOTS"); dir != "" {
+			check(b.t, os.MkdirAll(dir, 0o755))
+			check(b.t, os.WriteFile(filepath.Join(dir, name+"-"+look.name+".png"), run(b, chromedp.FullScreenshot(100)), 0o644))
+		}
+	}
+}
+
+func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
+	t.Parallel()
+	b := newBrowser(t, "")
+	s := newSeason(t)
+	look := func(name, format string, args ...any) {
+		t.Helper()
+		b.open(format, args...)
+		b.inspect(name)
+	}
+	b.base = s.server.URL
+	look("home", "/")
+	look("modelled", "/challenges/matmul?board=1")
+	look("standings", "/standings")
+	look("rounds", "/rounds")
+	look("round", "/rounds/spring")
+	look("winners", "/rounds/autumn")
+	look("user", "/users/%d", s.User(s.users[0]).ID)
+	look("login", "/login")
+	look("join", "%s", must(s.Invite(t.Context(), s.chair, "club meeting", 40)).Path())
+
+	b.signIn(s.site, s.users[0])
+	look("challenge", "/challenges/matmul")
+	look("submit", "/submit?challenge=matmul")
+	look("accepted", "/submissions/%d", s.accepted)
+	look("wrong", "/submissions/%d", s.wrong)
+	look("uncompiled", "/submissions/%d", s.uncompiled)
+	b.open("/submissions/%d", s.Enter(s.users[0]))
+	s.Take().Progress(report.Progress{Stage: report.Running, Done: 2, Total: 5})
+	b.awaitText("main", "40 %")
+	b.inspect("progress")
+	look("entries", "/submissions")
+	b.open("/account")
+	b.leave(fill("[name=label]", "laptop"), click("[action='/account/tokens'] button"))
+	b.inspect("account")
+
+	b.signIn(s.site, s.chair)
+	look("organiser", "/organiser")
+	look("invitations", "/organiser/invitations")
+	look("round-form", "/organiser/rounds/spring/edit")
+	look("review", "/organiser/rounds/winter")
+	look("finalist", "/organiser/rounds/winter/finalists/%d", s.finalist)
+	look("users", "/organiser/users")
+	look("manage-user", "/organiser/users/%d", s.User(s.users[0]).ID)
+	look("audit", "/organiser/audit")
+}
+
+func TestANewSiteWithLongNamesAndModelledTimesFitsAPhone(t *testing.T) {
+	t.Parallel()
+	b := newBrowser(t, "")
+	s := serve(t, contesttest.Start(t, on(contesttest.CPU)), web.Config{})
+	b.base = s.server.URL
+	long := s.verified(fmt.Sprintf("%0*d", contest.MaxNameLength, 1))
+	id := s.Score(long, 123456)
+	b.signIn(s, long)
+	for name, path := range map[string]string{"home": "/", "board": "/challenges/matmul", "report": fmt.Sprint("/submissions/", id)} {
+		b.open("%s", path)
+		b.inspect("new-" + name)
+	}
+	b.signIn(s, s.organiser())
+	b.inspect("new-organiser")
+}

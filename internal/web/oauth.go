@@ -1,0 +1,115 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+
+	"github.com/warpcup/warpcup/internal/contest"
+)
+
+const (
+	oauthCallback = "/auth/discord/callback"
+	// stateLife is how long a person may take over Discord's page.
+	stateLife      = 15 * time.Minute
+	discordTimeout = 10 * time.Second
+	maxUserBytes   = 64 << 10
+)
+
+func (s *site) discordAPI() string {
+	return strings.TrimSuffix(cmp.Or(s.cfg.DiscordAPIURL, "https://discord.com/api/v10"), "/")
+}
+
+// oauth returns nil where signing in with Discord is not set up.
+func (v *visit) oauth() *oauth2.Config {
+	api, err := url.Parse(v.discordAPI())
+	if err != nil || v.cfg.OAuthClientID == "" || v.cfg.OAuthClientSecret == "" {
+		return nil
+	}
+	return &oauth2.Config{
+		ClientID: v.cfg.OAuthClientID, ClientSecret: v.cfg.OAuthClientSecret,
+		RedirectURL: v.absolute(oauthCallback), Scopes: []string{"identify"},
+		Endpoint: oauth2.Endpoint{
+			AuthURL:   api.ResolveReference(&url.URL{Path: "/oauth2/authorize"}).String(),
+			TokenURL:  v.discordAPI() + "/oauth2/token",
+			AuthStyle: oauth2.AuthStyleInHeader,
+		},
+	}
+}
+
+const errNoOAuth = contest.Missing("signing in with Discord is not set up here; use a one-time link")
+
+func leaveForDiscord(v *visit) error {
+	config := v.oauth()
+	if config == nil {
+		return errNoOAuth
+	}
+	state := rand.Text()
+	v.setCookie(stateCookie, state+" "+local(v.query("next")), stateLife)
+	return v.redirect(config.AuthCodeURL(state))
+}
+
+func returnFromDiscord(v *visit) error {
+	config := v.oauth()
+	state, next, _ := strings.Cut(v.takeCookie(stateCookie), " ")
+	switch {
+	case config == nil:
+		return errNoOAuth
+	case state == "" || subtle.ConstantTimeCompare([]byte(state), []byte(v.query("state"))) != 1:
+		return contest.Forbidden("this sign-in was not begun in this browser, or took too long; try again")
+	case v.query("code") == "":
+		return contest.Forbidden("Discord did not sign you in; try again, and choose Authorise")
+	}
+	who, err := v.discordUser(config)
+	if err != nil {
+		v.cfg.Log.Warn("Discord did not confirm a sign-in", "error", err)
+		return unreachable{errors.New("the sign-in was not confirmed by Discord; try again, and tell an organiser if it fails again")}
+	}
+	session, err := v.contest.NewToken(v.ctx, who, contest.Session, "by Discord")
+	if err != nil {
+		return err
+	}
+	if err := v.begin(session); err != nil {
+		return err
+	}
+	return v.redirect(local(next))
+}
+
+// discordUser spends the visit's code. Discord's token is used once and not kept.
+func (v *visit) discordUser(config *oauth2.Config) (contest.Identity, error) {
+	ctx, cancel := context.WithTimeout(v.ctx, discordTimeout)
+	defer cancel()
+	token, err := config.Exchange(ctx, v.query("code"))
+	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		// Its own text quotes the answer, which may repeat the code.
+		return contest.Identity{}, fmt.Errorf("%s %q; check the client id, the secret and the redirect %s",
+			refused.Response.Status, refused.ErrorCode, config.RedirectURL)
+	} else if err != nil {
+		return contest.Identity{}, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, v.discordAPI()+"/users/@me", nil)
+	if err != nil {
+		return contest.Identity{}, err
+	}
+	answer, err := config.Client(ctx, token).Do(request)
+	if err != nil {
+		return contest.Identity{}, err
+	}
+	defer answer.Body.Close()
+	var user struct{ ID, Username string }
+	if err := json.NewDecoder(io.LimitReader(answer.Body, maxUserBytes)).Decode(&user); err != nil || user.ID == "" {
+		return contest.Identity{}, fmt.Errorf("asking who the user is: %s, with no user", answer.Status)
+	}
+	return contest.Identity{Provider: contest.Discord, Subject: user.ID, Name: user.Username}, nil
+}

@@ -1,0 +1,109 @@
+// Package api is the competition over HTTP, under /api/v1, and its client.
+//
+// The exported types are the JSON on the wire, so their fields may be added to
+// but never changed. An array is never null. Only a bearer token says who
+// calls: cookies are ignored, so no other site can make a browser act here.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/warpcup/warpcup/internal/contest"
+)
+
+const prefix = "/api/v1"
+
+// huma has these two settings only as variables.
+func init() {
+	huma.DefaultArrayNullable = false
+	huma.NewError = malformed
+}
+
+type server struct {
+	huma.API
+	contest *contest.Contest
+	log     *slog.Logger
+}
+
+// New returns the handler of all paths under /api/.
+func New(c *contest.Contest, log *slog.Logger) http.Handler {
+	mux := http.NewServeMux()
+	s := &server{humago.New(mux, config()), c, log}
+	s.routeRelay()
+	s.routeDescription()
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		s.refuse(humago.NewContext(nil, r, w), problem(http.StatusNotFound,
+			fmt.Sprintf("the API has no operation %.10s %.200s; %s/openapi.json lists those that it has", r.Method, r.URL.Path, prefix)))
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func config() huma.Config {
+	cfg := huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			Info: &huma.Info{Title: "warpcup", Version: "1", Description: "Submit CUDA kernels to a competition, and read its standings."},
+			Components: &huma.Components{SecuritySchemes: map[string]*huma.SecurityScheme{
+				userScheme:  {Type: "http", Scheme: "bearer", Description: "A user's API token."},
+				relayScheme: {Type: "http", Scheme: "bearer", Description: "A relay's token, from warpcup admin relay-token."},
+			}},
+		},
+		Formats: huma.DefaultFormats,
+		// A misspelt option must not be passed over in silence.
+		RejectUnknownQueryParameters: true,
+	}
+	// Answers gain fields, which a generated client must not mind.
+	cfg.AllowAdditionalPropertiesByDefault = true
+	return cfg
+}
+
+// reply is an answer that is JSON alone.
+type reply[T any] struct{ Body T }
+
+// download is an answer that is not JSON of ours.
+type download struct {
+	Type        string `header:"Content-Type" hidden:"true"`
+	Disposition string `header:"Content-Disposition" hidden:"true"`
+	Body        []byte
+}
+
+func downloadOf(mediaType string) map[string]*huma.Response {
+	return map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{}}}}}
+}
+
+// route adds an operation, which is a GET unless it says otherwise.
+func route[I, O any](s *server, who access, op huma.Operation, handle func(context.Context, caller, *I) (*O, error)) {
+	if op.Path = prefix + op.Path; op.Method == "" {
+		op.Method = http.MethodGet
+	}
+	op.Security, op.Middlewares = who.security(), huma.Middlewares{s.authenticate(who)}
+	op.Errors = append(op.Errors, http.StatusUnauthorized)
+	huma.Register(s, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, ctx.Value(callerKey{}).(caller), in)
+		if err != nil {
+			return nil, s.problemOf(ctx, op.OperationID, err)
+		}
+		return out, nil
+	})
+}
+
+func (s *server) routeDescription() {
+	description := sync.OnceValues(func() ([]byte, error) { return json.Marshal(s.OpenAPI()) })
+	route(s, anyone, huma.Operation{
+		OperationID: "get-description", Path: "/openapi.json", Summary: "This description", Responses: downloadOf("application/json"),
+	}, func(context.Context, caller, *struct{}) (*download, error) {
+		text, err := description()
+		return &download{Type: "application/json", Body: text}, err
+	})
+}

@@ -8,16 +8,18 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
-// admin is a competition as the holder of its data folder has opened it.
+// admin is one command of whoever holds a competition's data folder.
 type admin struct {
 	*contest.Contest
+	adminFlags
 	caller contest.Identity
 	data   string
+	// reload reads the competition afresh, with the challenges that a server has loaded since.
+	reload func() error
 	// out takes results, and notes takes what a script should not read as one.
 	out, notes io.Writer
 }
@@ -28,45 +30,60 @@ type adminAction struct {
 	use, short string
 	// example is what follows "warpcup admin".
 	example string
-	flags   func(*pflag.FlagSet)
-	// starts says that it may start a competition in a folder that --data names.
-	starts bool
-	run    func(ctx context.Context, a *admin, args []string) error
+	// flags are names that adminFlags.define knows, with spaces between them.
+	flags string
+	run   adminWork
 }
 
+type adminWork func(a *admin, ctx context.Context, args []string) error
+
 func adminCommand() *cobra.Command {
-	cmd := adminGroup("admin", "Organise a competition: users, rounds, winners and the audit log")
+	cmd := adminGroup("admin", "Organise a competition: users, rounds, winners and the audit log",
+		slices.Concat(adminTokens, adminUsers, adminSubmissions, adminCompetition))
 	cmd.Long = `Organise the competition in a data folder, whether or not a server runs on it.
 USER is a name, a Discord id, or a number in quotes such as '#12'.`
-	cmd.Example = "  warpcup admin --data /srv/warpcup verify first"
 	cmd.PersistentFlags().String("data", defaultData, "the folder that holds the competition")
-	for _, action := range slices.Concat(tokenActions(), userActions()) {
-		cmd.AddCommand(action.command())
-	}
+	cmd.AddCommand(
+		adminGroup("round", "Hold rounds, and find their winners", adminRounds),
+		adminGroup("set", "Change a setting", adminSettings))
 	return cmd
 }
 
-func adminGroup(use, short string) *cobra.Command {
-	return &cobra.Command{
-		Use:   use,
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+func adminGroup(use, short string, actions []adminAction) *cobra.Command {
+	group := &cobra.Command{
+		Use:     use,
+		Short:   short,
+		Example: actions[0].command().Example,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	for _, action := range actions {
+		group.AddCommand(action.command())
+	}
+	return group
 }
 
 func (action adminAction) command() *cobra.Command {
+	a := &admin{}
 	cmd := &cobra.Command{
 		Use:     action.use,
 		Short:   action.short,
 		Example: "  warpcup admin " + action.example,
 		Args:    action.checkArguments,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withCompetition(cmd, action.starts, func(a *admin) error { return action.run(cmd.Context(), a, args) })
+			if err := a.checkPaging(cmd.Flags()); err != nil {
+				return err
+			}
+			err := a.open(cmd, func() error { return action.run(a, cmd.Context(), args) })
+			if contest.Refused(err) && strings.HasPrefix(err.Error(), "give a reason") {
+				return fmt.Errorf("%w, as in\n%s", err, cmd.Example)
+			}
+			return err
 		},
 	}
-	if action.flags != nil {
-		action.flags(cmd.Flags())
+	cmd.Flags().SortFlags = false
+	for name := range strings.FieldsSeq(action.flags) {
+		a.define(cmd.Flags(), name)
 	}
 	return cmd
 }
@@ -82,9 +99,17 @@ func (action adminAction) checkArguments(cmd *cobra.Command, args []string) erro
 
 // say prints one line of the result, which may hold people's text.
 func (a *admin) say(format string, values ...any) {
-	fmt.Fprintln(a.out, printable(fmt.Sprintf(format, values...)))
+	fmt.Fprintln(a.out, printableLine(fmt.Sprintf(format, values...)))
 }
 
 func (a *admin) note(format string, values ...any) {
-	fmt.Fprintln(a.notes, printable(fmt.Sprintf(format, values...)))
+	fmt.Fprintln(a.notes, printableLine(fmt.Sprintf(format, values...)))
+}
+
+// confirm says what was done, unless err says that it was not.
+func (a *admin) confirm(err error, format string, values ...any) error {
+	if err == nil {
+		a.say(format, values...)
+	}
+	return err
 }

@@ -17,11 +17,12 @@ import (
 	"github.com/warpcup/warpcup/internal/store"
 )
 
-// withCompetition opens the competition that --data names for as long as work runs.
-func withCompetition(cmd *cobra.Command, starts bool, work func(*admin) error) error {
+// open holds the competition that --data names for as long as work runs.
+func (a *admin) open(cmd *cobra.Command, work func() error) error {
 	data := cmd.Flag("data")
-	a := &admin{caller: contest.Operator(unixUser()), data: data.Value.String(), out: cmd.OutOrStdout(), notes: cmd.ErrOrStderr()}
-	if err := a.findDatabase(starts && data.Changed); err != nil {
+	a.caller, a.data, a.out, a.notes = contest.Operator(unixUser()), data.Value.String(), cmd.OutOrStdout(), cmd.ErrOrStderr()
+	// A script that sets a server up needs a token before the first start.
+	if err := a.findDatabase(cmd.Name() == "token" && data.Changed); err != nil {
 		return err
 	}
 	catalog, err := challenge.Load(challenges.Files)
@@ -33,11 +34,14 @@ func withCompetition(cmd *cobra.Command, starts bool, work func(*admin) error) e
 		return err
 	}
 	defer db.Close()
-	cfg := contest.Config{Catalog: catalog, Log: slog.New(slog.NewTextHandler(a.notes, nil))}
-	if a.Contest, err = contest.Attach(cmd.Context(), cfg, db); err != nil {
+	a.reload = func() (err error) {
+		a.Contest, err = contest.Attach(cmd.Context(), contest.Config{Catalog: catalog, Log: slog.New(slog.NewTextHandler(a.notes, nil))}, db)
 		return err
 	}
-	return work(a)
+	if err := a.reload(); err != nil {
+		return err
+	}
+	return work()
 }
 
 func (a *admin) database() string { return filepath.Join(a.data, databaseFile) }
@@ -77,6 +81,12 @@ func (a *admin) startDatabase() error {
 	}
 	a.note("There was no competition in %s, so a new one is started there.", a.data)
 	return errors.Join(giveToOwnerOf(a.data, file), file.Close())
+}
+
+// serverMayRun never takes the server's lock, which would turn away a server that started at that moment.
+func (a *admin) serverMayRun() bool {
+	lock, err := os.Stat(filepath.Join(a.data, "serve.lock"))
+	return err == nil && mayBeLocked(lock)
 }
 
 // unixUser names the caller for the audit log.

@@ -3,7 +3,9 @@
 package cli
 
 import (
+	"fmt"
 	"os"
+	"regexp"
 	"syscall"
 )
 
@@ -15,4 +17,10 @@ func giveToOwnerOf(folder string, file *os.File) error {
 	}
 	owner := info.Sys().(*syscall.Stat_t)
 	return file.Chown(int(owner.Uid), int(owner.Gid))
+}
+
+// mayBeLocked holds where the system lists no locks. It goes by the inode alone, since btrfs lists another device than stat gives.
+func mayBeLocked(file os.FileInfo) bool {
+	locks, err := os.ReadFile("/proc/locks")
+	return err != nil || regexp.MustCompile(fmt.Sprintf(`FLOCK .*:%d `, file.Sys().(*syscall.Stat_t).Ino)).Match(locks)
 }

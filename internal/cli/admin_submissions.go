@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/job"
+)
+
+var adminSubmissions = []adminAction{
+	{"submissions USER", "List a user's submissions, newest first", "submissions first --challenge matmul", "challenge list",
+		(*admin).submissions},
+	{"submission ID", "Show a submission's report and source", "submission 42", "", (*admin).showSubmission},
+	{"disqualify ID", "Take a submission off every board; its author is shown the reason", "disqualify 42 --reason 'copied from a blog'",
+		"reason", onSubmission((*admin).Disqualify, "is disqualified")},
+	{"reinstate ID", "Put a disqualified submission back", "reinstate 42 --reason 'the blog is theirs'", "reason",
+		onSubmission((*admin).Reinstate, "is reinstated")},
+	{"rejudge ID|CHALLENGE", "Judge and time afresh one submission, or all to a challenge", "rejudge 42 --reason 'the GPU was shared'",
+		"reason", (*admin).rejudge},
+}
+
+func submissionNumber(text string) (job.ID, error) {
+	id, err := strconv.ParseInt(strings.TrimPrefix(strings.TrimSpace(text), "#"), 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a submission's number; warpcup admin submissions USER lists them", text)
+	}
+	return job.ID(id), nil
+}
+
+func onSubmission(act func(*admin, context.Context, contest.Identity, job.ID, string) error, outcome string) adminWork {
+	return func(a *admin, ctx context.Context, args []string) error {
+		id, err := submissionNumber(args[0])
+		if err != nil {
+			return err
+		}
+		s, err := a.Status(ctx, a.caller, id)
+		if err == nil {
+			err = act(a, ctx, a.caller, id, a.reason)
+		}
+		return a.confirm(err, "Submission %d to %s by %s %s.", id, s.Challenge, authorOf(s.Submission), outcome)
+	}
+}
+
+func (a *admin) rejudge(ctx context.Context, args []string) error {
+	outcome := "will be judged again" + marked(!a.serverMayRun(), " once the server is started")
+	if _, err := submissionNumber(args[0]); err == nil {
+		return onSubmission((*admin).RejudgeSubmission, outcome)(a, ctx, args)
+	}
+	count, err := a.RejudgeChallenge(ctx, a.caller, args[0], a.reason)
+	return a.confirm(err, "%s %s.", english.Plural(count, "submission", ""), outcome)
+}
+
+func authorOf(s contest.Submission) string {
+	if s.House {
+		return "the house kernel " + s.UserName
+	}
+	return contest.Account{ID: s.User, Name: s.UserName}.String()
+}
+
+// submissionMarks words all that keeps a submission from counting, or that calls for a look.
+func submissionMarks(s contest.Submission) string {
+	marks := joinMarks(marked(s.Test, "a test"), marked(s.Disqualified != "", "disqualified: "+s.Disqualified), s.Remark)
+	if r := s.Result; r != nil {
+		marks = joinMarks(marks, marked(r.Flagged, "flagged: faster than the device should allow"))
+		if r.Match != nil {
+			marks = joinMarks(marks, r.Match.Text())
+		}
+	}
+	return marks
+}
+
+func acceptedTime(s contest.Submission) string {
+	if s.Result == nil || s.Result.TimeUS == 0 {
+		return ""
+	}
+	return s.Result.Time()
+}
+
+func (a *admin) submissions(ctx context.Context, args []string) error {
+	user, err := a.holder(ctx, args)
+	if err != nil {
+		return err
+	}
+	history, err := a.HistoryOf(ctx, a.caller, user, a.challenge, a.page)
+	if err != nil {
+		return err
+	}
+	const headings = "ID|RECEIVED (UTC)|CHALLENGE|ROUND|FILE|VERDICT|TIME|NOTES"
+	cells := func(s contest.Submission) []string {
+		return []string{fmt.Sprint(s.ID), inUTC(s.Received), s.Challenge, s.Round, s.File, s.Label(), acceptedTime(s), submissionMarks(s)}
+	}
+	return adminList[contest.Submission, adminSubmission]{"submissions", headings, cells, adminSubmissionOf}.print(a, history.Page, history.Rows)
+}
+
+func (a *admin) showSubmission(ctx context.Context, args []string) error {
+	id, err := submissionNumber(args[0])
+	if err != nil {
+		return err
+	}
+	d, err := a.Details(ctx, a.caller, id)
+	if err != nil {
+		return err
+	}
+	a.say("Submission %d to %s by %s", id, d.Challenge, authorOf(d.Submission))
+	a.say("%s", joinMarks("Received "+inUTC(d.Received)+" UTC", marked(d.Round != "", "in the round "+d.Round), submissionMarks(d.Submission)))
+	a.say("")
+	if d.Report != nil {
+		printReport(a.out, d.Report)
+	} else {
+		a.say("%s: %s", d.Label(), d.File)
+	}
+	a.say("")
+	for i, line := range sourceLines(d.Entry.Source) {
+		a.say("%4d  %s", i+1, line)
+	}
+	return nil
+}

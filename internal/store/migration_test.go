@@ -24,6 +24,9 @@ var schema1Rows string
 //go:embed testdata/schema2_rows.sql
 var schema2Rows string
 
+//go:embed testdata/schema3_rows.sql
+var schema3Rows string
+
 var member = contest.Identity{Member: true}
 
 // upgraded fills a database with the rows of schema 1 and of each later one that is given, and opens it.
@@ -114,5 +117,27 @@ func TestADatabaseOfSchema2ShowsItsLastBoardUntilThatIsJudgedAgain(t *testing.T)
 	}
 	if attempts, err := s.Attempts(t.Context(), "matmul", board.Device, contest.Always); err != nil || len(attempts) != 9 {
 		t.Errorf("the attempts are %+v, %v", attempts, err)
+	}
+}
+
+func TestADatabaseOfSchema3KeepsItsIntervalsAndMarksItsCopies(t *testing.T) {
+	s := upgraded(t, schema2Rows, schema3Rows)
+	if got := stored(t, s, 11).Result; got.Spread() != "± 0.50 %" || got.Match == nil {
+		t.Errorf("the later entry's result is %+v", got)
+	}
+	if got := stored(t, s, 6).Result; got.Match != nil {
+		t.Errorf("an entry matches its own author's: %+v", got)
+	}
+}
+
+func TestTheUsersOfSchema3CanBeFoundAndAreNotVerified(t *testing.T) {
+	c, err := contest.Attach(t.Context(), contest.Config{}, upgraded(t, schema2Rows, schema3Rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"fourth", "#4", "100000000000000004"} {
+		if got, err := c.FindUser(t.Context(), contest.Operator("test"), text, false); err != nil || got.ID != 4 || got.Verified() {
+			t.Errorf("%s is %+v, %v", text, got, err)
+		}
 	}
 }

@@ -16,6 +16,8 @@ var adminCompetition = []adminAction{
 	{"resume", "Take entries in again", "resume", "reason", (*admin).resume},
 	{"settings", "Show what admin set, admin pause and the server's last start have set", "settings", "", (*admin).showSettings},
 	{"audit", "List what organisers have done and how users were verified, newest first", "audit --page 2", "list", (*admin).audit},
+	{"export-site DIR", "Write the public pages, with the verified boards, for any web server", "export-site /var/www/cup", "",
+		(*admin).exportSite},
 }
 
 var adminSettings = []adminAction{
@@ -44,7 +46,7 @@ func (a *admin) showSettings(ctx context.Context, _ []string) error {
 		{Label: "Intake", Value: cmp.Or(marked(s.Paused != "", "paused: "+s.Paused), "open")},
 		{Label: "Role", Value: cmp.Or(role, contest.None)},
 		{Label: "Channel", Value: cmp.Or(s.Discord.Channel, contest.None)},
-		{Label: "Register", Value: cmp.Or(s.Register, contest.None)},
+		{Label: "Register", Value: cmp.Or(s.RegisterCommand(), contest.None)},
 		{Label: "Site", Value: cmp.Or(s.SiteURL, contest.None)},
 		{Label: "Device", Value: cmp.Or(s.Device.Name, contest.None)},
 	})

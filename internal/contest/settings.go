@@ -15,13 +15,17 @@ type Settings struct {
 	// Paused is why intake is paused, or "".
 	Paused  string          `json:"paused,omitempty"`
 	Discord DiscordSettings `json:"discord,omitzero"`
-	// Register is the command that verifies a user on the trusted host, or "" if there is none.
+	// Register is the command that an organiser has named for the trusted host, or "".
 	Register string `json:"register,omitempty"`
 
-	// Device and SiteURL are those of the server's last start, for commands that run beside it.
-	Device  report.Device `json:"device,omitzero"`
-	SiteURL string        `json:"site_url,omitempty"`
+	// These are of the server's last start, for commands that run beside it. OwnRegister is the command that it serves itself.
+	Device      report.Device `json:"device,omitzero"`
+	SiteURL     string        `json:"site_url,omitempty"`
+	OwnRegister string        `json:"own_register,omitempty"`
 }
+
+// RegisterCommand is what an unverified user is told to run, or "" if there is no trusted host.
+func (s Settings) RegisterCommand() string { return cmp.Or(s.Register, s.OwnRegister) }
 
 // DiscordSettings hold Discord's ids, each "" until it is chosen.
 type DiscordSettings struct {
@@ -60,7 +64,7 @@ func editSettings(ctx context.Context, tx Tx, edit func(*Settings)) error {
 func (c *Contest) noteStart(ctx context.Context) error {
 	return c.change(ctx, func(tx Tx) error {
 		return editSettings(ctx, tx, func(s *Settings) {
-			s.Device, s.SiteURL, s.Register = cmp.Or(c.cfg.Device, s.Device), c.cfg.SiteURL, cmp.Or(s.Register, c.cfg.Register)
+			s.Device, s.SiteURL, s.OwnRegister = cmp.Or(c.cfg.Device, s.Device), c.cfg.SiteURL, c.cfg.Register
 		})
 	})
 }
@@ -80,7 +84,7 @@ func (c *Contest) Resume(ctx context.Context, caller Identity, reason string) er
 	})
 }
 
-// SetRegister names the command that unverified users are told to run on the trusted host; "" names none.
+// SetRegister names the command that unverified users are told to run on the trusted host, in place of the server's own.
 func (c *Contest) SetRegister(ctx context.Context, caller Identity, command string) error {
 	return c.organise(ctx, caller, "set register", orNone(""), func(_ *view, tx Tx) (string, error) {
 		command, err := line("the command", command, MaxReasonLength)

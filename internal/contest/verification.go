@@ -125,7 +125,7 @@ func (v *view) unverified() string {
 		id = v.caller.Subject
 	}
 	var ways []string
-	if command := v.rules.Register; command != "" && id != "" {
+	if command := v.rules.RegisterCommand(); command != "" && id != "" {
 		ways = append(ways, fmt.Sprintf("run \"%s %s\" from your own account on the login host", command, id))
 	}
 	if d := v.rules.Discord; d.Role != "" && id != "" {

@@ -141,6 +141,21 @@ func TestARoleVerifiesWhileItIsHeldAndNamed(t *testing.T) {
 	}
 }
 
+func TestUsersAreToldOfThePresentRegisterUnlessAnOrganiserNamesOne(t *testing.T) {
+	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Register = "/old/register" })
+	for _, step := range []struct{ served, named, want string }{
+		{"/new/register", "", `run "/new/register ` + firstID},
+		{"/new/register", "/elsewhere/register", `run "/elsewhere/register ` + firstID},
+		{"", "", "To get verified, ask an organiser."},
+	} {
+		check(t, c.SetRegister(t.Context(), organiser, step.named))
+		c.Restart(func(cfg *contest.Config) { cfg.Register = step.served })
+		if told := must(c.Me(t.Context(), discordUser(firstID, "first"))).Unverified; !strings.Contains(told, step.want) {
+			t.Errorf("with %+v the user is told %q", step, told)
+		}
+	}
+}
+
 func TestUsersAreFoundAsOrganisersTypeThem(t *testing.T) {
 	c := contesttest.Start(t)
 	user := c.User(discordUser(firstID, "Émile_1"))

@@ -12,11 +12,11 @@ const adminPageSize, adminMaxPageSize = 50, 10000
 
 // adminFlags holds the flags of all of admin's commands, of which each takes a few.
 type adminFlags struct {
-	reason, label, roleName, challenge, csv string
-	json, revoke, noWait, noSources         bool
-	uses, width                             int
-	page                                    contest.Page
-	spec                                    contest.RoundSpec
+	reason, label, roleName, challenge, round, csv string
+	json, revoke, noWait, noSources                bool
+	uses, width                                    int
+	page                                           contest.Page
+	spec                                           contest.RoundSpec
 }
 
 // define adds one flag, or for "list" and "spec" several.
@@ -30,6 +30,8 @@ func (f *adminFlags) define(flags *pflag.FlagSet, name string) {
 		flags.StringVar(&f.roleName, name, "", "the role's name, which unverified users are told")
 	case "challenge":
 		flags.StringVar(&f.challenge, name, "", "list those to this challenge alone")
+	case "round":
+		flags.StringVar(&f.round, name, "", "a round's name, or "+contest.AllTime+" (default the open round that holds the challenge)")
 	case "csv":
 		flags.StringVar(&f.csv, name, "", "write them for a spreadsheet to this `file`, or with - to standard output")
 	case "json":

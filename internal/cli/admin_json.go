@@ -72,6 +72,15 @@ func adminSubmissionOf(s contest.Submission) adminSubmission {
 	return object
 }
 
+type adminStanding struct {
+	Rank int `json:"rank"`
+	adminSubmission
+}
+
+func adminStandingOf(s contest.Standing) adminStanding {
+	return adminStanding{s.Rank, adminSubmissionOf(s.Submission)}
+}
+
 type adminToken struct {
 	ID       contest.TokenID   `json:"id"`
 	Kind     contest.TokenKind `json:"kind"`

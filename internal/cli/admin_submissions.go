@@ -13,6 +13,8 @@ import (
 )
 
 var adminSubmissions = []adminAction{
+	{"board CHALLENGE", "List a board with the unverified users too, and past any freeze", "board matmul --round spring", "round list",
+		(*admin).board},
 	{"submissions USER", "List a user's submissions, newest first", "submissions first --challenge matmul", "challenge list",
 		(*admin).submissions},
 	{"submission ID", "Show a submission's report and source", "submission 42", "", (*admin).showSubmission},
@@ -79,6 +81,23 @@ func acceptedTime(s contest.Submission) string {
 		return ""
 	}
 	return s.Result.Time()
+}
+
+func (a *admin) board(ctx context.Context, args []string) error {
+	board, err := a.Standings(ctx, contest.StandingsQuery{Challenge: args[0], Round: a.round, Page: a.page, Caller: a.caller, Unfiltered: true})
+	if err != nil {
+		return err
+	}
+	span := "of all time"
+	if board.Round != nil {
+		span = "in the round " + board.Round.Name
+	}
+	a.note("The board of %s %s%s.", board.Challenge.Name, span, marked(board.Board.Title() != "", ", on "+board.Board.Title()))
+	cells := func(s contest.Standing) []string {
+		return []string{s.RankText(), authorOf(s.Submission), fmt.Sprint(s.ID), acceptedTime(s.Submission), submissionMarks(s.Submission)}
+	}
+	list := adminList[contest.Standing, adminStanding]{"standings", "RANK|USER|ENTRY|TIME|NOTES", cells, adminStandingOf}
+	return list.print(a, board.Page, board.Rows)
 }
 
 func (a *admin) submissions(ctx context.Context, args []string) error {

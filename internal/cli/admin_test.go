@@ -135,6 +135,17 @@ func TestASubmissionIsShownDisqualifiedAndJudgedAgain(t *testing.T) {
 	o.want(o.admin("submissions", "first", "--challenge", "scan"), "There are no submissions")
 }
 
+func TestTheOrganisersBoardHidesNobody(t *testing.T) {
+	o := startOrganised(t)
+	o.Score(contesttest.Identity("first"), 50)
+	o.OpenRound(contest.RoundSpec{Freeze: "now"})
+	o.Score(o.Verified(contesttest.Identity("second")), 200)
+	o.Score(contesttest.Identity("first"), 100)
+	o.want(o.admin("board", "matmul"), `in the round spring, on Test GPU\.$`, `^1 +first \(#1\) +3 +100.*\n2 +second \(#2\) +2 +200`)
+	o.want(o.admin("board", "matmul", "--round", "all-time", "--json", "--per-page", "1"), `"rank": 1,\n +"id": 1,`, `"total": 2`)
+	o.want(o.refused("board", "matmul", "--round", "autumn"), `no round "autumn"`)
+}
+
 func TestPrintedLinksSignIn(t *testing.T) {
 	o := startOrganised(t)
 	secretOf := func(out, path string) string {

@@ -63,15 +63,6 @@ func (a *admin) printLink(ctx context.Context, issue func() (contest.Secret, err
 	return nil
 }
 
-// holder returns the user that args name, or 0 for the tokens that no user holds.
-func (a *admin) holder(ctx context.Context, args []string) (contest.UserID, error) {
-	if len(args) == 0 {
-		return 0, nil
-	}
-	user, err := a.FindUser(ctx, a.caller, args[0], false)
-	return user.ID, err
-}
-
 func (a *admin) tokens(ctx context.Context, args []string) error {
 	user, err := a.holder(ctx, args)
 	if err != nil {

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
 var adminUsers = []adminAction{
-	{"users [TEXT]", "List the users, or those whose name holds a text", "users fir", "list", (*admin).users},
+	{"users [TEXT]", "List the users, or find them by a part of a name, a Discord id or a Unix account", "users fir", "list",
+		(*admin).users},
 	{"verify USER", "Put a user on the online boards, and let them win prizes", "verify first", "reason revoke", (*admin).verify},
 	{"revoke USER", "End a user's verification, until an organiser gives it back", "revoke first --reason 'not a member'", "reason",
 		onUser((*admin).Revoke)},
@@ -24,12 +27,38 @@ var adminUsers = []adminAction{
 
 func onUser(act func(*admin, context.Context, contest.Identity, contest.UserID, string) (contest.Account, error)) adminWork {
 	return func(a *admin, ctx context.Context, args []string) error {
-		user, err := a.FindUser(ctx, a.caller, args[0], false)
-		if err == nil {
-			user, err = act(a, ctx, a.caller, user.ID, a.reason)
+		unknown, err := a.isUnknownID(ctx, args[0])
+		if err != nil {
+			return err
 		}
+		user, err := a.FindUser(ctx, a.caller, args[0], false)
+		if err != nil {
+			return err
+		} else if unknown {
+			a.note("No user had this Discord id, so it has a new account. Check it for a slip.")
+		}
+		user, err = act(a, ctx, a.caller, user.ID, a.reason)
 		return a.confirm(err, "%s: %s.", user, accountMarks(user))
 	}
+}
+
+// isUnknownID reports whether text is a Discord id to which FindUser would give a new account.
+func (a *admin) isUnknownID(ctx context.Context, text string) (bool, error) {
+	id, notAnID := contest.ParseDiscordID(text)
+	known, err := a.DiscordUsers(ctx)
+	return notAnID == nil && !slices.Contains(known, id), err
+}
+
+// holder returns the user that args name, and creates none. With no args it returns 0, for the tokens that no user holds.
+func (a *admin) holder(ctx context.Context, args []string) (contest.UserID, error) {
+	if len(args) == 0 {
+		return 0, nil
+	}
+	if unknown, err := a.isUnknownID(ctx, args[0]); err != nil || unknown {
+		return 0, cmp.Or(err, fmt.Errorf("no user has the Discord id %s", args[0]))
+	}
+	user, err := a.FindUser(ctx, a.caller, args[0], false)
+	return user.ID, err
 }
 
 func accountMarks(u contest.Account) string {

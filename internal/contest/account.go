@@ -99,7 +99,7 @@ type Users struct {
 	Rows []Account
 }
 
-// Users returns, to an organiser, the accounts whose name holds the text.
+// Users returns, to an organiser, the accounts whose name holds the text, or whose Discord id or Unix account it is.
 func (c *Contest) Users(ctx context.Context, caller Identity, text string, page Page) (Users, error) {
 	if _, err := c.organising(ctx, caller); err != nil {
 		return Users{}, err

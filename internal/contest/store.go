@@ -37,7 +37,7 @@ type Accounts interface {
 	AccountOfUnix(context.Context, UnixAccount) (Account, error)
 	// AccountsNamed ignores case.
 	AccountsNamed(ctx context.Context, name string) ([]Account, error)
-	// Accounts returns, by name, those whose name holds the text.
+	// Accounts returns, by name, those whose name holds the text, or whose Discord id or Unix account it is.
 	Accounts(ctx context.Context, text string, offset, limit int) ([]Account, error)
 	CountAccounts(ctx context.Context, text string) (int, error)
 	RoleHolders(context.Context) ([]Account, error)

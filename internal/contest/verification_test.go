@@ -169,8 +169,9 @@ func TestUsersAreFoundAsOrganisersTypeThem(t *testing.T) {
 	must(c.FindUser(t.Context(), organiser, "second", true))
 	c.User(discordUser(secondID, "Second"))
 	wantRefusal(t, errOf(c.FindUser(t.Context(), organiser, "second", true)), "several users")
-	for text, want := range map[string]int{"": 3, "SEC": 2, "_": 1, "%": 0} {
-		if got := must(c.Users(t.Context(), organiser, text, contest.Page{Size: 9})); len(got.Rows) != want {
+	must(c.Register(t.Context(), login, secondID))
+	for text, want := range map[string]int{"": 3, "SEC": 2, "_": 1, "%": 0, firstID: 1, firstID[:9]: 0, login.Name: 1} {
+		if got := must(c.Users(t.Context(), organiser, text, contest.Page{Size: 9})); len(got.Rows) != want || got.Page.Total != want {
 			t.Errorf("%q lists %v", text, got.Rows)
 		}
 	}

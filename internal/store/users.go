@@ -62,11 +62,11 @@ func holding(text string) string {
 }
 
 func (r reads) Accounts(ctx context.Context, text string, offset, limit int) ([]contest.Account, error) {
-	return listOf[account](ctx, r.db, "accounts", holding(text), offset, limit)
+	return listOf[account](ctx, r.db, "accounts", holding(text), text, offset, limit)
 }
 
 func (r reads) CountAccounts(ctx context.Context, text string) (int, error) {
-	return get[int](ctx, r.db, "countAccounts", holding(text))
+	return get[int](ctx, r.db, "countAccounts", holding(text), text)
 }
 
 func (r reads) RoleHolders(ctx context.Context) ([]contest.Account, error) {

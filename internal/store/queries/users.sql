@@ -8,10 +8,13 @@ SELECT * FROM accounts WHERE unix_realm = $1 AND unix_uid = $2;
 SELECT * FROM accounts WHERE house = '' AND folded_name = $1 ORDER BY id;
 
 -- name: accounts
-SELECT * FROM accounts WHERE house = '' AND folded_name LIKE $1 ESCAPE '\' ORDER BY folded_name, id LIMIT $3 OFFSET $2;
+SELECT * FROM accounts
+WHERE house = '' AND (folded_name LIKE $1 ESCAPE '\' OR unix_name = $2 OR discord_id = $2)
+ORDER BY folded_name, id LIMIT $4 OFFSET $3;
 
 -- name: countAccounts
-SELECT count(*) FROM users WHERE house = '' AND folded_name LIKE $1 ESCAPE '\';
+SELECT count(*) FROM accounts
+WHERE house = '' AND (folded_name LIKE $1 ESCAPE '\' OR unix_name = $2 OR discord_id = $2);
 
 -- name: roleHolders
 SELECT * FROM accounts WHERE house = '' AND by_role;

@@ -132,6 +132,9 @@ func (s RoundSpec) parseChallenges(catalog *catalog) ([]RoundChallenge, error) {
 }
 
 func (s RoundSpec) parseTimes(r *Round, now time.Time) (err error) {
+	if s.Closes == "" {
+		return Refusal("a round needs a close; give the date and time at which it closes, or a span from its opening such as 2h or 7d")
+	}
 	var zone *time.Location
 	if s.Zone != "" {
 		if zone, err = parseZone(s.Zone); err != nil {

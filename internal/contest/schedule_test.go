@@ -54,6 +54,7 @@ func TestABadRoundIsRefusedWithItsCause(t *testing.T) {
 		`"2027-02-01"; give a date`:       {Closes: "2027-02-01", Zone: "UTC"},
 		"skip":                            {Closes: "2027-03-28 02:30", Zone: "Europe/Berlin"},
 		"02:30+02:00 or 2027-10-31":       {Closes: "2027-10-31 02:30", Zone: "Europe/Berlin"},
+		"needs a close":                   {Closes: " "},
 		"no later than it opens":          {Opens: "2d", Closes: "2027-01-02 12:00Z"},
 		"in the past":                     {Opens: "2026-01-01 12:00Z"},
 		"outside the round":               {Freeze: "2h"},

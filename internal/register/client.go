@@ -25,7 +25,7 @@ func Call(ctx context.Context, dirs []string, discordID string) (string, error) 
 	if errUnsupported != nil {
 		return "", errUnsupported
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTime+registrarTime)
+	ctx, cancel := context.WithTimeout(ctx, directoryTime+requestTime+registrarTime)
 	defer cancel()
 	conn, err := reach(ctx, dirs)
 	if err != nil {

@@ -61,14 +61,14 @@ func makeOpen(path string) error {
 
 // checkSafe refuses a folder in which another user could replace the socket, or the program that everyone runs.
 func (f *folder) checkSafe() error {
-	const risk, othersWrite = "and so replace register with a program of their own", 0o022
+	const risk = "and so replace register with a program of their own"
 	info, err := os.Stat(f.path)
 	switch {
 	case err != nil:
 		return err
 	case ownerOf(info) != 0 && ownerOf(info) != os.Geteuid():
 		return fmt.Errorf("%s belongs to uid %d, who could write to it, %s; choose a folder of your own", f.path, ownerOf(info), risk)
-	case info.Mode()&othersWrite != 0 && info.Mode()&fs.ModeSticky == 0:
+	case othersWrite(info.Mode()):
 		return fmt.Errorf("other users can write to %s, %s; run chmod go-w on it, or choose another folder", f.path, risk)
 	}
 	for _, name := range []string{SocketName, ProgramName, lockName} {
@@ -79,10 +79,14 @@ func (f *folder) checkSafe() error {
 	return nil
 }
 
-// shutToOthers returns a folder on the way that not every user may enter, or "".
-func (f *folder) shutToOthers() string {
+func othersWrite(folder fs.FileMode) bool { return folder&0o022 != 0 && folder&fs.ModeSticky == 0 }
+
+func shutToOthers(folder fs.FileMode) bool { return folder&0o001 == 0 }
+
+// onTheWay returns the nearest of the folder and its parents whose mode matches, or "".
+func (f *folder) onTheWay(matches func(fs.FileMode) bool) string {
 	for path := f.path; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && info.Mode()&0o001 == 0 {
+		if info, err := os.Stat(path); err == nil && matches(info.Mode()) {
 			return path
 		}
 	}

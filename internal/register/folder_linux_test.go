@@ -71,10 +71,14 @@ func TestAFileInTheWayIsKept(t *testing.T) {
 	serve(t, dir, echo)
 }
 
-func TestAFolderThatOthersCannotReachGetsAWarning(t *testing.T) {
-	home := openFolder(t)
-	must(t, os.Chmod(home, 0o750))
-	says(t, serve(t, filepath.Join(home, "cup"), echo).log.String(), "folder="+home+"\n")
+func TestAParentThatOthersCannotEnterOrCanChangeGetsAWarning(t *testing.T) {
+	for mode, cure := range map[fs.FileMode]string{0o750: "chmod o+x", 0o775: "chmod go-w"} {
+		home := openFolder(t)
+		must(t, os.Chmod(home, mode))
+		log := serve(t, filepath.Join(home, "cup"), echo).log.String()
+		says(t, log, "folder="+home+"\n")
+		says(t, log, cure)
+	}
 }
 
 func TestTheProgramIsReplacedOnlyWhenItDiffers(t *testing.T) {

@@ -24,7 +24,8 @@ const (
 const (
 	maxRequestBytes = 1 << 10
 	maxAnswerBytes  = 64 << 10
-	// A caller has requestTime to send its request, and the registrar then has registrarTime.
+	// The host has directoryTime to name an account, its caller requestTime to send a request, and the registrar then registrarTime.
+	directoryTime = 5 * time.Second
 	requestTime   = 5 * time.Second
 	registrarTime = 20 * time.Second
 )

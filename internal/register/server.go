@@ -69,8 +69,11 @@ func Start(ctx context.Context, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, f.lock.Unlock())
 	}
-	if shut := f.shutToOthers(); shut != "" {
+	if shut := f.onTheWay(shutToOthers); shut != "" {
 		cfg.Log.Warn("not every user can reach register; open this folder with chmod o+x, or choose another", "folder", shut)
+	}
+	if open := f.onTheWay(othersWrite); open != "" {
+		cfg.Log.Warn("whoever can write to this folder can replace register; run chmod go-w on it, or choose another", "folder", open)
 	}
 	ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	s.running.Go(func() { s.accept(ctx) })
@@ -132,7 +135,7 @@ func (s *Server) admit(uid uint32) (leave func(), _ error) {
 }
 
 func (s *Server) register(ctx context.Context, conn net.Conn, uid uint32) (string, error) {
-	account, err := accountOf(s.cfg.Realm, uid)
+	account, err := accountOf(ctx, s.cfg.Realm, uid)
 	if err != nil {
 		return "", err
 	}

@@ -59,6 +59,24 @@ func TestOtherUsersAreKnownByTheirUIDsWhateverTheUmask(t *testing.T) {
 	says(t, callAs(t, 54322, dir), `lab 54322 "" `+someID)
 }
 
+func TestAnAccountFromADirectoryHasItsName(t *testing.T) {
+	needRoot(t)
+	dir, tools := openFolder(t), t.TempDir()
+	const getent = "#!/bin/sh\n[ \"$*\" = 'passwd 54321' ] && echo 'first:*:54321:100::/home/first:/bin/sh'\n"
+	must(t, os.WriteFile(filepath.Join(tools, "getent"), []byte(getent), 0o755))
+	t.Setenv("PATH", tools)
+	serve(t, dir, echo)
+	says(t, callAs(t, 54321, dir), `lab 54321 "first" `)
+	says(t, callAs(t, 54322, dir), `lab 54322 "" `)
+}
+
+func TestNobodyIsNoAccount(t *testing.T) {
+	needRoot(t)
+	dir := openFolder(t)
+	serve(t, dir, echo)
+	says(t, callAs(t, 65534, dir), "error: the competition sees you as nobody")
+}
+
 func TestOnlyARefusalReachesTheCaller(t *testing.T) {
 	dir := openFolder(t)
 	s := serve(t, dir, func(ctx context.Context, account contest.UnixAccount, id string) (string, error) {

@@ -1,7 +1,8 @@
 // Package api is the competition over HTTP, under /api/v1, and its client.
 //
 // The exported types are the JSON on the wire, so their fields may be added to
-// but never changed. An array is never null. Only a bearer token says who
+// but never changed. An array is never null, a number or a text that does not
+// apply is null or left out, and an object is left out. Only a bearer token says who
 // calls: cookies are ignored, so no other site can make a browser act here.
 package api
 
@@ -10,7 +11,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"mime"
 	"net/http"
+	"net/url"
+	"reflect"
+	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -19,7 +24,11 @@ import (
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
-const prefix = "/api/v1"
+const (
+	prefix = "/api/v1"
+	// apiHeader tells a client our answers from those of a proxy, or of whatever a mistyped address leads to.
+	apiHeader = "Warpcup-Api"
+)
 
 // huma has these two settings only as variables.
 func init() {
@@ -37,6 +46,12 @@ type server struct {
 func New(c *contest.Contest, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	s := &server{humago.New(mux, config()), c, log}
+	s.routeChallenges()
+	s.routeStandings()
+	s.routeRounds()
+	s.routeUsers()
+	s.routeSubmit()
+	s.routeSubmission()
 	s.routeRelay()
 	s.routeDescription()
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -46,8 +61,27 @@ func New(c *contest.Contest, log *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set(apiHeader, "1")
+		if p := checkQuery(r.URL.RawQuery); p != nil {
+			s.refuse(humago.NewContext(nil, r, w), p)
+			return
+		}
 		mux.ServeHTTP(w, r)
 	})
+}
+
+// checkQuery refuses the options that huma would pass over in silence.
+func checkQuery(raw string) *Problem {
+	query, err := url.ParseQuery(raw)
+	if err != nil {
+		return problem(http.StatusBadRequest, fmt.Sprintf("the query is malformed (%v); percent-encode each value", err))
+	}
+	for name, values := range query {
+		if len(values) > 1 {
+			return problem(http.StatusBadRequest, fmt.Sprintf("the query gives %.50q more than once", name))
+		}
+	}
+	return nil
 }
 
 func config() huma.Config {
@@ -78,8 +112,21 @@ type download struct {
 	Body        []byte
 }
 
+func attachment(mediaType, file string, text []byte) *download {
+	return &download{mediaType + "; charset=utf-8", mime.FormatMediaType("attachment", map[string]string{"filename": file}), text}
+}
+
 func downloadOf(mediaType string) map[string]*huma.Response {
 	return map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{}}}}}
+}
+
+func schemaOf[T any](s *server) *huma.Schema {
+	return s.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
+}
+
+// named is a request for the challenge or the round in its path.
+type named struct {
+	Name string `path:"name"`
 }
 
 // route adds an operation, which is a GET unless it says otherwise.
@@ -89,6 +136,9 @@ func route[I, O any](s *server, who access, op huma.Operation, handle func(conte
 	}
 	op.Security, op.Middlewares = who.security(), huma.Middlewares{s.authenticate(who)}
 	op.Errors = append(op.Errors, http.StatusUnauthorized)
+	if strings.Contains(op.Path, "{") {
+		op.Errors = append(op.Errors, http.StatusNotFound)
+	}
 	huma.Register(s, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handle(ctx, ctx.Value(callerKey{}).(caller), in)
 		if err != nil {

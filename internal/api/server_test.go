@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/api"
 	"github.com/warpcup/warpcup/internal/contest"
@@ -100,4 +101,18 @@ func (c *cup) relayToken() string {
 	secret, err := c.NewRelayToken(c.t.Context(), contesttest.Organiser, "cs-login")
 	must(c.t, err)
 	return secret.Text
+}
+
+func (c *cup) apiToken(who contest.Identity) string { return c.Token(who, contest.APIToken) }
+
+// publish closes the round spring, holds its final, and publishes its winners.
+func (c *cup) publish() {
+	c.t.Helper()
+	c.Clock.Advance(time.Second)
+	_, err := c.CloseRound(c.t.Context(), contesttest.Organiser, "spring", "it is over")
+	must(c.t, err)
+	c.HoldFinal(nil)
+	c.AwaitReview("spring")
+	_, err = c.Publish(c.t.Context(), contesttest.Organiser, "spring", "all is well")
+	must(c.t, err)
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/api"
 	"github.com/warpcup/warpcup/internal/web"
 )
 
@@ -18,9 +19,12 @@ const (
 )
 
 func (s *server) handler() http.Handler {
-	return web.New(s.contest, web.Config{
+	mux := http.NewServeMux()
+	mux.Handle("/api/", api.New(s.contest, s.log))
+	mux.Handle("/", web.New(s.contest, web.Config{
 		PublicURL: s.publicURL, OAuthClientID: s.ClientID, OAuthClientSecret: s.ClientSecret, DiscordAPIURL: s.APIURL, Log: s.log,
-	})
+	}))
+	return mux
 }
 
 // serveSite prints the last line of the start, and returns when it is time to stop.

@@ -131,10 +131,19 @@ func errUnpublished(r Round) error {
 	return Missing(fmt.Sprintf("the winners of %s are not published", r.Name))
 }
 
+// PublishedWinners returns Missing until there are some.
+func (r Round) PublishedWinners() (Winners, error) {
+	if r.Winners == nil {
+		return Winners{}, errUnpublished(r)
+	}
+	return *r.Winners, nil
+}
+
 // WriteCSV writes the published winners for a spreadsheet. With none it writes nothing, and returns Missing.
 func (r Round) WriteCSV(w io.Writer) error {
-	if r.Winners == nil {
-		return errUnpublished(r)
+	winners, err := r.PublishedWinners()
+	if err != nil {
+		return err
 	}
 	// Excel takes a file with no byte order mark for the local code page.
 	if _, err := io.WriteString(w, "\ufeff"); err != nil {
@@ -144,7 +153,7 @@ func (r Round) WriteCSV(w io.Writer) error {
 		"round", "category", "place", "prize", "user", "user_id", "submission", "time_us", "score", "tied", "device", "modelled",
 		"discord", "verification",
 	}}
-	for _, won := range r.Winners.Rows {
+	for _, won := range winners.Rows {
 		var submission, timeUS, score, mention string
 		if won.Challenge == "" {
 			score = strconv.FormatFloat(won.Score, 'f', 4, 64)

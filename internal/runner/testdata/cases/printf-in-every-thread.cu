@@ -9,6 +9,6 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     int row = blockIdx.y * blockDim.y + threadIdx.y;
     float sum = 0.0f;
     for (int p = 0; p < k; ++p) sum += A[row * k + p] * B[p * n + col];
-    printf("C[%d][%d] = %f\n", row, col, sum);
+    printf("C[%d][%d] is done\n", row, col);
     C[row * n + col] = sum;
 }

@@ -84,7 +84,8 @@ func acceptedTime(s contest.Submission) string {
 }
 
 func (a *admin) board(ctx context.Context, args []string) error {
-	board, err := a.Standings(ctx, contest.StandingsQuery{Challenge: args[0], Round: a.round, Page: a.page, Caller: a.caller, Unfiltered: true})
+	query := contest.StandingsQuery{Challenge: args[0], Round: a.round, Page: a.page, Caller: a.caller, Unfiltered: true}
+	board, err := a.Standings(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -113,7 +114,8 @@ func (a *admin) submissions(ctx context.Context, args []string) error {
 	cells := func(s contest.Submission) []string {
 		return []string{fmt.Sprint(s.ID), inUTC(s.Received), s.Challenge, s.Round, s.File, s.Label(), acceptedTime(s), submissionMarks(s)}
 	}
-	return adminList[contest.Submission, adminSubmission]{"submissions", headings, cells, adminSubmissionOf}.print(a, history.Page, history.Rows)
+	list := adminList[contest.Submission, adminSubmission]{"submissions", headings, cells, adminSubmissionOf}
+	return list.print(a, history.Page, history.Rows)
 }
 
 func (a *admin) showSubmission(ctx context.Context, args []string) error {

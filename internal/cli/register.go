@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -40,7 +39,7 @@ or with no id to learn how to find yours.`,
 			}
 			id := strings.TrimSpace(strings.Join(args, " "))
 			if id == "" {
-				return errors.New("give your Discord id, as in register DISCORD_ID. " + contest.DiscordIDSteps)
+				return contest.Refusal("give your Discord id, as in register DISCORD_ID. " + contest.DiscordIDSteps)
 			}
 			id, err := contest.ParseDiscordID(id)
 			if err != nil {

@@ -4,6 +4,7 @@
 // Interactions arrive over the gateway, which needs no intent and no open port.
 // Every message leaves through the type message, which silences all mentions,
 // and a contestant's text enters one only through text.go.
+// What a channel can read is asked for with the caller's public view.
 package discord
 
 import (
@@ -22,13 +23,11 @@ import (
 	"github.com/disgoorg/disgo/rest"
 	"github.com/disgoorg/snowflake/v2"
 
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
-	"github.com/warpcup/warpcup/internal/job"
 )
 
 const (
-	provider contest.Provider = "discord"
+	provider = contest.Discord
 
 	permissions = disgo.PermissionViewChannel | disgo.PermissionSendMessages | disgo.PermissionEmbedLinks |
 		disgo.PermissionAttachFiles | disgo.PermissionSendMessagesInThreads
@@ -42,6 +41,8 @@ const (
 // Config says how to reach Discord.
 type Config struct {
 	Token string
+	// Server is the id of the competition's Discord server; "" keeps the one that was chosen, if any.
+	Server string
 	// APIURL is the root of the REST API, with its version.
 	APIURL string
 	// AttachmentOrigins are the only places that files are fetched from, each "scheme://host[:port]".
@@ -51,35 +52,23 @@ type Config struct {
 	// Version is warpcup's, for the User-Agent.
 	Version string
 	// Pace is the least time between two edits of a waiting submission, and the
-	// first pause after a failed delivery; 0 is 2 s.
+	// first pause after a failed delivery; 0 is 2 s. The sweep of roles is timed by it too.
 	Pace time.Duration
 	Log  *slog.Logger
-}
-
-// Contest is what the bot needs of a competition.
-type Contest interface {
-	Challenges(ctx context.Context, caller contest.Identity, text string) (challenge.Catalog, error)
-	MaxSourceBytes() int64
-	CheckSize(bytes int64) error
-	Submit(context.Context, contest.Request) (contest.Receipt, error)
-	Follow(ctx context.Context, caller contest.Identity, id job.ID, pace time.Duration, show func(contest.Status)) (contest.Status, error)
-	Replies(context.Context, contest.Provider) ([]contest.Reply, error)
-	Replied(context.Context, job.ID) error
-	Overview(ctx context.Context, caller contest.Identity, page contest.Page, rows int) (contest.Overview, error)
-	Standings(context.Context, contest.StandingsQuery) (contest.Standings, error)
-	History(ctx context.Context, caller contest.Identity, challenge string, page contest.Page) (contest.History, error)
 }
 
 // Bot is a connected bot.
 type Bot struct {
 	cfg         Config
-	contest     Contest
+	contest     *contest.Contest
 	rest        rest.Rest
 	downloader  *downloader
 	gateway     gateway.Gateway
 	application snowflake.ID
+	// owners own the application, or the team that does.
+	owners []snowflake.ID
 
-	// following ends the waits for verdicts, and serving everything else.
+	// following ends the waits for verdicts, announcements and roles, and serving everything else.
 	following, serving         context.Context
 	stopFollowing, stopServing context.CancelFunc
 	// mu orders the start of a task against the wait for all of them.
@@ -89,7 +78,7 @@ type Bot struct {
 
 // Connect registers the commands, takes up the verdicts that the last run still
 // owed, and returns once interactions arrive. ctx bounds only the connecting.
-func Connect(ctx context.Context, cfg Config, c Contest) (*Bot, error) {
+func Connect(ctx context.Context, cfg Config, c *contest.Contest) (*Bot, error) {
 	cfg.Token = strings.TrimPrefix(strings.TrimSpace(cfg.Token), "Bot ")
 	cfg.Pace = cmp.Or(cfg.Pace, defaultPace)
 	downloader, err := newDownloader(cfg.AttachmentOrigins)
@@ -124,14 +113,28 @@ func (b *Bot) connect(ctx context.Context) error {
 		return err
 	}
 	b.application = application.ID
-	if _, err := b.rest.SetGlobalCommands(b.application, commands, within(ctx)); err != nil {
+	if application.Owner != nil {
+		b.owners = append(b.owners, application.Owner.ID)
+	}
+	if application.Team != nil {
+		b.owners = append(b.owners, application.Team.OwnerID)
+	}
+	if err := b.moveHome(ctx); err != nil {
+		return err
+	}
+	if _, err := b.rest.SetGlobalCommands(b.application, declarations(), within(ctx)); err != nil {
 		return fmt.Errorf("registering the commands: %w", err)
 	}
 	// Before any new submission, which would otherwise be followed twice.
 	if err := b.resumeReplies(ctx); err != nil {
 		return err
 	}
-	return b.openGateway(ctx)
+	if err := b.openGateway(ctx); err != nil {
+		return err
+	}
+	b.start(b.keepAnnouncing)
+	b.start(b.keepRolesCurrent)
+	return nil
 }
 
 // InviteURL adds the bot to a server, with the permissions that it uses.

@@ -28,7 +28,7 @@ type scene struct {
 func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
 	t.Helper()
 	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t, changes...)}
-	s.connect(s.Contest)
+	s.connect()
 	return s
 }
 
@@ -46,13 +46,13 @@ func (s *scene) config() Config {
 
 // connect replaces the bot. These tests stop a bot and never close it, since
 // disgo's Close reads a field without a lock, which fails them under -race.
-func (s *scene) connect(c Contest) {
+func (s *scene) connect() {
 	s.t.Helper()
 	if s.bot != nil {
 		s.bot.Stop()
 	}
 	var err error
-	if s.bot, err = Connect(s.t.Context(), s.config(), c); err != nil {
+	if s.bot, err = Connect(s.t.Context(), s.config(), s.Contest); err != nil {
 		s.t.Fatal(err)
 	}
 	s.t.Cleanup(s.bot.Stop)
@@ -62,7 +62,7 @@ func (s *scene) restart(changes ...func(*contest.Config)) {
 	s.t.Helper()
 	s.bot.Stop()
 	s.Restart(changes...)
-	s.connect(s.Contest)
+	s.connect()
 }
 
 func (s *scene) submit(u discordtest.User, options ...discordtest.Option) *discordtest.Interaction {

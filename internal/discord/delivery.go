@@ -23,14 +23,22 @@ const (
 
 var errTokenDead = errors.New("the interaction's token has expired")
 
-// address is where the answers to one /submit go. The contest stores it as JSON
-// until the verdict is delivered.
+// address is where the answers to one command go. The contest stores that of
+// a submission as JSON until the verdict is delivered.
 type address struct {
 	Interaction snowflake.ID `json:"interaction"`
 	// Token is "" once it is known to be dead.
 	Token   string       `json:"token"`
 	Channel snowflake.ID `json:"channel"`
 	User    snowflake.ID `json:"user"`
+}
+
+func addressOf(i disgo.Interaction) address {
+	return address{Interaction: i.ID(), Token: i.Token(), Channel: i.Channel().ID(), User: i.User().ID}
+}
+
+func (a address) author() contest.Identity {
+	return contest.Identity{Provider: provider, Subject: a.User.String(), Member: true}
 }
 
 func (b *Bot) resumeReplies(ctx context.Context) error {
@@ -59,8 +67,7 @@ func (b *Bot) follow(id job.ID, to address) error {
 	}
 	var final contest.Status
 	err := retry(ctx, b.cfg.Pace, func() (err error) {
-		author := contest.Identity{Provider: provider, Subject: to.User.String(), Member: true}
-		if final, err = b.contest.Follow(ctx, author, id, b.cfg.Pace, show); err != nil && ctx.Err() == nil {
+		if final, err = b.contest.Follow(ctx, to.author(), id, b.cfg.Pace, show); err != nil && ctx.Err() == nil {
 			b.cfg.Log.Error("a submission could not be followed", "submission", id, "error", err)
 		}
 		return err
@@ -70,7 +77,7 @@ func (b *Bot) follow(id job.ID, to address) error {
 	}
 
 	// From here a stop waits a little, so that a restart seldom repeats a message.
-	err = errors.Join(b.tell(b.serving, &to, final), b.announce(b.serving, to, final))
+	err = errors.Join(b.tell(b.serving, &to, final), b.announceBest(b.serving, to, final))
 	if err != nil {
 		err = fmt.Errorf("delivering the verdict of submission %d: %w", id, err)
 	}
@@ -82,16 +89,18 @@ func (b *Bot) follow(id job.ID, to address) error {
 }
 
 // tell reaches the author by the first way that is open: the private reply, a
-// direct message, or a line in the channel that gives nothing away.
+// direct message, or a line in the channel that gives nothing away. A test gets no such line.
 func (b *Bot) tell(ctx context.Context, to *address, s contest.Status) error {
 	m := statusMessage(s)
 	if s.Report != nil {
-		m = b.verdictMessage(s)
+		m = b.verdictMessage(s, true)
 	}
 	ways := []func() error{
 		func() error { return b.edit(ctx, to, m) },
 		func() error { return b.sendDirect(ctx, to.User, m, to.nonce("dm", s.State)) },
-		func() error { return b.post(ctx, to.Channel, pointerMessage(s), to.nonce("line", s.State)) },
+	}
+	if !s.Test {
+		ways = append(ways, func() error { return b.post(ctx, to.Channel, pointerMessage(s), to.nonce("line", s.State)) })
 	}
 	var errs []error
 	for _, way := range ways {
@@ -104,11 +113,22 @@ func (b *Bot) tell(ctx context.Context, to *address, s contest.Status) error {
 	return errors.Join(errs...)
 }
 
-func (b *Bot) announce(ctx context.Context, to address, s contest.Status) error {
-	if s.Report == nil || !s.Result.PersonalBest || s.Provisional {
+// announceBest tells the channel of a personal best that anyone there may see: none
+// of a test, in a freeze, or of a hidden challenge, which an organiser can enter.
+func (b *Bot) announceBest(ctx context.Context, to address, s contest.Status) error {
+	if s.Best == nil || !s.Result.PersonalBest || s.Provisional {
 		return nil
 	}
-	return retry(ctx, b.cfg.Pace, func() error { return b.post(ctx, to.Channel, b.announcement(s), to.nonce("best", s.State)) })
+	if _, err := b.contest.Details(ctx, contest.Identity{Member: true, Public: true}, s.ID); contest.Refused(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// A new leader is announced by other means.
+	if settings, err := b.contest.Settings(ctx); err != nil || s.TookLead && settings.Discord.Channel == to.Channel.String() {
+		return err
+	}
+	return retry(ctx, b.cfg.Pace, func() error { return b.post(ctx, to.Channel, b.bestMessage(s), to.nonce("best", s.State)) })
 }
 
 // edit replaces the private reply. Once Discord has refused a token, it is not sent again.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"strings"
 	"time"
 
 	disgo "github.com/disgoorg/disgo/discord"
@@ -17,6 +16,10 @@ const (
 	acknowledgeTimeout = 5 * time.Second
 	// lookupTimeout leaves time within those 3 s to say that a lookup failed.
 	lookupTimeout = 2500 * time.Millisecond
+	// workTimeout bounds a command that has been acknowledged.
+	workTimeout = time.Minute
+
+	failure = "That did not work"
 )
 
 // errStale answers a command or button that another release of the bot made.
@@ -25,41 +28,57 @@ const errStale = contest.Refusal("this command or button is out of date; restart
 func (b *Bot) handle(interaction disgo.Interaction) error {
 	switch i := interaction.(type) {
 	case disgo.AutocompleteInteraction:
-		return b.respond(i, disgo.InteractionResponseTypeAutocompleteResult, b.suggest(i.Data.String("challenge")))
+		return b.complete(i)
 	case disgo.ComponentInteraction:
 		return b.press(i)
 	case disgo.ApplicationCommandInteraction:
 		if data, ok := i.Data.(disgo.SlashCommandInteractionData); ok {
-			return b.run(i, data)
+			return b.run(call{SlashCommandInteractionData: data, interaction: i})
 		}
 	}
 	return b.refuse(interaction, errStale)
 }
 
-func (b *Bot) run(i disgo.Interaction, data disgo.SlashCommandInteractionData) error {
-	v := view{owner: i.User().ID, page: 1, challenge: strings.TrimSpace(data.String("challenge"))}
-	switch name := data.CommandName(); {
-	case name == "submit":
-		return b.submit(i, data)
-	case name == "submissions":
-		v.list = submissionsList
-		return b.open(i, v, disgo.MessageFlagEphemeral)
-	case name == "show" && v.challenge == "":
-		v.list = challengesList
-		return b.open(i, v, disgo.MessageFlagsNone)
-	case name == "show":
-		v.list = standingsList
-		return b.open(i, v, disgo.MessageFlagsNone)
+func (b *Bot) run(c call) error {
+	i := c.interaction
+	cmd, known := commandAt(c.CommandPath())
+	work := func(ctx context.Context) (_ message, err error) {
+		if c.caller, err = b.admit(ctx, i, cmd); err != nil {
+			return message{}, err
+		}
+		return cmd.answer(b, ctx, c)
 	}
-	return b.refuse(i, errStale)
-}
-
-func (b *Bot) open(i disgo.Interaction, v view, flags disgo.MessageFlags) error {
-	m, err := b.render(v, identity(i))
+	switch {
+	case !known:
+		return b.refuse(i, errStale)
+	case cmd.answer == nil:
+		return b.submit(c, cmd)
+	case !cmd.public():
+		return b.answerPrivately(i, work)
+	}
+	// A public answer is not deferred, since a refusal could then not be private.
+	m, err := bounded(b.serving, lookupTimeout, work)
 	if err != nil {
 		return b.refuse(i, err)
 	}
-	return b.respond(i, disgo.InteractionResponseTypeCreateMessage, m.create(flags))
+	return b.respond(i, disgo.InteractionResponseTypeCreateMessage, m.create(disgo.MessageFlagsNone))
+}
+
+// answerPrivately acknowledges first, so that an act is done once, and is never done with no way left to say so.
+func (b *Bot) answerPrivately(i disgo.Interaction, work func(context.Context) (message, error)) error {
+	if fresh, err := b.acknowledge(i); err != nil || !fresh {
+		return err
+	}
+	m, err := bounded(b.serving, workTimeout, work)
+	if err != nil {
+		m = b.explain(failure, err)
+	}
+	return b.conclude(addressOf(i), m)
+}
+
+// conclude fills in a deferred reply.
+func (b *Bot) conclude(to address, m message) error {
+	return retry(b.serving, b.cfg.Pace, func() error { return b.edit(b.serving, &to, m) })
 }
 
 // press turns the page for a list's owner. Anyone else gets a private copy with their own rank.
@@ -68,50 +87,27 @@ func (b *Bot) press(i disgo.ComponentInteraction) error {
 	if !ok {
 		return b.refuse(i, errStale)
 	}
-	if v.owner != i.User().ID {
-		v.owner = i.User().ID
-		return b.open(i, v, disgo.MessageFlagEphemeral)
-	}
-	m, err := b.render(v, identity(i))
-	if err != nil {
-		return b.refuse(i, err)
-	}
-	return b.respond(i, disgo.InteractionResponseTypeUpdateMessage, m.update())
-}
-
-func (b *Bot) render(v view, caller contest.Identity) (m message, err error) {
-	ctx, cancel := context.WithTimeout(b.serving, lookupTimeout)
-	defer cancel()
-	err = recovered(func() (err error) {
-		switch v.list {
-		case challengesList:
-			m, err = b.challenges(ctx, v, caller)
-		case standingsList:
-			m, err = b.standings(ctx, v, caller)
-		case submissionsList:
-			m, err = b.submissions(ctx, v, caller)
-		default:
-			err = errStale
+	inPlace := v.owner == i.User().ID && (v.list.public() || i.Message.Flags.Has(disgo.MessageFlagEphemeral))
+	v.owner = i.User().ID
+	m, err := bounded(b.serving, lookupTimeout, func(ctx context.Context) (message, error) {
+		caller, err := b.identify(ctx, i)
+		if err != nil {
+			return message{}, err
 		}
-		return err
+		return b.render(ctx, v, caller)
 	})
-	return m, err
-}
-
-func (b *Bot) suggest(typed string) disgo.AutocompleteResult {
-	choices := []disgo.AutocompleteChoice{}
-	found, _ := b.contest.Challenges(b.serving, contest.Identity{}, typed)
-	for _, c := range found {
-		if len(choices) < maxChoices && length(c.Name) <= maxChoiceLength {
-			choices = append(choices, disgo.AutocompleteChoiceString{Name: clip(oneLine(c.Name+": "+c.Title), maxChoiceLength), Value: c.Name})
-		}
+	switch {
+	case err != nil:
+		return b.refuse(i, err)
+	case inPlace:
+		return b.respond(i, disgo.InteractionResponseTypeUpdateMessage, m.update())
 	}
-	return disgo.AutocompleteResult{Choices: choices}
+	return b.respond(i, disgo.InteractionResponseTypeCreateMessage, m.create(disgo.MessageFlagEphemeral))
 }
 
 // refuse answers an interaction with an error, in private.
 func (b *Bot) refuse(i disgo.Interaction, cause error) error {
-	return b.respond(i, disgo.InteractionResponseTypeCreateMessage, b.explain("That did not work", cause).create(disgo.MessageFlagEphemeral))
+	return b.respond(i, disgo.InteractionResponseTypeCreateMessage, b.explain(failure, cause).create(disgo.MessageFlagEphemeral))
 }
 
 // explain words an error for the contestant. The text of one of ours goes to the log alone.
@@ -123,22 +119,41 @@ func (b *Bot) explain(title string, cause error) message {
 	return notice(title, amber, "The fault is ours. Try again in a moment, and tell an organiser if it lasts.")
 }
 
-// respond sends an interaction's first response. One that Discord delivered twice is no error.
+// acknowledge defers a private reply, and reports whether this is the interaction's first delivery.
+func (b *Bot) acknowledge(i disgo.Interaction) (fresh bool, err error) {
+	return b.firstResponse(i, disgo.InteractionResponseTypeDeferredCreateMessage, disgo.MessageCreate{Flags: disgo.MessageFlagEphemeral})
+}
+
 func (b *Bot) respond(i disgo.Interaction, kind disgo.InteractionResponseType, data disgo.InteractionResponseData) error {
-	ctx, cancel := context.WithTimeout(b.serving, acknowledgeTimeout)
-	defer cancel()
-	err := retry(ctx, b.cfg.Pace/10, func() error {
-		return b.rest.CreateInteractionResponse(i.ID(), i.Token(), disgo.InteractionResponse{Type: kind, Data: data}, within(ctx))
-	})
-	if hasCode(err, codeAlreadyAcknowledged) {
-		return nil
-	}
+	_, err := b.firstResponse(i, kind, data)
 	return err
 }
 
-// identity goes by the username, which unlike a display name no two users share.
-func identity(i disgo.Interaction) contest.Identity {
-	return contest.Identity{Provider: provider, Subject: i.User().ID.String(), Name: i.User().Username, Member: true}
+// firstResponse takes an interaction that Discord delivered twice for no error.
+func (b *Bot) firstResponse(i disgo.Interaction, kind disgo.InteractionResponseType, data disgo.InteractionResponseData) (bool, error) {
+	ctx, cancel := context.WithTimeout(b.serving, acknowledgeTimeout)
+	defer cancel()
+	tries := 0
+	err := retry(ctx, b.cfg.Pace/10, func() error {
+		tries++
+		return b.rest.CreateInteractionResponse(i.ID(), i.Token(), disgo.InteractionResponse{Type: kind, Data: data}, within(ctx))
+	})
+	if hasCode(err, codeAlreadyAcknowledged) {
+		// After a retry, the earlier response was our own, whose answer was lost.
+		return tries > 1, nil
+	}
+	return true, err
+}
+
+// bounded gives work a time limit, and turns its panic into an error.
+func bounded[T any](ctx context.Context, limit time.Duration, work func(context.Context) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err = recovered(func() (err error) {
+		result, err = work(ctx)
+		return err
+	})
+	return result, err
 }
 
 func recovered(task func() error) (err error) {

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,11 +37,31 @@ type message struct {
 // file is an attachment. Its name is always one of ours.
 type file struct{ name, text string }
 
-func notice(title string, colour int, lines ...string) message {
-	return message{embed: disgo.Embed{Title: clip(title, maxTitle), Color: colour, Description: strings.Join(lines, "\n")}}
+func notice(title string, colour int, text ...string) message {
+	return message{embed: disgo.Embed{Title: clip(title, maxTitle), Color: colour, Description: lines(text...)}}
+}
+
+// when returns text if the condition holds. The functions below leave out the "" that it returns otherwise.
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+func dotted(parts ...string) string     { return joined(" · ", parts) }
+func lines(parts ...string) string      { return joined("\n", parts) }
+func paragraphs(parts ...string) string { return joined("\n\n", parts) }
+
+func joined(between string, parts []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), between)
 }
 
 func (m *message) setFooter(text string) { m.embed.Footer = &disgo.EmbedFooter{Text: text} }
+
+func (m *message) addField(name, value string) {
+	m.embed.Fields = append(m.embed.Fields, disgo.EmbedField{Name: name, Value: value})
+}
 
 func (m *message) addRow(buttons []disgo.InteractiveComponent) {
 	if len(buttons) > 0 {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,7 +46,9 @@ func newPacedTransport() *pacedTransport {
 }
 
 func (t *pacedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	route := request.Method + " " + request.URL.Path
+	// A server's members share one bucket.
+	path, _, _ := strings.Cut(request.URL.Path, "/members/")
+	route := request.Method + " " + path
 	// Interaction endpoints carry no bot token, and are outside the global limit.
 	asBot := request.Header.Get("Authorization") != ""
 	for {

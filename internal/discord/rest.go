@@ -16,9 +16,12 @@ import (
 
 // The codes in Discord's error bodies that change what the bot does next.
 const (
+	codeUnknownMember       rest.JSONErrorCode = 10007
+	codeUnknownUser         rest.JSONErrorCode = 10013
 	codeUnknownWebhook      rest.JSONErrorCode = 10015
 	codeAlreadyAcknowledged rest.JSONErrorCode = 40060
 	codeBadWebhookToken     rest.JSONErrorCode = 50027
+	codeBadBody             rest.JSONErrorCode = 50035
 )
 
 func newREST(cfg Config) rest.Rest {

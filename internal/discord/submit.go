@@ -3,29 +3,56 @@ package discord
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	disgo "github.com/disgoorg/disgo/discord"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/entry"
 )
-
-const intakeTimeout = time.Minute
 
 const errStopping = contest.Refusal("the server stopped before it had your file; send it again in a moment")
 
+var entryCommandOptions = options{
+	disgo.ApplicationCommandOptionAttachment{Name: "kernel", Description: "Your .cu or .ptx file", Required: true},
+	textOption("name", "The kernel's name, if the file has several"),
+	textOption("local_size", "Threads in a block, such as (16, 16, 1); a host function needs none"),
+	textOption("global_size", "Blocks in the grid (not threads), such as (64, 64, 1); a host function needs none"),
+	disgo.ApplicationCommandOptionBool{Name: "transpose_a", Description: "Get A transposed in memory, at no cost"},
+	disgo.ApplicationCommandOptionBool{Name: "transpose_b", Description: "Get B transposed in memory, at no cost"},
+	suggested("challenge", "The challenge, if the file or the kernel is not named like it"),
+	textOption("shared_bytes", "Dynamic shared memory for each block, such as 8192 or 2*32*32*4"),
+}
+
+func (c call) entryOptions() entry.Options {
+	given := func(name string) *bool {
+		if on, ok := c.OptBool(name); ok {
+			return &on
+		}
+		return nil
+	}
+	return entry.Options{
+		Challenge:  c.String("challenge"),
+		Name:       c.String("name"),
+		Block:      c.String("local_size"),
+		Grid:       c.String("global_size"),
+		Shared:     c.String("shared_bytes"),
+		TransposeA: given("transpose_a"),
+		TransposeB: given("transpose_b"),
+	}
+}
+
 // submit acknowledges first: the download and the write may take longer than Discord waits.
-func (b *Bot) submit(i disgo.Interaction, data disgo.SlashCommandInteractionData) error {
-	private := disgo.MessageCreate{Flags: disgo.MessageFlagEphemeral}
-	if err := b.respond(i, disgo.InteractionResponseTypeDeferredCreateMessage, private); err != nil {
+// A second delivery goes ahead too, since the contest knows it by its key.
+func (b *Bot) submit(c call, cmd command) error {
+	if _, err := b.acknowledge(c.interaction); err != nil {
 		return err
 	}
-	to := address{Interaction: i.ID(), Token: i.Token(), Channel: i.Channel().ID(), User: i.User().ID}
-
-	var receipt contest.Receipt
-	err := recovered(func() (err error) {
-		receipt, err = b.takeIn(identity(i), data, to)
-		return err
+	to := addressOf(c.interaction)
+	receipt, err := bounded(b.serving, workTimeout, func(ctx context.Context) (_ contest.Receipt, err error) {
+		if c.caller, err = b.admit(ctx, c.interaction, cmd); err != nil {
+			return contest.Receipt{}, err
+		}
+		return b.takeIn(ctx, c, to)
 	})
 	switch {
 	case err != nil && b.serving.Err() != nil:
@@ -33,20 +60,15 @@ func (b *Bot) submit(i disgo.Interaction, data disgo.SlashCommandInteractionData
 		defer cancel()
 		return b.edit(ctx, &to, b.explain("Not submitted", errStopping))
 	case err != nil:
-		ctx, cancel := context.WithTimeout(b.serving, tokenLifetime)
-		defer cancel()
-		refusal := b.explain("Not submitted", err)
-		return retry(ctx, b.cfg.Pace, func() error { return b.edit(ctx, &to, refusal) })
+		return b.conclude(to, b.explain("Not submitted", err))
 	case receipt.Duplicate:
 		return nil
 	}
 	return b.follow(receipt.ID, to)
 }
 
-func (b *Bot) takeIn(from contest.Identity, data disgo.SlashCommandInteractionData, to address) (contest.Receipt, error) {
-	ctx, cancel := context.WithTimeout(b.serving, intakeTimeout)
-	defer cancel()
-	attachment, ok := data.OptAttachment("kernel")
+func (b *Bot) takeIn(ctx context.Context, c call, to address) (contest.Receipt, error) {
+	attachment, ok := c.OptAttachment("kernel")
 	if !ok {
 		return contest.Receipt{}, contest.Refusal("no file came with the command; attach your .cu or .ptx file as the option kernel")
 	}
@@ -63,11 +85,12 @@ func (b *Bot) takeIn(from contest.Identity, data disgo.SlashCommandInteractionDa
 		return contest.Receipt{}, err
 	}
 	return b.contest.Submit(ctx, contest.Request{
-		From:    from,
+		From:    c.caller,
 		Key:     to.Interaction.String(),
 		File:    attachment.Filename,
 		Data:    content,
-		Options: entryOptions(data),
+		Options: c.entryOptions(),
+		Test:    c.CommandName() == "test",
 		ReplyTo: string(replyTo),
 	})
 }

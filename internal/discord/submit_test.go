@@ -1,7 +1,6 @@
 package discord
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -161,23 +160,29 @@ func TestASlowDownloadHoldsUpNobody(t *testing.T) {
 	slow.AwaitText("Place 2")
 }
 
-// panicky is a contest with a bug in two of its methods.
-type panicky struct{ Contest }
-
-func (panicky) Submit(context.Context, contest.Request) (contest.Receipt, error) { panic("a bug") }
-
-func (panicky) Standings(context.Context, contest.StandingsQuery) (contest.Standings, error) {
-	panic("a bug")
-}
-
 func TestAPanicIsOwnedAndTheBotGoesOn(t *testing.T) {
 	s := newScene(t)
-	s.connect(panicky{s.Contest})
+	s.bot.mu.Lock()
+	s.bot.downloader = nil
+	s.bot.mu.Unlock()
 	wantText(t, s.submit(first).Reply(), "Not submitted", "The fault is ours")
-	wantText(t, s.discord.Run(first, "show", matmul).Reply(), "The fault is ours")
 	wantText(t, s.discord.Run(first, "show").Reply(), "Challenges")
-	if !strings.Contains(s.log.String(), "panic: a bug") {
+	if !strings.Contains(s.log.String(), "panic: ") {
 		t.Errorf("the log is %q", s.log.String())
+	}
+}
+
+func TestAFailingDatabaseIsOwned(t *testing.T) {
+	s := newScene(t)
+	s.Stop()
+	for _, command := range []string{"show", "verify", "organiser settings"} {
+		reply := s.discord.Run(discordtest.Owner, command).Reply()
+		if wantText(t, reply, "The fault is ours"); !reply.Private {
+			t.Errorf("/%s failed in public", command)
+		}
+	}
+	if got := s.discord.Complete(first, "show", "challenge", ""); len(got) > 0 {
+		t.Errorf("it suggests %v", got)
 	}
 }
 

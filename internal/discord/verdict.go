@@ -2,7 +2,6 @@ package discord
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 
 	disgo "github.com/disgoorg/disgo/discord"
@@ -25,7 +24,7 @@ const (
 	factUnits     = 180
 )
 
-// maxFileUnits keeps three attachments and a map under Discord's 10 MiB, at three bytes to a unit.
+// maxFileUnits keeps an attachment under Discord's 10 MiB, and those of /submission under 25, at three bytes to a unit.
 const maxFileUnits = 1 << 20
 
 // subject names a submission: "`matmul.cu` · matmul".
@@ -45,23 +44,21 @@ func statusMessage(s contest.Status) message {
 	return m
 }
 
-func (b *Bot) verdictMessage(s contest.Status) message {
-	r := s.Report
-	m := notice(r.Verdict.Title(), red, subject(s.Submission))
+// verdictMessage lays a report out for its author, or for another who may read it.
+func (b *Bot) verdictMessage(s contest.Status, own bool) message {
+	r, remarks := s.Report, remarksOn(s, own)
+	m := notice(r.Verdict.Title(), red, subject(s.Submission), remarks)
 	m.setFooter(fmt.Sprintf("Submission %d", s.ID))
 	if r.Verdict == report.Accepted {
 		m.embed.Color = green
-		m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard)
-	}
-	if s.Best != nil {
-		m.embed.Description += "\n" + strings.TrimSpace(rankLine(s)+" "+s.Note)
+		m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard, s.Round)
 	}
 
 	findings := make([]string, len(r.Findings))
 	for i, f := range r.Findings {
 		findings[i] = f.Text(r.File)
 	}
-	m.quote("", file{"findings.txt", strings.Join(findings, "\n")}, findingsUnits)
+	m.quote("", file{"findings.txt", strings.Join(findings, "\n")}, findingsUnits-length(remarks))
 	m.quote("Compiler log", file{"compiler-log.txt", r.Log}, logUnits)
 	m.quote("Kernel output", file{"kernel-output.txt", r.Output}, outputUnits)
 	m.addMap(r.Map)
@@ -97,8 +94,26 @@ func (m *message) quote(heading string, f file, limit int) {
 	}
 }
 
+// remarksOn words what the contest makes of a report. It takes its room from the findings.
+func remarksOn(s contest.Status, own bool) string {
+	var rank, match string
+	if s.Best != nil && own {
+		rank = rankLine(s)
+	}
+	if s.Result.Match != nil {
+		match = "It " + plain(s.Result.Match.Text(), factUnits) + "."
+	}
+	return lines(
+		strings.TrimSpace(rank+" "+plain(s.Note, noteUnits)),
+		when(s.Round != "" && s.Result.Verdict == report.Accepted, "In the round "+code(s.Round, nameUnits)+"."),
+		when(s.Test, "A test, so it is not ranked. Enter it with /submit."),
+		when(s.Disqualified != "", "**Disqualified**: "+plain(s.Disqualified, reasonUnits)),
+		match,
+		when(s.Unverified != "" && s.Result.Verdict == report.Accepted && !s.Test, verifyAdvice))
+}
+
 func rankLine(s contest.Status) string {
-	rank := fmt.Sprintf("**Rank %d of %d**%s", s.Best.Rank, s.Contestants, tieNote(s.Best))
+	rank := fmt.Sprintf("**Rank %d of %d**%s", s.Best.Rank, s.Contestants, tieNote(s.Best.Place))
 	switch {
 	case s.Best.ID == s.ID && s.Provisional:
 		return rank + "."
@@ -109,22 +124,22 @@ func rankLine(s contest.Status) string {
 }
 
 // tieNote returns " (tied with 2 others)", or "" for a rank that is not shared.
-func tieNote(s *contest.Standing) string {
-	if s.TiedWith == 0 {
+func tieNote(p contest.Place) string {
+	if p.TiedWith == 0 {
 		return ""
 	}
-	return " (tied with " + others(s.TiedWith) + ")"
+	return " (tied with " + others(p.TiedWith) + ")"
 }
 
 func others(n int) string { return english.Plural(n, "other", "") }
 
-// announcement is public, so it holds figures and nothing from the entry.
-func (b *Bot) announcement(s contest.Status) message {
+// bestMessage is public, so it holds figures and nothing from the entry.
+func (b *Bot) bestMessage(s contest.Status) message {
 	m := notice("Personal best", green,
 		fmt.Sprintf("%s is rank %d of %d%s on %s.",
-			userName(s.UserName), s.Best.Rank, s.Contestants, tieNote(s.Best), plain(s.Challenge, nameUnits)),
+			userName(s.UserName), s.Best.Rank, s.Contestants, tieNote(s.Best.Place), plain(s.Challenge, nameUnits)),
 		figures(s.Result))
-	m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard)
+	m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard, s.Round)
 	m.setFooter(clip(s.Result.Board.Device.Name, factUnits))
 	return m
 }
@@ -148,16 +163,4 @@ func figures(r *contest.Result) string {
 		parts = append(parts, "flagged")
 	}
 	return strings.Join(parts, " · ")
-}
-
-// boardURL returns a board's page on the web site, or "" if there is no site.
-func (b *Bot) boardURL(challenge string, board contest.BoardID) string {
-	if b.cfg.SiteURL == "" {
-		return ""
-	}
-	page := strings.TrimSuffix(b.cfg.SiteURL, "/") + "/challenges/" + url.PathEscape(challenge)
-	if board != contest.MainBoard {
-		page += fmt.Sprintf("?board=%d", board)
-	}
-	return page
 }

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -19,43 +20,100 @@ const pageSize = 10
 type list string
 
 const (
-	challengesList  list = "challenges"
-	standingsList   list = "standings"
+	challengesList list = "challenges"
+	standingsList  list = "standings"
+	overallList    list = "overall"
+	roundList      list = "round"
+
 	submissionsList list = "submissions"
+	// scheduleList is one round, or all, as an organiser sees them.
+	scheduleList list = "schedule"
+	reviewList   list = "review"
+	auditList    list = "audit"
 )
+
+// public lists may stand in a channel, so they hold what anyone there may see, whoever asked.
+func (l list) public() bool {
+	return l == challengesList || l == standingsList || l == overallList || l == roundList
+}
 
 // view is one page of a list. All of it is in a button's id, so buttons outlive the process.
 type view struct {
-	list      list
-	owner     snowflake.ID
-	page      int
-	board     contest.BoardID
+	list list
+	// owner is 0 in an announcement.
+	owner snowflake.ID
+	page  int
+	board contest.BoardID
+	// round is as it was typed, and in a button a number or contest.AllTime.
+	round     string
 	challenge string
 }
 
+// opening answers a command with the first page of a list.
+func opening(l list) answer {
+	return func(b *Bot, ctx context.Context, c call) (message, error) {
+		return b.render(ctx, c.firstPage(l), c.caller)
+	}
+}
+
+func (b *Bot) render(ctx context.Context, v view, caller contest.Identity) (message, error) {
+	caller.Public = v.list.public()
+	switch v.list {
+	case challengesList:
+		return b.challenges(ctx, v, caller)
+	case standingsList:
+		return b.standings(ctx, v, caller)
+	case overallList:
+		return b.overall(ctx, v, caller)
+	case roundList, scheduleList:
+		return b.round(ctx, v, caller)
+	case submissionsList:
+		return b.submissions(ctx, v, caller)
+	case reviewList:
+		return b.review(ctx, v, caller)
+	case auditList:
+		return b.audit(ctx, v, caller)
+	}
+	return message{}, errStale
+}
+
 func (v view) id() string {
-	return fmt.Sprintf("%s:%d:%d:%d:%s", v.list, uint64(v.owner), v.page, v.board, v.challenge)
+	return fmt.Sprintf("%s:%d:%d:%d:%s:%s", v.list, uint64(v.owner), v.page, v.board, v.round, v.challenge)
 }
 
 func parseView(id string) (view, bool) {
-	parts := strings.SplitN(id, ":", 5)
-	if len(parts) != 5 {
+	parts := strings.SplitN(id, ":", 6)
+	if len(parts) != 6 {
 		return view{}, false
 	}
 	owner, err1 := snowflake.Parse(parts[1])
 	page, err2 := strconv.Atoi(parts[2])
 	board, err3 := strconv.ParseInt(parts[3], 10, 64)
-	return view{list(parts[0]), owner, page, contest.BoardID(board), parts[4]}, errors.Join(err1, err2, err3) == nil
+	return view{list(parts[0]), owner, page, contest.BoardID(board), parts[4], parts[5]}, errors.Join(err1, err2, err3) == nil
 }
 
 func (v view) wanted() contest.Page { return contest.Page{Number: v.page, Size: pageSize} }
+
+// in returns the view within a round, or with nil of all time.
+func (v view) in(r *contest.Round) view {
+	if v.round = contest.AllTime; r != nil {
+		v.round = strconv.FormatInt(int64(r.ID), 10)
+	}
+	return v
+}
+
+// to returns the first page of another list.
+func (v view) to(l list) view {
+	v.list, v.page = l, 1
+	return v
+}
 
 // button leads to the view. There is none if its id would be too long for Discord.
 func (v view) button(label string, enabled bool) []disgo.InteractiveComponent {
 	if length(v.id()) > maxCustomID {
 		return nil
 	}
-	return []disgo.InteractiveComponent{disgo.NewSecondaryButton(clip(label, maxLabel), v.id()).WithDisabled(!enabled)}
+	return []disgo.InteractiveComponent{disgo.NewSecondaryButton(clip(oneLine(label), maxLabel), v.id()).WithDisabled(!enabled)}
 }
 
 // addPaging gives a list its footer and, if it has several pages, its buttons.
@@ -67,4 +125,19 @@ func (m *message) addPaging(v view, p contest.Page, footer string) {
 		m.addRow(append(previous.button("Previous", p.Number > 1), next.button("Next", p.Number < p.Last())...))
 	}
 	m.setFooter(footer)
+}
+
+// addPage shows the view's page of lines that are cut into pages by their length. Each fits a description.
+func (m *message) addPage(v view, lines []string, footer string) {
+	var pages []string
+	for _, line := range lines {
+		if last := len(pages) - 1; last >= 0 && length(pages[last])+1+length(line) <= maxDescription {
+			pages[last] += "\n" + line
+		} else if line != "" {
+			pages = append(pages, line)
+		}
+	}
+	p := contest.Page{Number: min(max(1, v.page), len(pages)), Size: 1, Total: len(pages)}
+	m.embed.Description = pages[p.Number-1]
+	m.addPaging(v, p, footer)
 }

@@ -10,10 +10,25 @@ import (
 // CloseDirect makes a user refuse direct messages.
 func (s *Server) CloseDirect(u User) { s.update(func() { s.closedDMs[u.ID] = true }) }
 
-// Posts waits until the bot has posted at least n messages in the channel, and returns all.
+// Posts waits until the bot has posted at least n messages in Kernels, and returns all.
 func (s *Server) Posts(n int) []Message {
 	s.t.Helper()
 	return s.messages(channelID, n)
+}
+
+// Channel is a text channel of the home server.
+type Channel struct{ ID, Name string }
+
+// Commands are typed in Kernels. NewsChannel is a second one.
+var (
+	Kernels     = Channel{channelID, "kernels"}
+	NewsChannel = Channel{newsID, "news"}
+)
+
+// News is Posts for NewsChannel.
+func (s *Server) News(n int) []Message {
+	s.t.Helper()
+	return s.messages(newsID, n)
 }
 
 // Direct waits until the user has at least n direct messages, and returns all.
@@ -47,8 +62,8 @@ func (s *Server) openDirect(r *request) response {
 
 func (s *Server) postMessage(r *request) response {
 	channel := r.PathValue("channel_id")
-	if _, open := s.channels[channel]; !open && channel != channelID {
-		return blame(http.StatusNotFound, 10003, "there is no channel %s", channel)
+	if _, open := s.channels[channel]; !open {
+		return refusal(http.StatusNotFound, 10003, "Unknown Channel")
 	}
 	var body messageBody
 	if err := json.Unmarshal(r.payload, &body); err != nil {

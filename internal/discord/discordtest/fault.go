@@ -16,6 +16,9 @@ func (s *Server) Inject(route Route, faults ...Fault) {
 	s.update(func() { s.faults[route] = append(s.faults[route], faults...) })
 }
 
+// Mend drops the faults that a route has yet to meet.
+func (s *Server) Mend(route Route) { s.update(func() { delete(s.faults, route) }) }
+
 // RateLimited is a 429 for the request's bucket.
 func RateLimited(wait time.Duration) Fault {
 	return func(s *Server, header http.Header, r *request) response {
@@ -41,6 +44,20 @@ func Down() Fault {
 func Forbidden() Fault {
 	return func(*Server, http.Header, *request) response {
 		return refusal(http.StatusForbidden, 50013, "Missing Permissions")
+	}
+}
+
+// UnknownServer is what a bot gets that has been removed from the server.
+func UnknownServer() Fault {
+	return func(*Server, http.Header, *request) response {
+		return refusal(http.StatusNotFound, 10004, "Unknown Guild")
+	}
+}
+
+// Unfit is a body that Discord refuses by a rule which the stand-in lacks.
+func Unfit() Fault {
+	return func(*Server, http.Header, *request) response {
+		return refusal(http.StatusBadRequest, 50035, "Invalid Form Body")
 	}
 }
 

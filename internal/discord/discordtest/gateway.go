@@ -133,7 +133,7 @@ func (s *Server) receive(conn *websocket.Conn, data []byte) {
 		s.dispatch("READY", object{
 			"v":                  10,
 			"user":               object{"id": ApplicationID, "username": "warpcup", "bot": true},
-			"guilds":             []object{{"id": guildID, "unavailable": true}},
+			"guilds":             []object{{"id": ServerID, "unavailable": true}},
 			"session_id":         s.gateway.session,
 			"resume_gateway_url": s.gatewayURL(),
 			"application":        object{"id": ApplicationID, "flags": 0},

@@ -63,15 +63,13 @@ func (s *Server) interact(u User, kind int, data object, pressed Message) (i *In
 			"type":                  kind,
 			"version":               1,
 			"application_id":        ApplicationID,
-			"guild_id":              guildID,
-			"channel_id":            channelID,
-			"channel":               object{"id": channelID, "type": 0, "guild_id": guildID, "name": "kernels"},
-			"member":                object{"user": object{"id": u.ID, "username": u.Name}, "roles": []string{}, "permissions": "0"},
 			"attachment_size_limit": maxFileBytes,
 			"data":                  data,
 		}
+		s.origin(i.event, u)
 		if kind == componentInteraction {
-			i.event["message"] = object{"id": s.snowflake(), "channel_id": channelID}
+			flags := map[bool]int{true: ephemeralFlag}[pressed.Private]
+			i.event["message"] = object{"id": s.snowflake(), "channel_id": channelID, "flags": flags}
 		}
 		s.interactions[i.Token] = i
 		s.dispatch("INTERACTION_CREATE", i.event)

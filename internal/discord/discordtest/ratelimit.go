@@ -28,6 +28,9 @@ type rateLimits struct {
 
 func (l *rateLimits) bucket(r *request) *bucket {
 	key := r.Method + " " + r.URL.Path
+	if r.route == GetMember {
+		key = string(r.route) + r.PathValue("guild_id")
+	}
 	if b := l.buckets[key]; b == nil || !time.Now().Before(b.resets) {
 		l.buckets[key] = &bucket{resets: time.Now().Add(bucketWindow)}
 	}

@@ -26,6 +26,7 @@ const (
 	EditReply      Route = "PATCH /webhooks/{webhook_id}/{webhook_token}/messages/@original"
 	OpenDirect     Route = "POST /users/@me/channels"
 	PostMessage    Route = "POST /channels/{channel_id}/messages"
+	GetMember      Route = "GET /guilds/{guild_id}/members/{user_id}"
 )
 
 var handlers = map[Route]func(*Server, *request) response{
@@ -36,6 +37,7 @@ var handlers = map[Route]func(*Server, *request) response{
 	EditReply:      (*Server).editReply,
 	OpenDirect:     (*Server).openDirect,
 	PostMessage:    (*Server).postMessage,
+	GetMember:      (*Server).getMember,
 }
 
 // needsBotToken is false where an interaction's token stands in for it.
@@ -95,6 +97,16 @@ func (s *Server) routes() http.Handler {
 	return mux
 }
 
+// Requests waits until at least n requests have come on a route, and returns their count.
+func (s *Server) Requests(route Route, n int) (count int) {
+	s.t.Helper()
+	s.await(func() string { return fmt.Sprintf("%d requests %s", n, route) }, func() bool {
+		count = s.requests[route]
+		return count >= n
+	})
+	return count
+}
+
 func (s *Server) serve(w http.ResponseWriter, r *request) {
 	s.update(func() { r.arrived = s.now() })
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxRequestBytes+1))
@@ -107,6 +119,7 @@ func (s *Server) serve(w http.ResponseWriter, r *request) {
 	}
 	var answer response
 	s.update(func() {
+		s.requests[r.route]++
 		answer = s.answer(w.Header(), r, malformed)
 		if answer.violation != "" {
 			s.violate("%s: %s", r.route, answer.violation)
@@ -181,7 +194,7 @@ func (r *request) parseParts(parts *multipart.Reader) error {
 }
 
 func (s *Server) getApplication(*request) response {
-	return ok(object{"id": ApplicationID, "name": "warpcup"})
+	return ok(object{"id": ApplicationID, "name": "warpcup", "owner": Owner.object()})
 }
 
 func (s *Server) getGateway(*request) response {

@@ -20,14 +20,16 @@ import (
 	"time"
 )
 
-// What the stand-in knows the bot and its one server by.
+// What the stand-in knows the bot and its server by.
 const (
 	Token         = "stand-in.bot.token"
 	ApplicationID = "900000000000000001"
+	ServerID      = "900000000000000002"
 
-	guildID   = "900000000000000002"
-	channelID = "900000000000000003"
-	apiRoot   = "/api/v10"
+	channelID     = "900000000000000003"
+	newsID        = "900000000000000004"
+	otherServerID = "900000000000000005"
+	apiRoot       = "/api/v10"
 
 	discordEpochMS = 1420070400000
 	// patience only keeps a broken test from hanging.
@@ -52,6 +54,8 @@ type Server struct {
 	channels     map[string][]Message
 	nonces       map[string]bool
 	closedDMs    map[string]bool
+	members      map[string]member
+	requests     map[Route]int
 	uploads      map[string]http.HandlerFunc
 	faults       map[Route][]Fault
 	limits       rateLimits
@@ -70,9 +74,11 @@ func New(t testing.TB) *Server {
 		spec:         spec,
 		changed:      make(chan struct{}),
 		interactions: map[string]*Interaction{},
-		channels:     map[string][]Message{},
+		channels:     map[string][]Message{channelID: nil, newsID: nil},
 		nonces:       map[string]bool{},
 		closedDMs:    map[string]bool{},
+		members:      map[string]member{},
+		requests:     map[Route]int{},
 		uploads:      map[string]http.HandlerFunc{},
 		faults:       map[Route][]Fault{},
 		limits:       rateLimits{buckets: map[string]*bucket{}},

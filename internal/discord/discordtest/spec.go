@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -54,11 +55,14 @@ var loadSpec = sync.OnceValues(func() (*spec, error) {
 	return s, nil
 })
 
+// permissionString is a string in Discord's documentation, which rules, and a number in the file.
+var permissionString = regexp.MustCompile(`("default_member_permissions":)"(\d+)"`)
+
 func (s *spec) check(r *request) error {
 	if s == nil || r.Method == http.MethodGet {
 		return nil
 	}
-	body, err := jsonschema.UnmarshalJSON(bytes.NewReader(r.payload))
+	body, err := jsonschema.UnmarshalJSON(bytes.NewReader(permissionString.ReplaceAll(r.payload, []byte("$1$2"))))
 	if err == nil {
 		err = s.bodies[r.route].Validate(body)
 	}

@@ -2,30 +2,21 @@ package discordtest
 
 import (
 	"fmt"
-	"hash/fnv"
 	"net/http"
 	"net/url"
 	"path"
 	"slices"
-	"strconv"
+	"strings"
 )
-
-// User is a member of the stand-in's server.
-type User struct{ ID, Name string }
-
-// UserNamed returns the same user for the same name.
-func UserNamed(name string) User {
-	hash := fnv.New64a()
-	hash.Write([]byte(name))
-	return User{ID: strconv.FormatUint(hash.Sum64()>>2|1<<60, 10), Name: name}
-}
 
 // Option is one option of a command, as a user fills it in.
 type Option struct {
-	name       string
-	kind       int
-	value      any
-	attachment object
+	name  string
+	kind  int
+	value any
+	// resolved is what the value is the id of, and section its kind as Discord names it.
+	resolved object
+	section  string
 }
 
 // Text is a string option.
@@ -33,6 +24,22 @@ func Text(name, value string) Option { return Option{name: name, kind: stringOpt
 
 // Switch is a boolean option.
 func Switch(name string, on bool) Option { return Option{name: name, kind: booleanOption, value: on} }
+
+// Number is an integer option.
+func Number(name string, n int64) Option { return Option{name: name, kind: integerOption, value: n} }
+
+// As picks the user for an option.
+func (u User) As(option string) Option { return Option{option, userOption, u.ID, u.object(), "users"} }
+
+// As picks the role for an option.
+func (r Role) As(option string) Option {
+	return Option{option, roleOption, r.ID, object{"id": r.ID, "name": r.Name}, "roles"}
+}
+
+// As picks the channel for an option.
+func (c Channel) As(option string) Option {
+	return Option{option, channelOption, c.ID, object{"id": c.ID, "name": c.Name, "type": 0}, "channels"}
+}
 
 // Attach uploads a file as an attachment option.
 func (s *Server) Attach(option, filename string, content []byte) Option {
@@ -48,7 +55,7 @@ func (s *Server) AttachServed(option, filename string, size int, serve http.Hand
 	})
 	address := fmt.Sprintf("%s/ephemeral-attachments/%s/%s?ex=0&is=0&hm=%s", s.files.URL, url.PathEscape(filename), id, id)
 	attachment := object{"id": id, "filename": filename, "size": size, "url": address, "proxy_url": address, "ephemeral": true}
-	return Option{name: option, kind: attachmentOption, value: id, attachment: attachment}
+	return Option{name: option, kind: attachmentOption, value: id, resolved: attachment, section: "attachments"}
 }
 
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
@@ -66,12 +73,13 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	serve(w, r)
 }
 
-// Run sends a slash command. Like Discord's client, it takes only what the bot has registered.
+// Run sends a slash command, such as "show" or "round close". Like Discord's client, it takes only
+// what the bot has registered. It asks for no permission, since a server can open any command to all.
 func (s *Server) Run(u User, name string, options ...Option) *Interaction {
 	s.t.Helper()
 	c := s.registered(name)
 	given := []object{}
-	attachments := object{}
+	resolved := map[string]object{}
 	for _, o := range options {
 		declared := s.declared(c, o.name)
 		text, _ := o.value.(string)
@@ -79,8 +87,11 @@ func (s *Server) Run(u User, name string, options ...Option) *Interaction {
 			s.t.Fatalf("the option %s of /%s does not take %v", o.name, name, o.value)
 		}
 		given = append(given, object{"name": o.name, "type": o.kind, "value": o.value})
-		if o.attachment != nil {
-			attachments[text] = o.attachment
+		if o.resolved != nil {
+			if resolved[o.section] == nil {
+				resolved[o.section] = object{}
+			}
+			resolved[o.section][text] = o.resolved
 		}
 	}
 	for _, declared := range c.Options {
@@ -88,7 +99,8 @@ func (s *Server) Run(u User, name string, options ...Option) *Interaction {
 			s.t.Fatalf("/%s needs the option %s", name, declared.Name)
 		}
 	}
-	data := object{"id": c.ID, "name": name, "type": slashCommand, "options": given, "resolved": object{"attachments": attachments}}
+	data := c.data(given)
+	data["resolved"] = resolved
 	return s.interact(u, commandInteraction, data, Message{})
 }
 
@@ -100,7 +112,7 @@ func (s *Server) Complete(u User, name, option, typed string) (choices []Choice)
 		s.t.Fatalf("the option %s of /%s has no autocomplete", option, name)
 	}
 	focused := []object{{"name": option, "type": stringOption, "value": typed, "focused": true}}
-	i := s.interact(u, autocompleteInteraction, object{"id": c.ID, "name": name, "type": slashCommand, "options": focused}, Message{})
+	i := s.interact(u, autocompleteInteraction, c.data(focused), Message{})
 	s.await(func() string { return "suggestions" }, func() bool {
 		choices = i.choices
 		return i.acknowledgements > 0
@@ -118,15 +130,27 @@ func (s *Server) Press(u User, m Message, label string) *Interaction {
 	return s.interact(u, componentInteraction, object{"component_type": buttonComponent, "custom_id": m.Buttons[at].CustomID}, m)
 }
 
+// registered returns a subcommand as a command of its own, with both words in its name.
 func (s *Server) registered(name string) command {
 	s.t.Helper()
 	var commands []command
 	s.update(func() { commands = s.commands })
-	at := slices.IndexFunc(commands, func(c command) bool { return c.Name == name })
-	if at < 0 {
-		s.t.Fatalf("the bot has registered no command /%s", name)
+	for _, c := range commands {
+		if options, ok := c.runnable()[name]; ok {
+			c.Name, c.Options = name, options
+			return c
+		}
 	}
-	return commands[at]
+	s.t.Fatalf("the bot has registered no command /%s", name)
+	return command{}
+}
+
+func (c command) data(options []object) object {
+	name, sub, nested := strings.Cut(c.Name, " ")
+	if nested {
+		options = []object{{"name": sub, "type": subcommandOption, "options": options}}
+	}
+	return object{"id": c.ID, "name": name, "type": slashCommand, "options": options}
 }
 
 func (s *Server) declared(c command, option string) commandOption {

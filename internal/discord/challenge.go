@@ -1,0 +1,128 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/warpcup/warpcup/internal/contest"
+)
+
+const (
+	summaryUnits   = 110
+	statementUnits = 3800
+	// maxListedRounds leaves the list of challenges its room.
+	maxListedRounds = 2
+)
+
+func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (message, error) {
+	o, err := b.contest.Overview(ctx, caller, v.wanted(), 1)
+	if err != nil {
+		return message{}, err
+	}
+	rounds, err := b.contest.Rounds(ctx, caller)
+	if err != nil {
+		return message{}, err
+	}
+	var parts []string
+	for _, s := range o.Challenges {
+		lead := leadLine(s)
+		if s.Own != nil {
+			lead += fmt.Sprintf(" You are rank %d of %d%s.", s.Own.Rank, s.Contestants, tieNote(s.Own.Place))
+		}
+		lead += when(s.Board.Outdated, " Being judged again.") + when(!s.Frozen.IsZero(), " Frozen.")
+		name := code(s.Challenge.Name, nameUnits) + when(s.Round != nil, " (in a round)")
+		parts = append(parts, lines(name+" "+plain(s.Challenge.Summary, summaryUnits), lead))
+	}
+	m := notice("Challenges", grey, paragraphs(append(parts, "/challenge has each statement, and /show each leaderboard. Enter with /submit.")...))
+	m.embed.URL = b.cfg.SiteURL
+	if next := nextRounds(rounds); next != "" {
+		m.addField("Rounds", next)
+	}
+	m.addPaging(v, o.Page, english.Plural(o.Page.Total, "challenge", ""))
+	m.addRow(v.to(overallList).button("Overall standings", true))
+	return m, nil
+}
+
+// nextRounds words the first that are open, or yet to open.
+func nextRounds(lastFirst []contest.Round) string {
+	var next []string
+	for _, r := range lastFirst {
+		if r.Phase == contest.Running || r.Phase == contest.Upcoming {
+			next = append([]string{roundLine(&r)}, next...)
+		}
+	}
+	return lines(next[:min(len(next), maxListedRounds)]...)
+}
+
+// leadLine words the top of a board's first page.
+func leadLine(s contest.Standings) string {
+	if len(s.Rows) == 0 {
+		return "No time yet."
+	}
+	top := s.Rows[0]
+	if top.TiedWith > 0 {
+		return fmt.Sprintf("%s and %s share the lead; the fastest time is %s.", userName(top.UserName), others(top.TiedWith), s.BestTime())
+	}
+	return fmt.Sprintf("%s leads with %s.", userName(top.UserName), s.BestTime())
+}
+
+func (b *Bot) challenge(ctx context.Context, c call) (message, error) {
+	if c.text("name") == "" {
+		return b.render(ctx, c.firstPage(challengesList), c.caller)
+	}
+	ch, err := b.contest.Challenge(ctx, c.caller, c.text("name"))
+	if err != nil {
+		return message{}, err
+	}
+	statement, whole := statementStart(ch.Statement)
+	m := notice(cmp.Or(plain(ch.Title, maxTitle), ch.Name), grey, paragraphs(statement, when(!whole, "The whole is in statement.md.")))
+	m.embed.URL = b.boardURL(ch.Name, contest.MainBoard, "")
+	if !whole {
+		m.files = append(m.files, file{"statement.md", clip(ch.Statement, maxFileUnits)})
+	}
+	if ch.Starter != "" {
+		m.files = append(m.files, file{ch.Name + ".cu", clip(ch.Starter, maxFileUnits)})
+	}
+	m.addField("Ranked at", plain(ch.Ranked.String(), factUnits))
+	m.setFooter("Try a file with /test, and enter it with /submit. /help has an example.")
+	return m, nil
+}
+
+var (
+	statementTitle = regexp.MustCompile(`\A\s*# .*\n`)
+	// blockStart matches a line that does not go on with the one before it.
+	blockStart = regexp.MustCompile(`^\s*($|[-*+] |\d+[.)] |[#>|])`)
+)
+
+// statementStart returns as many whole paragraphs and code blocks as fit. A statement is an organiser's
+// Markdown, and stays so. Its wrapped lines are joined, since Discord breaks a line wherever the text does.
+func statementStart(statement string) (start string, whole bool) {
+	var text string
+	inCode, joinable := false, false
+	for line := range strings.Lines(statementTitle.ReplaceAllString(printable(statement), "")) {
+		line = strings.TrimSuffix(line, "\n")
+		fence := strings.HasPrefix(strings.TrimSpace(line), "```")
+		switch {
+		case fence && !inCode:
+			// Discord highlights no CUDA.
+			text += "\n" + strings.Replace(line, "```cuda", "```cpp", 1)
+		case joinable && !blockStart.MatchString(line):
+			text += " " + strings.TrimSpace(line)
+		default:
+			text += "\n" + line
+		}
+		if length(text) > statementUnits {
+			return start, false
+		}
+		inCode = inCode != fence
+		if joinable = !inCode && !fence && line != "" && line[0] != '#'; !inCode && !joinable {
+			start = strings.TrimSpace(text)
+		}
+	}
+	return strings.TrimSpace(text), true
+}

@@ -139,7 +139,7 @@ func route[I, O any](s *server, who access, op huma.Operation, handle func(conte
 	if strings.Contains(op.Path, "{") {
 		op.Errors = append(op.Errors, http.StatusNotFound)
 	}
-	huma.Register(s, op, func(ctx context.Context, in *I) (*O, error) {
+	huma.Register(s.API, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handle(ctx, ctx.Value(callerKey{}).(caller), in)
 		if err != nil {
 			return nil, s.problemOf(ctx, op.OperationID, err)

@@ -22,10 +22,18 @@ type cup struct {
 }
 
 func start(t *testing.T, changes ...func(*contest.Config)) *cup {
-	c := contesttest.Start(t, changes...)
-	server := httptest.NewServer(api.New(c.Contest, c.Config.Log))
+	c := &cup{Competition: contesttest.Start(t, changes...), t: t}
+	c.serve()
+	return c
+}
+
+// serve is needed again after a restart.
+func (c *cup) serve() { c.url = serving(c.t, api.New(c.Contest, c.Config.Log).ServeHTTP) }
+
+func serving(t *testing.T, handle http.HandlerFunc) string {
+	server := httptest.NewServer(handle)
 	t.Cleanup(server.Close)
-	return &cup{c, t, server.URL}
+	return server.URL
 }
 
 type answer struct {

@@ -49,6 +49,9 @@ type choice struct {
 	given *bool
 }
 
+// Schema is for huma.
+func (choice) Schema(huma.Registry) *huma.Schema { return &huma.Schema{Type: huma.TypeBoolean} }
+
 // Receiver is for huma.
 func (c *choice) Receiver() reflect.Value { return reflect.ValueOf(&c.value).Elem() }
 

@@ -50,7 +50,9 @@ func (v *visit) then(path, notice string, err error) error {
 }
 
 // calling adapts a method of the contest that changes a subject and returns it.
-func calling[S, R any](v *visit, method func(context.Context, contest.Identity, S, string) (R, error), subject S, notice string) func(string) error {
+func calling[S, R any](
+	v *visit, method func(context.Context, contest.Identity, S, string) (R, error), subject S, notice string,
+) func(string) error {
 	return func(reason string) error {
 		_, err := method(v.ctx, v.caller, subject, reason)
 		return v.then(v.path(), notice, err)

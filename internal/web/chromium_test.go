@@ -5,17 +5,20 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
+	"regexp"
+	"strconv"
 	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
-// browser is a tab of a real Chromium. Anything on its console, where breaches of the policy go too, fails the test.
+// browser is a tab of a real Chromium. Anything on its console, where breaches of the policy go too,
+// fails the test, and so does a request for anything that the test does not serve.
 type browser struct {
 	t   *testing.T
 	ctx context.Context
@@ -23,22 +26,30 @@ type browser struct {
 	base string
 }
 
+var (
+	ownAddress = regexp.MustCompile(`^(http://127\.0\.0\.1:\d+/|file:///)`)
+	// provoked is what a browser remarks on a refused form, and on a stream that a test has cut.
+	provoked = regexp.MustCompile(`status of 422|ERR_INCOMPLETE_CHUNKED_ENCODING`)
+)
+
 func findChromium(t *testing.T) string {
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	if os.Getenv("CI") != "" {
-		t.Fatal("chromium is not on PATH")
+	const reason = "this test needs a browser, and none of chromium, chromium-browser and google-chrome is on PATH"
+	if ci, _ := strconv.ParseBool(os.Getenv("CI")); ci {
+		t.Fatal(reason)
 	}
-	t.Skip("chromium is not on PATH")
+	t.Skip(reason)
 	return ""
 }
 
 func newBrowser(t *testing.T, base string) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1360, 900))
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stop := chromedp.NewContext(allocator)
@@ -52,9 +63,16 @@ func newBrowser(t *testing.T, base string) *browser {
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range console {
-			// A refused form has a status of its own, which the browser remarks on.
-			if err == nil && !strings.Contains(message.Text, "status of 422") && message.Type != "debug" {
+			if err == nil && !provoked.MatchString(message.Text) && message.Type != "debug" {
 				t.Errorf("the console says at %s: %s", message.URL, message.Text)
+			}
+		}
+	})
+	requests := chromedp.Events(ctx, network.RequestWillBeSent)
+	listening.Go(func() {
+		for sent, err := range requests {
+			if err == nil && !ownAddress.MatchString(sent.Request.URL) {
+				t.Errorf("%s asks for %s", sent.DocumentURL, sent.Request.URL)
 			}
 		}
 	})

@@ -137,6 +137,10 @@ func followProgress(v *visit, publish func(edition)) {
 	id, err := pathID[job.ID](v, "id")
 	if err == nil {
 		_, err = v.contest.Follow(v.ctx, v.caller, id, v.feeds.pace/5, func(s contest.Status) {
+			if _, err := v.contest.CheckToken(v.ctx, contest.Session, v.session); err != nil {
+				publish(edition{err: err})
+				return
+			}
 			publish(v.editionOf(page{"report", reportView{Details: contest.Details{Status: s}}}))
 		})
 	}

@@ -63,6 +63,7 @@ func leaveForDiscord(v *visit) error {
 func returnFromDiscord(v *visit) error {
 	config := v.oauth()
 	state, next, _ := strings.Cut(v.takeCookie(stateCookie), " ")
+	v.form.Set("next", next)
 	switch {
 	case config == nil:
 		return errNoOAuth
@@ -108,7 +109,8 @@ func (v *visit) discordUser(config *oauth2.Config) (contest.Identity, error) {
 	}
 	defer answer.Body.Close()
 	var user struct{ ID, Username string }
-	if err := json.NewDecoder(io.LimitReader(answer.Body, maxUserBytes)).Decode(&user); err != nil || user.ID == "" {
+	err = json.NewDecoder(io.LimitReader(answer.Body, maxUserBytes)).Decode(&user)
+	if err != nil || answer.StatusCode != http.StatusOK || user.ID == "" {
 		return contest.Identity{}, fmt.Errorf("asking who the user is: %s, with no user", answer.Status)
 	}
 	return contest.Identity{Provider: contest.Discord, Subject: user.ID, Name: user.Username}, nil

@@ -61,9 +61,10 @@ func (r reportView) Steps() []choice {
 	return steps
 }
 
-// Facts leaves out those that the page shows large.
+// Facts leaves out those that have a place of their own on the page.
 func (r reportView) Facts() []report.Fact {
-	return slices.DeleteFunc(r.Report.Facts(), func(f report.Fact) bool { return slices.Contains([]string{"Time", "Rate"}, f.Label) })
+	apart := []string{"Time", "Rate", "Baseline", "Resources"}
+	return slices.DeleteFunc(r.Report.Facts(), func(f report.Fact) bool { return slices.Contains(apart, f.Label) })
 }
 
 func downloadSource(v *visit) error {

@@ -11,8 +11,10 @@ import (
 type access int
 
 const (
+	// direct is reached with the database lost too, so neither the session nor a form is read for it.
+	direct access = iota
 	// public is open to all, and part of a static copy.
-	public access = iota
+	public
 	// watchers is a stream, open to whoever may see its page.
 	watchers
 	anyone
@@ -45,7 +47,7 @@ func routes() []route {
 		{"GET /submissions/{id}", public, show(reportPage)},
 		{"GET /submissions/{id}/source.txt", public, downloadSource},
 		{"GET /submissions/{id}/ptx.txt", public, downloadPTX},
-		{"GET /static/{file}", public, serveAsset},
+		{"GET /static/{file}", direct, serveAsset},
 
 		{"GET /live/{$}", watchers, stream(following(homePage))},
 		{"GET /live/challenges/{name}", watchers, stream(following(challengePage))},
@@ -64,8 +66,8 @@ func routes() []route {
 		{"POST /logout", anyone, signOut},
 
 		{"GET /submit", users, show(submitPage)},
-		// One whose session has ended gets the form back, with their source in it.
-		{"POST /submit", anyone, form(submit, submitPage)},
+		// Whatever stands in the way, the form comes back with its source.
+		{"POST /submit", direct, form(submit, submitPage)},
 		{"GET /submissions", users, show(historyPage)},
 		{"GET /account", users, show(accountPage)},
 		{"POST /account/privacy", users, savePrivacy},
@@ -91,7 +93,7 @@ func routes() []route {
 		{"POST /submissions/{id}", organisers, form(actOnSubmission, reportPage)},
 		{"GET /organiser/audit", organisers, show(auditPage)},
 
-		{"GET /healthz", anyone, health},
+		{"GET /healthz", direct, health},
 		{"/", anyone, func(*visit) error { return errNoPage }},
 	}
 }

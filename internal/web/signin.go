@@ -1,6 +1,10 @@
 package web
 
-import "github.com/warpcup/warpcup/internal/contest"
+import (
+	"cmp"
+
+	"github.com/warpcup/warpcup/internal/contest"
+)
 
 type loginView struct {
 	// Discord is where signing in with it starts, or "" if that is not set up.
@@ -10,7 +14,7 @@ type loginView struct {
 func loginPage(v *visit) (page, error) {
 	var view loginView
 	if v.oauth() != nil {
-		view.Discord = withQuery("/auth/discord", "next", local(v.query("next")))
+		view.Discord = withQuery("/auth/discord", "next", local(cmp.Or(v.form.Get("next"), v.query("next"))))
 	}
 	return page{"login", view}, nil
 }

@@ -85,6 +85,14 @@ func (s *site) organiser() contest.Identity {
 	return who
 }
 
+// closeAndPublish ends a round of one challenge, whose finalists keep their times.
+func (s *site) closeAndPublish(round string) {
+	must(s.CloseRound(s.t.Context(), contesttest.Organiser, round, ""))
+	s.HoldFinal(nil)
+	s.AwaitReview(round)
+	must(s.Publish(s.t.Context(), contesttest.Organiser, round, ""))
+}
+
 // visitor has cookies, runs no script, and follows no redirect unless asked to.
 type visitor struct {
 	site   *site

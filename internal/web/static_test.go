@@ -52,7 +52,7 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 			t.Errorf("%s lacks %s", name, part)
 		}
 	}
-	private := regexp.MustCompile(`<form|data-live|Sign in|unverified|softmax|Wrong answer|Submit a kernel|void reference`)
+	private := regexp.MustCompile(`<form|data-live|Sign in|unverified|challenges/softmax|Wrong answer|Submit a kernel|void reference`)
 	for name, text := range files {
 		if path.Ext(name) != ".html" {
 			continue

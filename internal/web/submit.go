@@ -28,10 +28,12 @@ type submitView struct {
 	// TooLarge is the refusal of a larger file, for the script to show.
 	TooLarge error
 	Paused   string
+	// SignedOut says that the form comes back for want of a session.
+	SignedOut bool
 }
 
 func submitPage(v *visit) (page, error) {
-	view := submitView{Key: rand.Text(), MaxBytes: v.contest.MaxSourceBytes()}
+	view := submitView{Key: rand.Text(), MaxBytes: v.contest.MaxSourceBytes(), SignedOut: is[contest.Unknown](v.problem)}
 	view.TooLarge = v.contest.CheckSize(view.MaxBytes + 1)
 	if v.problem == nil {
 		if err := v.fillEntryForm(); err != nil {
@@ -121,8 +123,11 @@ func (v *visit) typedOptions() (o entry.Options) {
 
 func submit(v *visit) error {
 	data, err := v.readEntryForm()
-	if err != nil {
+	if err := cmp.Or(v.identify(), err); err != nil {
 		return err
+	}
+	if err := v.contest.CheckSize(int64(len(data))); err != nil {
+		return tooLarge{err}
 	}
 	if v.session == "" {
 		return contest.Unknown("you have been signed out; sign in in another tab, and then send this form again")

@@ -54,6 +54,7 @@ func (s *site) functions() template.FuncMap {
 		"overallRule": contest.OverallRule,
 		"time":        report.FormatTime,
 		"stem":        stem,
+		"unbroken":    strings.NewReplacer(" = ", "\u00a0=\u00a0").Replace,
 		"bytes":       func(n int64) string { return humanize.IBytes(uint64(n)) },
 		"count": func(n int, noun string) string {
 			return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")

@@ -47,6 +47,9 @@ func (s *site) serve(route route) http.HandlerFunc {
 
 func (v *visit) answer(route route) error {
 	v.w.Header().Set("Cache-Control", "private, no-store")
+	if route.access == direct {
+		return route.handle(v)
+	}
 	if err := v.identify(); err != nil {
 		return err
 	}
@@ -60,7 +63,7 @@ func (v *visit) answer(route route) error {
 		return contest.Unknown("you have been signed out; sign in, then go back and send the form again")
 	case route.access == organisers && !v.me.Organises:
 		return contest.Forbidden("this page is for organisers")
-	case posted && route.pattern != "POST /submit":
+	case posted:
 		if err := v.readForm(); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (s *site) static() bool { return !s.exported.IsZero() }
 func (s *site) handler() http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range routes() {
-		if s.static() && r.access != public {
+		if s.static() && r.access > public {
 			continue
 		}
 		var handler http.Handler = s.serve(r)

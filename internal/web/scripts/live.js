@@ -7,9 +7,17 @@
   const announcer = document.getElementById("announcer");
   const retryMilliseconds = 15000;
   const news = () => part.querySelector("[data-news]")?.dataset.news ?? "";
+  const phase = () => part.querySelector("[data-phase]")?.dataset.phase;
+  const firstPhase = phase();
   const rows = () => [...part.querySelectorAll("[data-row]")];
   const stops = (href) => [...part.querySelectorAll("a, [tabindex]")].filter((stop) => stop.href === href);
   let source;
+
+  // The page may be the answer to a form, which location.reload would send again.
+  const reload = () => {
+    source.close();
+    location.replace(part.dataset.live.slice("/live".length));
+  };
 
   // Keeps the keyboard's place, marks new rows, and tells a screen reader only what is news.
   const replace = (event) => {
@@ -27,6 +35,10 @@
       announcer.textContent = news();
     }
     dispatchEvent(new Event("refreshed"));
+    // The forms around the part are those of one phase.
+    if (phase() !== firstPhase) {
+      reload();
+    }
   };
 
   // A browser has six connections to a server, so a hidden tab holds none.
@@ -39,10 +51,7 @@
     address.searchParams.set("seen", part.dataset.seen ?? "");
     source = new EventSource(address);
     source.addEventListener("message", replace);
-    source.addEventListener("reload", () => {
-      source.close();
-      location.reload();
-    });
+    source.addEventListener("reload", reload);
     // The browser reconnects by itself, unless a proxy has answered in the server's place.
     source.addEventListener("error", ({ target }) => {
       if (target.readyState === EventSource.CLOSED) {
@@ -51,5 +60,7 @@
     });
   };
   document.addEventListener("visibilitychange", connect);
+  // What a form does may bring a reload, which would cancel the form's own answer.
+  addEventListener("submit", () => source?.close());
   connect();
 })();

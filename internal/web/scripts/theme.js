@@ -1,7 +1,8 @@
 // Applies the reader's choice of light or dark before the first paint. With no choice, the page follows the system.
 (() => {
   const root = document.documentElement;
-  const system = () => (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const system = () => (dark.matches ? "dark" : "light");
   const shown = () => root.dataset.theme || system();
 
   // A browser may refuse storage, and a choice then lasts for one page.
@@ -24,6 +25,7 @@
       stored((storage) => storage.setItem("theme", root.dataset.theme));
       tell();
     });
+    dark.addEventListener("change", tell);
     tell();
   });
 })();

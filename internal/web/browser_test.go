@@ -1,0 +1,212 @@
+package web_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/contest/contesttest"
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+func (b *browser) holds(expression string) bool {
+	b.t.Helper()
+	return run(b, chromedp.Evaluate[bool]("Boolean("+expression+")"))
+}
+
+// drop drags a file in from the desktop.
+func (b *browser) drop(name, content string) {
+	file := filepath.Join(b.t.TempDir(), name)
+	check(b.t, os.WriteFile(file, []byte(content), 0o644))
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{file}, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		must(chromedp.Call(b.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 400, Data: data}))
+	}
+}
+
+// tabTo presses Tab until the element has the focus. Each stop on the way must show that it has it.
+func (b *browser) tabTo(selector string) {
+	b.t.Helper()
+	for range 60 {
+		if b.holds(fmt.Sprintf("document.activeElement.matches(%q)", selector)) {
+			return
+		}
+		b.do(chromedp.KeyEvent(kb.Tab))
+		if b.holds("document.activeElement !== document.body && getComputedStyle(document.activeElement).outlineStyle === 'none'") {
+			b.t.Errorf("the focus is not shown on %s", run(b, chromedp.Evaluate[string]("document.activeElement.outerHTML")))
+		}
+	}
+	b.t.Fatalf("Tab does not reach %s", selector)
+}
+
+func inBrowser(t *testing.T, changes ...func(*contest.Config)) (*site, *browser) {
+	t.Parallel()
+	b := newBrowser(t, "")
+	s := start(t, changes...)
+	b.base = s.server.URL
+	return s, b
+}
+
+func TestABoardChangesWithNoReloadAndKeepsTheFocus(t *testing.T) {
+	s, b := inBrowser(t)
+	first := s.verified("first")
+	s.Score(first, 200)
+	b.open("/challenges/matmul")
+	b.holds("window.sameDocument = true")
+	author := fmt.Sprintf("#board a[href='/users/%d']", s.User(first).ID)
+	b.tabTo(author)
+
+	s.Score(contesttest.Identity("unlisted"), 80)
+	s.Score(s.verified("second"), 100)
+	b.awaitText("#board tr:has(.place-1)", "second")
+	b.awaitText("#board .changed", "100.0")
+	b.awaitText("#announcer", "The record is 100.0 µs, by second.")
+	b.await("document.querySelectorAll('.chart circle').length === 2")
+	if !b.holds(fmt.Sprintf("sameDocument && document.activeElement.matches(%q) && !document.body.innerText.includes('unlisted')", author)) {
+		t.Error("the page was loaded again, has lost the focus, or shows an unverified user")
+	}
+
+	// The browser connects again by itself, and is sent what it has missed.
+	s.server.CloseClientConnections()
+	s.Score(first, 60)
+	b.awaitText("#board tr:has(.place-1)", "60.00")
+}
+
+func TestADroppedFileIsFollowedToItsReport(t *testing.T) {
+	s, b := inBrowser(t, func(cfg *contest.Config) { cfg.Limits.SourceBytes = 4096 })
+	b.signIn(s, s.verified("first"))
+	b.open("/submit")
+	b.drop("large.cu", strings.Repeat("/", 4097))
+	b.awaitText("#file-problem", "larger than the limit of 4.0 KiB")
+	b.drop("mine.cu", "\ufeff"+strings.ReplaceAll(contesttest.Source, "\n", "\r\n"))
+	b.await("source.value.includes('__global__') && document.getElementById('file-problem').hidden")
+	sent := func(file string) {
+		t.Helper()
+		b.leave(click("#send"))
+		b.awaitText("main", "Place 1 in the queue")
+		lease := s.Take()
+		if e := lease.Job().Entry; e.File != file || e.Source != contesttest.Source {
+			t.Errorf("%s arrives as %s: %q", file, e.File, e.Source)
+		}
+		lease.Progress(report.Progress{Stage: report.Compiling})
+		b.awaitText(".steps [aria-current]", "Compiling")
+		lease.Progress(report.Progress{Stage: report.Running, Done: 3, Total: 4})
+		b.awaitText("main", "75 %")
+		r := s.Report(report.WrongAnswer)
+		r.Findings = []report.Finding{report.Errorf(report.KindUnwritten, 2, "C is never written")}
+		s.Finish(lease, r)
+		b.awaitText("h1", "Wrong answer")
+		b.awaitText("#L2 + .finding", "C is never written")
+	}
+	sent("mine.cu")
+
+	b.leave(click("main a[href^='/submit?from']"))
+	b.await("source.value.includes('__global__')")
+	b.drop("wide.cu", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(contesttest.Source)))
+	b.awaitText("#announcer", "wide.cu is ready")
+	sent("wide.cu")
+}
+
+func TestTheKeyboardAloneGoesFromAnInvitationToARank(t *testing.T) {
+	s, b := inBrowser(t)
+	enter := chromedp.KeyEvent(kb.Enter)
+	b.open("%s", must(s.Invite(t.Context(), contesttest.Organiser, "club", 1)).Path())
+	b.await("document.activeElement.name === 'name'")
+	b.leave(chromedp.KeyEvent("first"), enter)
+
+	b.tabTo(".skip")
+	b.await("document.activeElement.getBoundingClientRect().top >= 0")
+	b.do(enter)
+	b.await("document.activeElement.id === 'main'")
+	b.tabTo(".tile a[href='/challenges/matmul']")
+	b.leave(enter)
+	b.tabTo("main a[href^='/submit']")
+	b.leave(enter)
+	b.tabTo("summary")
+	b.do(enter)
+	b.tabTo("[name=block]")
+	b.do(chromedp.KeyEvent("32x8"))
+	b.tabTo("#send")
+	b.tabTo("#source")
+	b.leave(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
+
+	lease := s.Take()
+	if e := lease.Job().Entry; e.Options.Block != "32x8" || e.Source != s.Config.Catalog.Find("matmul").Starter {
+		t.Errorf("the entry is %+v", e)
+	}
+	s.Judge(lease, 100)
+	b.awaitText("h1", "Accepted")
+	b.tabTo("main a.button[href^='/challenges']")
+	b.leave(enter)
+	b.awaitText("#board .own", "first")
+}
+
+func TestTheThemeFollowsTheSystemUntilOneIsChosen(t *testing.T) {
+	_, b := inBrowser(t)
+	shows := func(dark bool) {
+		t.Helper()
+		b.await(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %v && theme.ariaPressed === '%[1]v'`, dark))
+	}
+	b.prefer("light")
+	b.open("/rounds")
+	shows(false)
+	b.prefer("dark")
+	shows(true)
+	b.tabTo("#theme")
+	b.do(chromedp.KeyEvent(" "))
+	shows(false)
+	b.open("/standings")
+	shows(false)
+	// Choosing the system's own theme follows the system again.
+	b.do(click("#theme"))
+	shows(true)
+	b.prefer("light")
+	shows(false)
+}
+
+func TestAnOrganisersPageMovesOnWhenTheRoundClosesByItself(t *testing.T) {
+	s, b := inBrowser(t)
+	b.signIn(s, s.organiser())
+	must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Tokyo"}))
+	b.leave(click("a.button[href='/organiser/rounds/new']"))
+	b.leave(fill("[name=name]", "spring"), click("[value=matmul]"), click("main form button"))
+	b.awaitText(".timeline", "JST")
+	s.Score(s.verified("first"), 100)
+
+	// The page is now the answer to a form, which must not be sent again.
+	b.leave(click("#delete summary"), fill("#delete [name=reason]", " "), click("#delete button"))
+	b.awaitText("[role=alert]", "reason")
+	s.Clock.Advance(7 * 24 * time.Hour)
+	s.HoldFinal(nil)
+	b.awaitText("main", "Winners, if you publish now")
+	b.await("document.getElementById('publish') && !document.querySelector('[role=alert]')")
+	b.leave(click("#publish summary"), click("#publish button"))
+	b.awaitText("main", "Published winners")
+	b.awaitText("main [role=status]", "The winners are published")
+}
+
+func TestDiscordsSignInAndTheFormsWorkWithNoScripts(t *testing.T) {
+	t.Parallel()
+	b := newBrowser(t, "")
+	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	b.base = s.server.URL
+	must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	b.open("/submit?challenge=matmul")
+	b.leave(click("a[href^='/auth/discord']"))
+	b.leave(click("#send"))
+	s.Judge(s.Take(), 100)
+	b.awaitText("h1", "Accepted")
+	if !b.holds("document.getElementById('theme').hidden") {
+		t.Error("a script has run")
+	}
+}

@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -117,7 +116,7 @@ func chooseFinalists(fields []*field, prizes []Prize) {
 				}
 			}
 		}
-		slices.SortFunc(f.finalists, func(a, b Contender) int { return cmp.Compare(a.Submission, b.Submission) })
+		slices.SortFunc(f.finalists, oldestFirst)
 	}
 }
 

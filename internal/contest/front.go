@@ -22,7 +22,7 @@ type Step struct {
 
 // Front holds the submissions that no earlier one matches or beats, the earliest
 // and so the slowest first. A user's front gives their best at any time, and with
-// it ranks, ties and freezes; the front of all users is the history of the record.
+// it ranks, ties and freezes.
 type Front []Step
 
 // With returns the front with a submission, if that belongs on it. Steps may be added in any order.

@@ -28,7 +28,7 @@ func presentHouse(ch *challenge.Challenge, steps []Step) []Step {
 	for _, f := range ch.House {
 		present[houseIdentity(ch, f).Subject] = true
 	}
-	return slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return !present[s.House] })
+	return slices.DeleteFunc(steps, func(s Step) bool { return !present[s.House] })
 }
 
 // JudgeHouse enters each house kernel once on each board of the server's device, until ctx

@@ -26,6 +26,8 @@ func fastestFirst(a, b Contender) int {
 	return cmp.Or(cmp.Compare(a.TimeUS, b.TimeUS), cmp.Compare(a.Submission, b.Submission))
 }
 
+func oldestFirst(a, b Contender) int { return cmp.Compare(a.Submission, b.Submission) }
+
 // Prune returns those of one user's contenders that a ranking can depend on,
 // their best first: the ones within the band of that best which no earlier one
 // matches or beats. What it drops never matters again, so contenders may be

@@ -19,13 +19,13 @@ func (c *Contest) Records(ctx context.Context, q StandingsQuery) ([]Submission, 
 	if err != nil {
 		return nil, err
 	}
-	r, _, err := v.ranking(ctx, at, v.sight(at, q.Unfiltered))
-	if err != nil {
+	var all []Contender
+	if err := v.withTally(ctx, at.board, at.roundID(), func(t *tally) { all = t.records(v.rules, v.sight(at, q.Unfiltered)) }); err != nil {
 		return nil, err
 	}
 	var steps []ranked
-	for _, step := range r.record[max(0, len(r.record)-MaxRecords):] {
-		steps = append(steps, ranked{Contender: step.Contender})
+	for _, c := range all[max(0, len(all)-MaxRecords):] {
+		steps = append(steps, ranked{Contender: c})
 	}
 	rows, err := v.rows(ctx, at.board.BoardKey, steps)
 	records := make([]Submission, len(rows))

@@ -172,14 +172,13 @@ func (v *view) fill(ctx context.Context, s *Standings, at scope, seen sight, pag
 	if own >= 0 {
 		wanted = append(wanted, order[own])
 	}
-	if at.round != nil {
-		// House kernels are judged when the server starts, in a round or out of one.
-		if r, _, err = v.ranking(ctx, scope{board: at.board}, v.sight(scope{board: at.board}, false)); err != nil {
-			return err
-		}
+	// House kernels are judged when the server starts, in a round or out of one.
+	var marks []Step
+	if err := v.withTally(ctx, at.board, 0, func(t *tally) { marks = t.houseBests() }); err != nil {
+		return err
 	}
 	house := len(wanted)
-	for _, step := range presentHouse(s.Challenge, r.house) {
+	for _, step := range presentHouse(s.Challenge, marks) {
 		wanted = append(wanted, ranked{Contender: step.Contender})
 	}
 	rows, err := v.rows(ctx, at.board.BoardKey, wanted)

@@ -23,10 +23,13 @@ type tallyKey struct {
 }
 
 type tally struct {
-	mu     sync.Mutex
-	stamp  Stamp
-	seen   AttemptID
-	fronts map[UserID]Front
+	mu    sync.Mutex
+	stamp Stamp
+	seen  AttemptID
+	// fronts are the contestants', and house the house kernels'.
+	fronts, house map[UserID]Front
+	// steps are all that have been on a contestant's front, in the order of their submissions.
+	steps []Contender
 	// rankings are those of one revision of the rules.
 	revision int64
 	rankings map[sight]*ranking
@@ -43,8 +46,6 @@ type sight struct {
 type ranking struct {
 	order  []ranked
 	bestUS float64
-	record Front
-	house  []Step
 }
 
 var emptyRanking = &ranking{}
@@ -69,20 +70,34 @@ func (c *Contest) withTally(ctx context.Context, b Board, round RoundID, use fun
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.fronts == nil || b.Stamp.Generation > t.stamp.Generation {
-		t.stamp, t.seen, t.fronts, t.rankings = Stamp{Generation: b.Stamp.Generation, Steps: -1}, 0, map[UserID]Front{}, nil
+		t.stamp, t.seen, t.rankings = Stamp{Generation: b.Stamp.Generation, Steps: -1}, 0, nil
+		t.fronts, t.house, t.steps = map[UserID]Front{}, map[UserID]Front{}, nil
 	}
 	if b.Stamp.Steps > t.stamp.Steps {
 		steps, err := c.store.Steps(ctx, b.ID, round, t.seen)
 		if err != nil {
 			return fmt.Errorf("reading the board of %s: %w", b.Challenge, err)
 		}
-		for _, s := range steps {
-			t.fronts[s.User], t.seen, t.rankings = t.fronts[s.User].With(s), max(t.seen, s.Attempt), nil
-		}
+		t.add(steps)
 		t.stamp.Steps = b.Stamp.Steps
 	}
 	use(t)
 	return nil
+}
+
+func (t *tally) add(steps []Step) {
+	unsorted := len(t.steps)
+	for _, s := range steps {
+		if t.seen = max(t.seen, s.Attempt); s.House != "" {
+			t.house[s.User] = t.house[s.User].With(s)
+			continue
+		}
+		t.fronts[s.User], t.steps, t.rankings = t.fronts[s.User].With(s), append(t.steps, s.Contender), nil
+		for unsorted > 0 && t.steps[unsorted-1].Submission > s.Submission {
+			unsorted--
+		}
+	}
+	slices.SortFunc(t.steps[unsorted:], oldestFirst)
 }
 
 func (t *tally) ranking(r *rules, s sight) *ranking {
@@ -96,27 +111,52 @@ func (t *tally) ranking(r *rules, s sight) *ranking {
 }
 
 func (t *tally) rank(r *rules, s sight) *ranking {
-	found := &ranking{}
 	contenders := make([]Contender, 0, len(t.fronts))
-	for user, front := range t.fronts {
-		if front.best().House != "" {
-			found.house = append(found.house, front.best())
-			continue
-		}
-		if front = front.before(s.frozen); len(front) == 0 || !r.shows(user, s) {
-			continue
-		}
-		for _, step := range front {
-			if found.record = found.record.With(step); step.TimeUS <= stats.BandEdge(front.best().TimeUS) {
-				contenders = append(contenders, step.Contender)
+	for user := range t.fronts {
+		front := t.front(r, s, user)
+		for _, step := range slices.Backward(front) {
+			if step.TimeUS > stats.BandEdge(front.best().TimeUS) {
+				break
 			}
+			contenders = append(contenders, step.Contender)
 		}
 	}
-	if found.order = rank(contenders); len(found.record) > 0 {
-		found.bestUS = found.record.best().TimeUS
+	if len(contenders) == 0 {
+		return emptyRanking
 	}
-	slices.SortFunc(found.house, func(a, b Step) int { return fastestFirst(a.Contender, b.Contender) })
-	return found
+	return &ranking{rank(contenders), slices.MinFunc(contenders, fastestFirst).TimeUS}
+}
+
+// front returns what a sight shows of a user's front.
+func (t *tally) front(r *rules, s sight, user UserID) Front {
+	if !r.shows(user, s) {
+		return nil
+	}
+	return t.fronts[user].before(s.frozen)
+}
+
+// records returns the steps that each beat all before them.
+func (t *tally) records(r *rules, s sight) []Contender {
+	var records []Contender
+	for _, c := range t.steps {
+		if len(records) > 0 && c.TimeUS >= records[len(records)-1].TimeUS {
+			continue
+		}
+		if front := t.front(r, s, c.User); len(front) > 0 && c.Submission <= front.best().Submission {
+			records = append(records, c)
+		}
+	}
+	return records
+}
+
+// houseBests returns the house kernels' times, fastest first.
+func (t *tally) houseBests() []Step {
+	var bests []Step
+	for _, front := range t.house {
+		bests = append(bests, front.best())
+	}
+	slices.SortFunc(bests, func(a, b Step) int { return fastestFirst(a.Contender, b.Contender) })
+	return bests
 }
 
 func (r *rules) shows(user UserID, s sight) bool {

@@ -119,6 +119,10 @@ func (v *view) tookLead(ctx context.Context, s Submission, at scope) (took bool,
 	if s.Result.Verdict != report.Accepted || s.House || s.Result.Match != nil || !v.onShow(s) || at.board.Outdated || at.board.Filling {
 		return false, nil
 	}
+	// An entry from before a freeze may be judged in it, and whether it leads then tells of the hidden ones.
+	if !v.frozen(s.Challenge, at.round).IsZero() {
+		return false, nil
+	}
 	err = v.withTally(ctx, at.board, at.roundID(), func(t *tally) {
 		own, rivalUS := t.fronts[s.User], 0.0
 		if len(own) == 0 || own.best().Submission != s.ID {

@@ -89,6 +89,20 @@ func TestAFreezeHidesLaterEntriesEverywhere(t *testing.T) {
 	wantRows(t, seenBy(t, c, anonymous, "spring"), "1 second 100 #3", "2 third 150 #4", "3 first 200 #1")
 }
 
+func TestAnEntryThatIsJudgedInAFreezeIsNotAnnounced(t *testing.T) {
+	c := verifiedThree(t)
+	c.OpenRound(contest.RoundSpec{Freeze: "10m"})
+	c.Enter(first)
+	c.Clock.Advance(55 * time.Minute)
+	c.Judge(c.Take(), 100)
+	wantRows(t, seenBy(t, c, anonymous, ""), "1 first 100 #1")
+	for _, a := range must(c.Announcements(t.Context())) {
+		if a.Kind == contest.NewLeader {
+			t.Errorf("submission %d is announced", a.Leader.ID)
+		}
+	}
+}
+
 func TestAHiddenChallengeIsNowhereUntilItsRoundOpens(t *testing.T) {
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{Hidden: "softmax", Opens: "1h", Prizes: "each: a mug"})

@@ -135,7 +135,8 @@ func route[I, O any](s *server, who access, op huma.Operation, handle func(conte
 		op.Method = http.MethodGet
 	}
 	op.Security, op.Middlewares = who.security(), huma.Middlewares{s.authenticate(who)}
-	op.Errors = append(op.Errors, http.StatusUnauthorized)
+	op.Errors = append(op.Errors,
+		http.StatusBadRequest, http.StatusUnauthorized, http.StatusUnprocessableEntity, http.StatusServiceUnavailable)
 	if strings.Contains(op.Path, "{") {
 		op.Errors = append(op.Errors, http.StatusNotFound)
 	}

@@ -83,7 +83,8 @@ func (c *Client) Submit(ctx context.Context, file string, data []byte, o entry.O
 			query.Set(name, strconv.FormatBool(*given))
 		}
 	}
-	return fetch[Details](ctx, c, call{method: http.MethodPost, path: "/submissions", query: query, file: data, key: rand.Text(), lasts: uploadTime})
+	post := call{method: http.MethodPost, path: "/submissions", query: query, file: data, key: rand.Text(), lasts: uploadTime}
+	return fetch[Details](ctx, c, post)
 }
 
 // Submission returns one as it is now.

@@ -37,6 +37,7 @@ var expectations = []struct{ operation, request, statuses string }{
 	{"list-challenges", "GET /challenges", toAnyone},
 	{"get-challenge", "GET /challenges/matmul", toAnyone},
 	{"get-challenge", "GET /challenges/scan", toOrganisers},
+	{"get-challenge", "GET /challenges/nothing", toNobody},
 	{"get-standings", "GET /challenges/matmul/standings", toAnyone},
 	{"get-standings", "GET /challenges/matmul/standings?round=spring&unfiltered=true", toAnyone},
 	{"get-standings", "GET /challenges/scan/standings", toOrganisers},
@@ -45,6 +46,7 @@ var expectations = []struct{ operation, request, statuses string }{
 	{"get-overall", "GET /standings", toAnyone},
 	{"get-overall", "GET /standings?round=all-time&unfiltered=true", toAnyone},
 	{"get-overall", "GET /standings?round=autumn", toAnyone},
+	{"get-overall", "GET /standings?page=1&page=2", "400 400 400 400 400 400 400 400 400"},
 	{"list-rounds", "GET /rounds", toAnyone},
 	{"get-round", "GET /rounds/autumn", toAnyone},
 	{"get-winners", "GET /rounds/spring/winners", toAnyone},
@@ -69,6 +71,7 @@ var expectations = []struct{ operation, request, statuses string }{
 	{"get-source", "GET /submissions/4/source", toVerified},
 	{"submit", "POST /submissions", "401 401 401 401 401 201 201 403 201"},
 	{"submit", "POST /submissions?challenge=scan", "401 401 401 401 401 422 422 422 201"},
+	{"submit", "POST /submissions?challenge=nothing", "401 401 401 401 401 422 422 422 422"},
 	{"get-relay", "GET /relay", toRelays},
 	{"register", "POST /registrations", toRelays},
 	{"revoke-token", "DELETE /me/token", "401 401 401 401 401 204 204 204 204"},
@@ -113,7 +116,7 @@ func season(c *cup) map[string]string {
 // secrets are texts that only these roles, and organisers, are ever sent.
 var secrets = map[string][]string{
 	"stranger": {"unverified"}, "outcast": {"banned"}, winnersDiscordID: {"verified"}, "float* C) {}": {"verified", "unverified"},
-	`"scan"`: nil, "for cheating": nil, "reference_ptx": nil, "wcup_": nil,
+	"scan": nil, "for cheating": nil, "reference_ptx": nil, "wcup_": nil,
 }
 
 type description struct {
@@ -140,7 +143,7 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 			}
 			for secret, trusted := range secrets {
 				// A refusal may repeat what was asked for.
-				if role != "organiser" && !slices.Contains(trusted, role) && a.status < 400 && strings.Contains(a.body, secret) {
+				if role != "organiser" && !slices.Contains(trusted, role) && !strings.Contains(e.request, secret) && strings.Contains(a.body, secret) {
 					t.Errorf("%s tells %s of %s: %.600s", e.request, role, secret, a.body)
 				}
 			}
@@ -150,6 +153,28 @@ func TestEveryOperationAgainstEveryRole(t *testing.T) {
 		}
 	}
 	c.get(tokens["verified"], "/me").is(401, "revoked")
+}
+
+func TestWhatIsHiddenIsAnsweredLikeWhatIsNotThere(t *testing.T) {
+	c := start(t)
+	token := season(c)["verified"]
+	for _, pair := range []struct{ request, hidden, absent string }{
+		{"GET /challenges/%s", "scan", "nothing"},
+		{"GET /challenges/%s/standings?round=autumn", "scan", "nothing"},
+		{"GET /challenges/%s/records", "scan", "nothing"},
+		{"GET /submissions?challenge=%s", "scan", "nothing"},
+		{"POST /submissions?challenge=%s", "scan", "nothing"},
+		{"GET /users/%s", "2", "99"},
+		{"GET /users/%s/submissions", "2", "99"},
+		{"GET /submissions/%s", "2", "99"},
+		{"GET /submissions/%s/source", "2", "99"},
+	} {
+		hidden := c.call(token, fmt.Sprintf(pair.request, pair.hidden), contesttest.Source)
+		absent := c.call(token, fmt.Sprintf(pair.request, pair.absent), contesttest.Source)
+		if hidden.status < 400 || hidden.body != strings.ReplaceAll(absent.body, pair.absent, pair.hidden) {
+			t.Errorf("%s answers\n%s and\n%s", pair.request, hidden.body, absent.body)
+		}
+	}
 }
 
 func TestEveryOperationHasAnExpectation(t *testing.T) {

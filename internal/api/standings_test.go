@@ -59,15 +59,19 @@ func TestAFreezeHidesLaterEntriesEverywhere(t *testing.T) {
 	c.Clock.Advance(40 * time.Minute)
 	c.Score(second, 123.25)
 	for _, path := range []string{
-		board, board + "?round=all-time&unfiltered=true", "/challenges/matmul/records", "/challenges", "/users/2", "/submissions/2", "/submissions/3",
+		board, board + "?round=all-time&unfiltered=true", "/challenges/matmul/records", "/challenges",
+		"/users/2", "/submissions/2", "/submissions/3",
 	} {
 		if a := c.get(c.apiToken(first), path); strings.Contains(a.body, "123.25") {
 			t.Errorf("%s shows the time: %s", path, a.body)
 		}
 	}
+	c.get(c.apiToken(second), "/users/2").is(200, `"bests":[{"rank":2,`, `"frozen":true`)
+	c.get(c.apiToken(second), "/challenges").is(200, `"leader":{"rank":1,"tied_with":0,"id":1,`, `"own":{"rank":2,`)
 	c.get("", "/standings").is(200, `"totals":[{"rank":1,"tied_with":0,"user":"first"`, `"score":0.75`, `"note":`)
 	c.get(c.apiToken(second), board).is(200, `"round":"spring","beat_us":1000,"frozen_since":"2`).ranks("1 first 300", "2 second 400")
-	if own := as[api.Details](c.get(c.apiToken(second), "/submissions/3").is(200)); *own.TimeUS != 123.25 || own.Best != nil || own.Note == "" {
+	own := as[api.Details](c.get(c.apiToken(second), "/submissions/3").is(200))
+	if *own.TimeUS != 123.25 || own.Best != nil || own.Note == "" {
 		t.Errorf("the author is told %+v", own)
 	}
 	_, err := c.Appoint(t.Context(), contesttest.Organiser, 1, "to run it")

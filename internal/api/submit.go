@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -19,12 +20,12 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-const fileType = "application/octet-stream"
+const fileType, formType = "application/octet-stream", "application/x-www-form-urlencoded"
 
 // upload is a file, as the request's whole body, with the options that describe it.
 type upload struct {
 	Key        string `header:"Idempotency-Key" doc:"Up to 200 bytes that are new for each entry. Repeats with it make no other submission."`
-	File       string `query:"file" default:"entry" example:"matmul.cu" doc:"The file's name. With no extension, its content tells CUDA from PTX."`
+	File       string `query:"file" default:"entry" example:"matmul.cu" doc:"The file's name. With no extension, it may be CUDA or PTX."`
 	Challenge  string `query:"challenge" doc:"The default is the one named like the file or the kernel, or else matmul."`
 	Name       string `query:"name" doc:"The kernel. The default is the one named like the file, or else the only one."`
 	Block      string `query:"block" example:"16,16" doc:"The threads of a block."`
@@ -78,11 +79,15 @@ func (s *server) routeSubmit() {
 			Content: map[string]*huma.MediaType{fileType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
 		},
 		DefaultStatus: http.StatusCreated,
-		Responses:     map[string]*huma.Response{"200": {Description: "An earlier request with this key has made it.", Content: details}},
-		Errors: []int{
-			http.StatusBadRequest, http.StatusForbidden, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType,
-			http.StatusTooManyRequests, http.StatusServiceUnavailable,
+		Responses: map[string]*huma.Response{
+			"200": {Description: "An earlier request with this key has made it.", Content: details},
+			"429": {
+				Description: "The caller is at one of their limits, and nothing is stored.",
+				Headers:     map[string]*huma.Header{"Retry-After": {Description: "In seconds.", Schema: &huma.Schema{Type: huma.TypeInteger}}},
+				Content:     map[string]*huma.MediaType{problemType: {Schema: schemaOf[Problem](s)}},
+			},
 		},
+		Errors: []int{http.StatusForbidden, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType},
 	}, s.submit)
 }
 
@@ -110,9 +115,9 @@ func (s *server) submit(ctx context.Context, c caller, in *upload) (*receipt, er
 // readFile reads nothing of a file that is said to be too long, and of another at most one byte past the limit.
 func (s *server) readFile(r *http.Request) ([]byte, error) {
 	// Either would be compiled, wrapping and all. Other types are what clients send when told none.
-	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "application/json" || kind == "multipart/form-data" {
-		return nil, problem(http.StatusUnsupportedMediaType, "the body must be the file itself, and not "+kind+
-			"; send it as "+fileType+" with its options in the query, as with curl --data-binary @matmul.cu")
+	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	if kind == "application/json" || kind == "multipart/form-data" {
+		return nil, notTheFile(kind)
 	}
 	if err := s.contest.CheckSize(r.ContentLength); err != nil {
 		return nil, err
@@ -121,7 +126,19 @@ func (s *server) readFile(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, problem(http.StatusBadRequest, "the file did not arrive whole, and nothing was submitted; send it again")
 	}
-	return data, s.contest.CheckSize(int64(len(data)))
+	if err := s.contest.CheckSize(int64(len(data))); err != nil {
+		return data, err
+	}
+	// A comment or a directive would swallow all that follows it.
+	if kind == formType && !bytes.ContainsAny(data, "\r\n") && (bytes.Contains(data, []byte("//")) || bytes.Contains(data, []byte("#"))) {
+		return nil, notTheFile("one line, as curl -d makes of it")
+	}
+	return data, nil
+}
+
+func notTheFile(what string) *Problem {
+	return problem(http.StatusUnsupportedMediaType, "the body must be the file itself, and not "+what+
+		"; send it as "+fileType+" with its options in the query, as with curl --data-binary @matmul.cu")
 }
 
 // rejected gives an entry's own fault the fields that the judge would report it with. Any other error stays as it is.

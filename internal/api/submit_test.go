@@ -40,7 +40,8 @@ func TestASubmissionCarriesItsOptionsToTheJudge(t *testing.T) {
 		"fast.cu gemm matmul 8x8 (n+7)/8,128 64 false true\n" {
 		t.Errorf("the job has %s", got)
 	}
-	c.call(token, post, "// warpcup: transpose_a=true\n__global__ void matmul() {}\n").is(201, `"options":{"challenge":"matmul","transpose_a":true}`)
+	c.call(token, post, "// warpcup: transpose_a=true\n__global__ void matmul() {}\n").
+		is(201, `"options":{"challenge":"matmul","transpose_a":true}`)
 	c.call(token, post+"?transpose_a=maybe", source).is(422, "query.transpose_a")
 	c.call(token, post+"?blocks=16", source).is(422, "query.blocks")
 }
@@ -80,7 +81,12 @@ func TestARefusedEntryGetsAVerdictAndIsNotStored(t *testing.T) {
 		is(422, invalid, `"kind":"launch"`, `"file":"scan.cu","challenge":"scan","device":{"kind":"gpu"`)
 	c.call(token, post, `{"source": "x"}`, "Content-Type", "application/json; charset=utf-8").is(415, "--data-binary")
 	c.call(token, post, "--x--", "Content-Type", "multipart/form-data; boundary=x").is(415, "--data-binary")
+	const form = "application/x-www-form-urlencoded"
+	c.call(token, post, "// One thread each.__global__ void k() {}", "Content-Type", form).is(415, "curl -d", "--data-binary")
+	c.call(token, post, "#define T 16__global__ void k() {}", "Content-Type", form).is(415, "curl -d", "--data-binary")
 	c.get(token, "/submissions").is(200, `"total":0`)
+	c.call(token, post, "__global__ void k() {}", "Content-Type", form).is(201)
+	c.call(token, post, "__global__ void k() {} // One line.", "Content-Type", "application/octet-stream").is(201)
 }
 
 func TestARepeatGivesTheSameSubmission(t *testing.T) {
@@ -133,6 +139,7 @@ func TestAUsersLimitsSayWhenToComeBack(t *testing.T) {
 	if len(got[201]) != 2 || len(got[429]) != 6 || got[429][0].is(429, "WARPCUP_MAX_WAITING").header.Get("Retry-After") != "2" {
 		t.Fatalf("the answers are %v", got)
 	}
+	must(t, describedBy(c.get("", "/openapi.json").is(200, `"Retry-After":{`))("submit", got[429][0]))
 	c.Judge(c.Take(), 100)
 	c.Judge(c.Take(), 100)
 	c.call(token, post, source).is(201)

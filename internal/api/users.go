@@ -75,7 +75,8 @@ func (s *server) routeUsers() {
 	})
 	route(s, anyone, huma.Operation{OperationID: "get-user", Path: "/users/{id}", Summary: "A user's best times and prizes"}, s.profile)
 	route(s, users, huma.Operation{
-		OperationID: "list-submissions", Path: "/submissions", Summary: "The caller's submissions, newest first", Errors: []int{http.StatusNotFound},
+		OperationID: "list-submissions", Path: "/submissions", Summary: "The caller's submissions, newest first",
+		Errors: []int{http.StatusNotFound},
 	}, func(ctx context.Context, c caller, in *HistoryQuery) (*reply[History], error) {
 		return in.answer(s.contest.History(ctx, c.Identity, in.Challenge, in.page()))
 	})

@@ -47,7 +47,8 @@ func (r *remote) address() (string, error) {
 	}
 	u, err := url.Parse(text)
 	if err != nil || !isWebAddress(text) || u.User != nil {
-		return "", errors.New("the server's address must be the site's whole one and no more, such as https://cup.example.org or http://localhost:8080")
+		return "", errors.New("the server's address must be the site's whole one and no more, " +
+			"such as https://cup.example.org or http://localhost:8080")
 	}
 	host := strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 	return u.Scheme + "://" + host + strings.TrimSuffix(strings.TrimRight(u.EscapedPath(), "/"), "/api/v1"), nil

@@ -25,9 +25,10 @@ func showCommand() *cobra.Command {
 		Short: "Show a competition's challenges, or the standings of one",
 		Long: "Show a competition's challenges with their leaders, or the standings of one.\n" +
 			"It needs no token. With one, from WARPCUP_TOKEN or warpcup login, it shows your own rank too.",
-		Example: "  warpcup show --server https://cup.example.org\n  warpcup show matmul --round all-time\n  warpcup show scan --starter > scan.cu",
-		Args:    atMostOneArgument("one challenge, or none"),
-		RunE:    f.run,
+		Example: "  warpcup show --server https://cup.example.org\n  warpcup show matmul --round all-time\n" +
+			"  warpcup show scan --starter > scan.cu",
+		Args: atMostOneArgument("one challenge, or none"),
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.query.Round, "round", "", "a round's name, or all-time (default the open round, else all time)")

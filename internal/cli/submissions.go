@@ -63,7 +63,8 @@ func (f *submissionsFlags) list(cmd *cobra.Command, client *api.Client) error {
 	} else if f.asJSON {
 		return printAdminJSON(cmd.OutOrStdout(), h)
 	}
-	printAdminTable(cmd.OutOrStdout(), "ID|RECEIVED (UTC)|CHALLENGE|FILE|VERDICT|TIME|ROUND|MARKS", h.Submissions, func(s api.Submission) []string {
+	const headings = "ID|RECEIVED (UTC)|CHALLENGE|FILE|VERDICT|TIME|ROUND|MARKS"
+	printAdminTable(cmd.OutOrStdout(), headings, h.Submissions, func(s api.Submission) []string {
 		return []string{fmt.Sprint(s.ID), inUTC(s.Received), s.Challenge, s.File, s.Label, timeOf(s), valueOf(s.Round), marksOf(s)}
 	})
 	notef(cmd, "%s", marked(h.Total == 0, "There are no submissions yet."))

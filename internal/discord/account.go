@@ -17,7 +17,8 @@ func (b *Bot) verify(ctx context.Context, c call) (message, error) {
 		// A block keeps the command that it may hold fit for copying.
 		return notice("Not verified", amber, codeBlock(me.Unverified, maxDescription)), err
 	}
-	return notice("Verified", green, "You are "+plain(me.Standing(), noteUnits)+", so you are on the online leaderboard and can win prizes."), err
+	how := plain(me.Standing(), noteUnits)
+	return notice("Verified", green, "You are "+how+", so you are on the online leaderboard and can win prizes."), err
 }
 
 func (b *Bot) login(ctx context.Context, c call) (message, error) {

@@ -75,7 +75,7 @@ func (b *Bot) announceDue(ctx context.Context, channel string) error {
 	}
 	for _, a := range due {
 		if ctx.Err() != nil {
-			break
+			return ctx.Err()
 		}
 		// A stop waits a little for these two steps, and the nonce covers a crash between them.
 		nonce := fmt.Sprintf("%.12x", sha256.Sum256([]byte(channel+" "+a.Key)))
@@ -106,7 +106,10 @@ func (b *Bot) news(a contest.Announcement) message {
 	var m message
 	switch a.Kind {
 	case contest.RoundOpened:
-		return b.roundMessage(title+" has opened", v, *a.Round)
+		// One that was held until after the winners still tells the terms.
+		terms := *a.Round
+		terms.Winners = nil
+		return b.roundMessage(title+" has opened", v, terms)
 	case contest.RoundWon:
 		return b.roundMessage("Winners of "+title, v, *a.Round)
 	case contest.RoundFrozen:

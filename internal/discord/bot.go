@@ -81,6 +81,12 @@ type Bot struct {
 func Connect(ctx context.Context, cfg Config, c *contest.Contest) (*Bot, error) {
 	cfg.Token = strings.TrimPrefix(strings.TrimSpace(cfg.Token), "Bot ")
 	cfg.Pace = cmp.Or(cfg.Pace, defaultPace)
+	if typed := cfg.Server; typed != "" {
+		var err error
+		if cfg.Server, err = contest.ParseDiscordID(typed); err != nil {
+			return nil, errBadServer
+		}
+	}
 	downloader, err := newDownloader(cfg.AttachmentOrigins)
 	if err != nil {
 		return nil, err
@@ -103,6 +109,9 @@ func Connect(ctx context.Context, cfg Config, c *contest.Contest) (*Bot, error) 
 
 var errBadToken = errors.New("the token in WARPCUP_DISCORD_TOKEN was refused; in the Developer Portal open your application, " +
 	"then Bot, press Reset Token and use what it shows (not the client secret or the public key)")
+
+var errBadServer = errors.New("WARPCUP_DISCORD_SERVER_ID is not a server's id, which is a number of 17 to 19 digits; " +
+	"turn on Developer Mode in Discord's settings, right-click the server's icon and choose Copy Server ID")
 
 func (b *Bot) connect(ctx context.Context) error {
 	if strings.ContainsFunc(b.cfg.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {

@@ -9,12 +9,25 @@ import (
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/contest/contesttest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
+	"github.com/warpcup/warpcup/internal/job"
 )
 
 var (
-	first  = discordtest.UserNamed("first")
-	second = discordtest.UserNamed("second")
+	first   = discordtest.UserNamed("first")
+	second  = discordtest.UserNamed("second")
+	third   = discordtest.UserNamed("third")
+	manager = discordtest.UserNamed("manager").With(discordtest.ManageServer)
+
+	club = discordtest.Role{ID: "900000000000000010", Name: "club"}
+
+	text   = discordtest.Text
+	matmul = text("challenge", "matmul")
+	spring = text("round", "spring")
 )
+
+func reason(why string) discordtest.Option { return text("reason", why) }
+
+func id(n job.ID) discordtest.Option { return discordtest.Number("id", int64(n)) }
 
 // scene is a bot between the stand-in and a competition in which the test is the worker.
 type scene struct {
@@ -23,6 +36,8 @@ type scene struct {
 	discord *discordtest.Server
 	bot     *Bot
 	log     contesttest.Log
+	// server is Config.Server.
+	server string
 }
 
 func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
@@ -32,8 +47,17 @@ func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
 	return s
 }
 
+// newHome is a scene whose competition has chosen its Discord server.
+func newHome(t *testing.T, changes ...func(*contest.Config)) *scene {
+	t.Helper()
+	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t, changes...), server: discordtest.ServerID}
+	s.connect()
+	return s
+}
+
 func (s *scene) config() Config {
 	return Config{
+		Server:            s.server,
 		Token:             discordtest.Token,
 		APIURL:            s.discord.APIURL(),
 		AttachmentOrigins: []string{s.discord.AttachmentOrigin()},
@@ -68,6 +92,59 @@ func (s *scene) restart(changes ...func(*contest.Config)) {
 func (s *scene) submit(u discordtest.User, options ...discordtest.Option) *discordtest.Interaction {
 	s.t.Helper()
 	return s.discord.Run(u, "submit", append(options, s.discord.Attach("kernel", "matmul.cu", []byte(contesttest.Source)))...)
+}
+
+// run returns the first reply to a command.
+func (s *scene) run(u discordtest.User, command string, options ...discordtest.Option) discordtest.Message {
+	s.t.Helper()
+	return s.discord.Run(u, command, options...).Reply()
+}
+
+// organise runs a command as a manager, and ends the test if it is refused.
+func (s *scene) organise(command string, options ...discordtest.Option) discordtest.Message {
+	s.t.Helper()
+	reply := s.run(manager, command, options...)
+	if reply.Title() == failure {
+		s.t.Fatalf("/%s: %s\n%s", command, reply, &s.log)
+	}
+	return reply
+}
+
+// enter submits through Discord, and returns the verdict on an entry that takes so long.
+func (s *scene) enter(u discordtest.User, us float64, options ...discordtest.Option) discordtest.Message {
+	s.t.Helper()
+	i := s.submit(u, options...)
+	i.AwaitText("in the queue")
+	lease := s.Take()
+	r := s.Accepted(us)
+	r.Challenge, r.ChallengeVersion = lease.Job().Challenge.Name, lease.Job().Challenge.Version
+	s.Finish(lease, r)
+	return i.AwaitText("Accepted")
+}
+
+// eventually waits for what the bot does in the background.
+func (s *scene) eventually(what string, holds func() bool) {
+	s.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatalf("gave up waiting for %s\n%s", what, &s.log)
+		}
+	}
+}
+
+func (s *scene) awaitLog(words string) {
+	s.t.Helper()
+	s.eventually(words, func() bool { return strings.Contains(s.log.String(), words) })
+}
+
+// attached returns the text of a message's file, or "".
+func attached(m discordtest.Message, name string) string {
+	for _, f := range m.Files {
+		if f.Name == name {
+			return f.Text
+		}
+	}
+	return ""
 }
 
 func known(u discordtest.User) contest.Identity {
@@ -108,6 +185,7 @@ func TestConnectSaysWhatIsWrong(t *testing.T) {
 		{func(cfg *Config) { cfg.Token = "not.the.secret" }, "Reset Token"},
 		{func(cfg *Config) { cfg.Token = "two\nsecret" }, "Reset Token"},
 		{func(cfg *Config) { cfg.AttachmentOrigins = []string{"ftp://files"} }, "WARPCUP_DISCORD_ATTACHMENT_HOSTS"},
+		{func(cfg *Config) { cfg.Server = "My club" }, "WARPCUP_DISCORD_SERVER_ID is not a server's id"},
 		{func(*Config) { s.discord.SetLoginsLeft(3) }, "only 3 of its daily logins"},
 	} {
 		cfg := s.config()

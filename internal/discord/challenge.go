@@ -38,7 +38,8 @@ func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (
 		name := code(s.Challenge.Name, nameUnits) + when(s.Round != nil, " (in a round)")
 		parts = append(parts, lines(name+" "+plain(s.Challenge.Summary, summaryUnits), lead))
 	}
-	m := notice("Challenges", grey, paragraphs(append(parts, "/challenge has each statement, and /show each leaderboard. Enter with /submit.")...))
+	parts = append(parts, "/challenge has each statement, and /show each leaderboard. Enter with /submit.")
+	m := notice("Challenges", grey, paragraphs(parts...))
 	m.embed.URL = b.cfg.SiteURL
 	if next := nextRounds(rounds); next != "" {
 		m.addField("Rounds", next)
@@ -80,7 +81,7 @@ func (b *Bot) challenge(ctx context.Context, c call) (message, error) {
 		return message{}, err
 	}
 	statement, whole := statementStart(ch.Statement)
-	m := notice(cmp.Or(plain(ch.Title, maxTitle), ch.Name), grey, paragraphs(statement, when(!whole, "The whole is in statement.md.")))
+	m := notice(plain(cmp.Or(ch.Title, ch.Name), maxTitle), grey, paragraphs(statement, when(!whole, "The whole is in statement.md.")))
 	m.embed.URL = b.boardURL(ch.Name, contest.MainBoard, "")
 	if !whole {
 		m.files = append(m.files, file{"statement.md", clip(ch.Statement, maxFileUnits)})
@@ -88,9 +89,10 @@ func (b *Bot) challenge(ctx context.Context, c call) (message, error) {
 	if ch.Starter != "" {
 		m.files = append(m.files, file{ch.Name + ".cu", clip(ch.Starter, maxFileUnits)})
 	}
-	m.addField("Ranked at", plain(ch.Ranked.String(), factUnits))
+	settings, err := b.contest.Settings(ctx)
+	m.addField("Ranked here at", code(ch.RankedOn(settings.Device.Kind).String(), factUnits))
 	m.setFooter("Try a file with /test, and enter it with /submit. /help has an example.")
-	return m, nil
+	return m, err
 }
 
 var (

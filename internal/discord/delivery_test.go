@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/contest/contesttest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/plot"
 	"github.com/warpcup/warpcup/internal/report"
@@ -92,8 +93,58 @@ func TestClosedDirectMessagesFallBackToALineThatGivesNothingAway(t *testing.T) {
 	r.Log = "my private trick"
 	s.Finish(s.Take(), r)
 	post := s.discord.Posts(1)[0]
-	wantText(t, post, "**first**", "/submissions")
+	wantText(t, post, "**first**", "/submission id:1")
 	wantNoText(t, post.String(), "trick", "matmul.cu", "Compile error")
+}
+
+func TestATestsVerdictIsNeverPosted(t *testing.T) {
+	s := newHome(t)
+	s.organise("organiser settings", discordtest.NewsChannel.As("channel"))
+	s.discord.CloseDirect(second)
+	test := func(u discordtest.User) *discordtest.Interaction {
+		i := s.discord.Run(u, "test", s.discord.Attach("kernel", "matmul.cu", []byte(contesttest.Source)))
+		i.AwaitText("in the queue")
+		return i
+	}
+	i := test(first)
+	s.Judge(s.Take(), 100)
+	verdict := i.AwaitText("Accepted")
+	wantText(t, verdict, "Time: 100.0 µs", "A test, so it is not ranked")
+	if wantNoText(t, verdict.String(), "Rank ", "/verify"); !verdict.Private {
+		t.Error("the verdict is public")
+	}
+
+	test(first)
+	wantText(t, test(second).Reply(), "/submission id:3")
+	s.discord.Advance(16 * time.Minute)
+	s.restart()
+	s.Judge(s.Take(), 90)
+	s.Judge(s.Take(), 80)
+	wantText(t, s.discord.Direct(first, 1)[0], "Accepted", "A test")
+	s.awaitLog("Cannot send messages to this user")
+	wantText(t, s.run(second, "submission", id(3)), "Accepted", "A test")
+	wantText(t, s.run(first, "show", matmul), "No time is on this board yet")
+	wantText(t, s.run(first, "submissions"), "100.0 µs", "· test")
+	s.wantNews()
+	if posts := s.discord.Posts(0); len(posts) > 0 {
+		t.Errorf("the channel has %v", posts)
+	}
+}
+
+func TestALateVerdictComesOnceOverSeveralRestarts(t *testing.T) {
+	s := newScene(t)
+	s.submit(first).AwaitText("Place 1")
+	s.bot.Stop()
+	s.discord.Advance(16 * time.Minute)
+	s.Judge(s.Take(), 100)
+	s.restart()
+	s.discord.Posts(1)
+	s.restart()
+	s.bot.Stop()
+	direct := s.discord.Direct(first, 1)
+	if wantText(t, direct[0], "Accepted", "Rank 1 of 1"); len(direct) != 1 || s.discord.Requests(discordtest.PostMessage, 2) != 2 {
+		t.Errorf("the author got %v, and the channel %v", direct, s.discord.Posts(1))
+	}
 }
 
 func TestRateLimitsAreWaitedOut(t *testing.T) {

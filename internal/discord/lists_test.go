@@ -12,8 +12,6 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-var matmul = discordtest.Text("challenge", "matmul")
-
 func TestShowPagesTheBoardEvenAfterARestart(t *testing.T) {
 	s := newScene(t)
 	for i := range 11 {

@@ -34,7 +34,8 @@ var roundCommands = []command{
 		(*Bot).createRound},
 	{"round edit", "Change a round; what is not given stays, and none clears hidden, freeze, prizes or beat",
 		slices.Concat(options{roundOption, closesOption}, termOptions, options{reasonOption(false)}), (*Bot).editRound},
-	{"round show", "Show a round with all that is hidden, or list the rounds", options{suggested("round", "The round")}, opening(scheduleList)},
+	{"round show", "Show a round with all that is hidden, or list the rounds",
+		options{suggested("round", "The round")}, opening(scheduleList)},
 	{"round close", "End an open round now", options{roundOption, reasonOption(false)},
 		onRound((*contest.Contest).CloseRound, "Closed. Next: /round review")},
 	{"round review", "Show a closed round's finalists, and who would win", options{roundOption}, opening(reviewList)},
@@ -113,7 +114,8 @@ func (b *Bot) winners(ctx context.Context, c call) (message, error) {
 	if err := cmp.Or(err, r.WriteCSV(&csv)); err != nil {
 		return message{}, err
 	}
-	m := notice("Winners of "+plain(r.Title, titleUnits), green, "The file has their Discord ids and how each was verified, so keep it private.")
+	m := notice("Winners of "+plain(r.Title, titleUnits), green,
+		"The file has their Discord ids and how each was verified, so keep it private.")
 	m.files = []file{{r.Name + "-winners.csv", csv.String()}}
 	return m, nil
 }

@@ -17,9 +17,12 @@ var settingOptions = options{
 		ChannelTypes: []disgo.ChannelType{disgo.ChannelTypeGuildText, disgo.ChannelTypeGuildNews},
 	},
 	textOption("register", "The command that unverified users are told to run on the login host"),
-	disgo.ApplicationCommandOptionString{Name: "clear", Description: "A setting to do without", Choices: []disgo.ApplicationCommandOptionChoiceString{
-		{Name: "role", Value: "role"}, {Name: "channel", Value: "channel"}, {Name: "register", Value: "register"},
-	}},
+	disgo.ApplicationCommandOptionString{
+		Name: "clear", Description: "A setting to do without",
+		Choices: []disgo.ApplicationCommandOptionChoiceString{
+			{Name: "role", Value: "role"}, {Name: "channel", Value: "channel"}, {Name: "register", Value: "register"},
+		},
+	},
 }
 
 func (b *Bot) settings(ctx context.Context, c call) (message, error) {

@@ -48,7 +48,7 @@ func (b *Bot) standings(ctx context.Context, v view, caller contest.Identity) (m
 	rows := rankedLines(s.Rows, func(row contest.Standing) string {
 		return fmt.Sprintf("%s · %s · id %d", userName(row.UserName), figures(row.Result), row.ID)
 	})
-	m := notice(cmp.Or(plain(s.Challenge.Title, maxTitle), s.Challenge.Name), grey, paragraphs(
+	m := notice(plain(cmp.Or(s.Challenge.Title, s.Challenge.Name), maxTitle), grey, paragraphs(
 		plain(s.Challenge.Summary, factUnits), lines(roundLine(s.Round), beat, plain(s.Note, noteUnits)),
 		rows, houseLine(s.House), rule, ownLine(s, caller)))
 	m.embed.URL = b.boardURL(s.Challenge.Name, v.board, v.round)

@@ -25,7 +25,7 @@ func (b *Bot) submissions(ctx context.Context, v view, caller contest.Identity) 
 	}
 	title := "Your submissions"
 	if v.challenge = h.Challenge; v.challenge != "" {
-		title += " to " + v.challenge
+		title += " to " + plain(v.challenge, maxTitle)
 	}
 	m := notice(title, grey, cmp.Or(lines(rows...), "None yet. Send a kernel with /submit."))
 	m.addPaging(v, h.Page, english.Plural(h.Page.Total, "submission", ""))
@@ -57,7 +57,12 @@ func (b *Bot) submission(ctx context.Context, c call) (message, error) {
 		if err != nil {
 			return message{}, err
 		}
-		m.files = append(m.files, file{"report.json", clip(string(full), maxFileUnits)})
+		// Cut short, it would not be JSON.
+		if length(string(full)) <= maxFileUnits {
+			m.files = append(m.files, file{"report.json", string(full)})
+		} else {
+			m.addField("report.json", "It is too large to attach; the site has it all.")
+		}
 	}
 	if e := d.Entry; e != nil {
 		m.files = append(m.files, file{fmt.Sprintf("submission-%d%s", d.ID, cmp.Or(when(e.Language == entry.CUDA, ".cu"), ".ptx")), e.Source})

@@ -50,12 +50,13 @@ func (b *Bot) suggestChallenges(ctx context.Context, caller contest.Identity, ty
 
 func (b *Bot) suggestRounds(ctx context.Context, caller contest.Identity, typed string) (found suggestions, err error) {
 	typed = strings.ToLower(strings.TrimSpace(typed))
-	if caller.Public && strings.Contains(contest.AllTime, typed) {
+	matches := func(words string) bool { return strings.Contains(strings.ToLower(words), typed) }
+	if caller.Public && matches(contest.AllTime) {
 		found.add(contest.AllTime, "all entries, in rounds and outside them")
 	}
 	rounds, err := b.contest.Rounds(ctx, caller)
 	for _, r := range rounds {
-		if strings.Contains(strings.ToLower(r.Name+"\n"+r.Title), typed) {
+		if matches(r.Name + "\n" + r.Title) {
 			found.add(r.Name, r.Title+", "+string(r.Phase))
 		}
 	}

@@ -39,7 +39,7 @@ func statusMessage(s contest.Status) message {
 	}
 	m := notice(fmt.Sprintf("Submission %d", s.ID), colour, subject(s.Submission), s.Text())
 	if s.Progress == nil {
-		m.setFooter("A verdict that takes over 15 minutes comes by direct message.")
+		m.setFooter(fmt.Sprintf("A verdict that takes over 15 minutes comes by direct message. /submission id:%d shows it at any time.", s.ID))
 	}
 	return m
 }
@@ -147,7 +147,8 @@ func (b *Bot) bestMessage(s contest.Status) message {
 // pointerMessage stands in the channel for a verdict that could not be delivered in private.
 func pointerMessage(s contest.Status) message {
 	return notice(fmt.Sprintf("Submission %d", s.ID), grey,
-		fmt.Sprintf("%s, there is news of your entry, and a direct message did not reach you. Run /submissions to see it.", userName(s.UserName)))
+		fmt.Sprintf("%s, there is news of your entry, and a direct message did not reach you. Run `/submission id:%d` to see it.",
+			userName(s.UserName), s.ID))
 }
 
 // figures words an accepted result in one line.

@@ -18,7 +18,6 @@ import (
 	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
-	"github.com/warpcup/warpcup/internal/discord"
 	"github.com/warpcup/warpcup/internal/queue"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
@@ -29,9 +28,6 @@ import (
 const (
 	defaultData  = "warpcup-data"
 	databaseFile = "warpcup.db"
-
-	botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
-  set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/organisers.md has the steps).`
 )
 
 func serveCommand() *cobra.Command {
@@ -236,25 +232,4 @@ func (s *server) startJudging(ctx context.Context, open challenge.Catalog) {
 func (s *server) prepareToolkit(ctx context.Context, r *runner.Runner) error {
 	var once sync.Once
 	return r.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
-}
-
-func (s *server) startBot(ctx context.Context) error {
-	if s.Token == "" {
-		fmt.Fprintln(s.out, botAdvice)
-		return nil
-	}
-	bot, err := discord.Connect(ctx, discord.Config{
-		Token:             s.Token,
-		APIURL:            s.APIURL,
-		AttachmentOrigins: s.AttachmentHosts,
-		SiteURL:           s.publicURL,
-		Version:           version(),
-		Log:               s.log,
-	}, s.contest)
-	if err != nil {
-		return err
-	}
-	s.onStop(bot.Close)
-	fmt.Fprintf(s.out, "Discord: connected. Add the bot to a server with\n  %s\n", bot.InviteURL())
-	return nil
 }

@@ -24,11 +24,16 @@ func (b *browser) holds(expression string) bool {
 	return run(b, chromedp.Evaluate[bool]("Boolean("+expression+")"))
 }
 
-// drop drags a file in from the desktop.
-func (b *browser) drop(name, content string) {
+func (b *browser) saved(name, content string) string {
 	file := filepath.Join(b.t.TempDir(), name)
+	check(b.t, os.MkdirAll(filepath.Dir(file), 0o755))
 	check(b.t, os.WriteFile(file, []byte(content), 0o644))
-	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{file}, DragOperationsMask: 1}
+	return file
+}
+
+// drop drags files in from the desktop.
+func (b *browser) drop(files ...string) {
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: files, DragOperationsMask: 1}
 	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
 		must(chromedp.Call(b.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 400, Data: data}))
 	}
@@ -83,12 +88,21 @@ func TestABoardChangesWithNoReloadAndKeepsTheFocus(t *testing.T) {
 }
 
 func TestADroppedFileIsFollowedToItsReport(t *testing.T) {
-	s, b := inBrowser(t, func(cfg *contest.Config) { cfg.Limits.SourceBytes = 4096 })
+	s, b := inBrowser(t, func(cfg *contest.Config) { cfg.Limits.SourceBytes = 8192 })
 	b.signIn(s, s.verified("first"))
 	b.open("/submit")
-	b.drop("large.cu", strings.Repeat("/", 4097))
-	b.awaitText("#file-problem", "larger than the limit of 4.0 KiB")
-	b.drop("mine.cu", "\ufeff"+strings.ReplaceAll(contesttest.Source, "\n", "\r\n"))
+	b.do(fill("#source", "typed"))
+	for refusal, files := range map[string][]string{
+		"larger than the limit of 8.0 KiB": {b.saved("large.cu", strings.Repeat("/", 8193))},
+		"entry is one file":                {b.saved("one.cu", "//"), b.saved("two.cu", "//")},
+		"empty.cu; it is empty":            {b.saved("empty.cu", "")},
+		"kernels; it is empty, or a":       {filepath.Dir(b.saved("kernels/one.cu", "//"))},
+	} {
+		b.drop(files...)
+		b.awaitText("#file-problem", refusal)
+		b.await("source.value === 'typed'")
+	}
+	b.drop(b.saved("mine.cu", "\ufeff"+strings.ReplaceAll(contesttest.Source, "\n", "\r\n")))
 	b.await("source.value.includes('__global__') && document.getElementById('file-problem').hidden")
 	sent := func(file string) {
 		t.Helper()
@@ -112,8 +126,11 @@ func TestADroppedFileIsFollowedToItsReport(t *testing.T) {
 
 	b.leave(click("main a[href^='/submit?from']"))
 	b.await("source.value.includes('__global__')")
-	b.drop("wide.cu", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(contesttest.Source)))
+	b.do(fill("#source", "typed"))
+	b.drop(b.saved("wide.cu", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(contesttest.Source))))
 	b.awaitText("#announcer", "wide.cu is ready")
+	b.awaitText("#file-note", "in place of the editor's text")
+	b.await("source.value === 'typed'")
 	sent("wide.cu")
 }
 

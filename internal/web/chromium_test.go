@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -25,6 +26,9 @@ type browser struct {
 	// base is put before paths.
 	base string
 }
+
+// nowhere is the one missing page that a test may ask for.
+const nowhere = "/nowhere"
 
 var (
 	ownAddress = regexp.MustCompile(`^(http://127\.0\.0\.1:\d+/|file:///)`)
@@ -63,7 +67,7 @@ func newBrowser(t *testing.T, base string) *browser {
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range console {
-			if err == nil && !provoked.MatchString(message.Text) && message.Type != "debug" {
+			if err == nil && !provoked.MatchString(message.Text) && !strings.HasSuffix(message.URL, nowhere) && message.Type != "debug" {
 				t.Errorf("the console says at %s: %s", message.URL, message.Text)
 			}
 		}

@@ -42,7 +42,7 @@ func TestAnOrganiserGoesFromANewRoundToItsWinners(t *testing.T) {
 	}
 	late := contesttest.Identity("fourth")
 	s.Score(late, 105)
-	public.get("/rounds/spring").ok("a GPU", "a mug", "first", "second", "third").lacks("fourth")
+	public.get("/rounds/spring").ok("a GPU", "a mug", "first", "second", "third", "Time to beat", "500.0 µs").lacks("fourth")
 	chair.post(review, "act", "publish").want(http.StatusUnprocessableEntity)
 
 	chair.act(review, "close", "").ok("The round is closed")

@@ -52,6 +52,8 @@ func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 	look("winners", "/rounds/autumn")
 	look("user", "/users/%d", s.User(s.users[0]).ID)
 	look("login", "/login")
+	look("link", "/login/%s", s.Token(s.users[0], contest.Link))
+	look("failure", "%s", nowhere)
 	look("join", "%s", must(s.Invite(t.Context(), s.chair, "club meeting", 40)).Path())
 
 	b.signIn(s.site, s.users[0])
@@ -85,13 +87,23 @@ func TestANewSiteWithLongNamesAndModelledTimesFitsAPhone(t *testing.T) {
 	b := newBrowser(t, "")
 	s := serve(t, contesttest.Start(t, on(contesttest.CPU)), web.Config{})
 	b.base = s.server.URL
-	long := s.verified(fmt.Sprintf("%0*d", contest.MaxNameLength, 1))
-	id := s.Score(long, 123456)
-	b.signIn(s, long)
-	for name, path := range map[string]string{"home": "/", "board": "/challenges/matmul", "report": fmt.Sprint("/submissions/", id)} {
-		b.open("%s", path)
-		b.inspect("new-" + name)
-	}
+	b.open("/")
+	b.inspect("new-home")
 	b.signIn(s, s.organiser())
 	b.inspect("new-organiser")
+
+	long := s.verified(fmt.Sprintf("%0*d", contest.MaxNameLength, 1))
+	s.OpenRound(contest.RoundSpec{})
+	id := s.Score(long, 123456)
+	s.closeAndPublish("spring")
+	must(s.Appoint(t.Context(), contesttest.Organiser, s.User(long).ID, ""))
+	b.signIn(s, long)
+	for name, path := range map[string]string{
+		"board": "/challenges/matmul", "report": fmt.Sprint("/submissions/", id), "entries": "/submissions", "winners": "/rounds/spring",
+		"user": fmt.Sprint("/users/", s.User(long).ID), "review": "/organiser/rounds/spring",
+	} {
+		b.open("%s", path)
+		b.awaitText("main", "(modelled)")
+		b.inspect("modelled-" + name)
+	}
 }

@@ -262,7 +262,7 @@ func TestAProxyThatChangesTheHostStillLetsFormsThrough(t *testing.T) {
 	v := s.anonymous()
 	v.header.Set("Origin", "http://cup.example")
 	v.post("/login/" + s.Token(s.organiser(), contest.Link)).follow().ok("Organise")
-	if link := v.post("/account/link").secret(); !strings.HasPrefix(link, "http://cup.example/login/") {
+	if link := v.post("/account/link").lacks("this machine alone").secret(); !strings.HasPrefix(link, "http://cup.example/login/") {
 		t.Errorf("the link is %s", link)
 	}
 }

@@ -126,7 +126,7 @@ func TestAnInvitationBringsInSoManyVerifiedUsers(t *testing.T) {
 	s := start(t)
 	chair := s.as(s.organiser())
 	chair.post("/organiser/invitations", "label", "club", "uses", "many").want(http.StatusUnprocessableEntity, "1 to 10000", `value="club"`)
-	invitation := chair.post("/organiser/invitations", "label", "club", "uses", "2").secret()
+	invitation := chair.post("/organiser/invitations", "label", "club", "uses", "2").ok("opens on this machine alone").secret()
 
 	v := s.anonymous()
 	v.get("%s", invitation).ok("Join the competition")

@@ -79,7 +79,7 @@ func TestPastedPTXIsTakenForWhatItIs(t *testing.T) {
 func TestOptionsWinOverTheCommentAndComeBackForEditing(t *testing.T) {
 	s := start(t)
 	v := s.as(s.verified("first"))
-	v.get("/submit?challenge=scan").ok(`value="scan" selected`).keeps(s.Config.Catalog.Find("scan").Starter)
+	v.get("/submit?challenge=scan").ok(`value="scan" selected`).lacks(`href="/submit"`).keeps(s.Config.Catalog.Find("scan").Starter)
 	d := v.submit("block", " 32x8 ", "grid", "", "transpose_a", "true", "transpose_b", "", "test", "1", "source", contesttest.Source).taken()
 	if o := d.Entry.Options; o.Block != "32x8" || o.Grid != "(64,64)" || !*o.TransposeA || o.TransposeB != nil || !d.Test {
 		t.Errorf("the options are %+v, and Test is %v", o, d.Test)

@@ -80,10 +80,11 @@ func avatarOf(name string) avatar {
 	return avatar{fmt.Sprintf("%.1s", letters), crc32.ChecksumIEEE([]byte(name)) % hues}
 }
 
-// figure is a worded measure, split so that its unit can be set smaller.
-type figure struct{ Number, Unit string }
+// figure is a worded measure, split so that its unit and a remark such as "(modelled)" can be set smaller.
+type figure struct{ Number, Unit, Remark string }
 
 func figureOf(text string) figure {
-	number, unit, _ := strings.Cut(text, " ")
-	return figure{number, unit}
+	number, rest, _ := strings.Cut(text, " ")
+	unit, remark, _ := strings.Cut(rest, " ")
+	return figure{number, unit, remark}
 }

@@ -11,6 +11,16 @@
       faults.add(`a table is cut off: ${table.innerText.slice(0, 60)}`);
     }
   }
+  for (const name of document.querySelectorAll("tbody th:not(.rank)")) {
+    if (name.offsetWidth < 80) {
+      faults.add(`a name is squeezed into ${name.offsetWidth} pixels: ${name.innerText}`);
+    }
+  }
+  for (const nav of document.querySelectorAll("nav")) {
+    if (nav.scrollWidth > nav.clientWidth) {
+      faults.add(`a row of links is cut off: ${nav.ariaLabel}`);
+    }
+  }
   if (document.querySelectorAll("h1").length !== 1) {
     faults.add("it has not one h1");
   }

@@ -48,12 +48,21 @@ func (v *visit) oauth() *oauth2.Config {
 	}
 }
 
-const errNoOAuth = contest.Missing("signing in with Discord is not set up here; use a one-time link")
+const (
+	errNoOAuth  = contest.Missing("signing in with Discord is not set up here; use a one-time link")
+	errNoMember = contest.Forbidden("this Discord account is not in the competition's server; join that, and try again")
+)
 
 func leaveForDiscord(v *visit) error {
 	config := v.oauth()
 	if config == nil {
 		return errNoOAuth
+	}
+	settings, err := v.contest.Settings(v.ctx)
+	if err != nil {
+		return err
+	} else if settings.Discord.Server != "" {
+		config.Scopes = append(config.Scopes, "guilds.members.read")
 	}
 	state := rand.Text()
 	v.setCookie(stateCookie, state+" "+local(v.query("next")), stateLife)
@@ -72,8 +81,14 @@ func returnFromDiscord(v *visit) error {
 	case v.query("code") == "":
 		return contest.Forbidden("Discord did not sign you in; try again, and choose Authorise")
 	}
-	who, err := v.discordUser(config)
+	settings, err := v.contest.Settings(v.ctx)
 	if err != nil {
+		return err
+	}
+	who, err := v.discordUser(config, settings.Discord.Server)
+	if errors.Is(err, errNoMember) {
+		return err
+	} else if err != nil {
 		v.cfg.Log.Warn("Discord did not confirm a sign-in", "error", err)
 		return unreachable{errors.New("the sign-in was not confirmed by Discord; try again, and tell an organiser if it fails again")}
 	}
@@ -87,8 +102,8 @@ func returnFromDiscord(v *visit) error {
 	return v.redirect(local(next))
 }
 
-// discordUser spends the visit's code. Discord's token is used once and not kept.
-func (v *visit) discordUser(config *oauth2.Config) (contest.Identity, error) {
+// discordUser spends the visit's code, and refuses one who is not in the server, if one is named. Discord's token is not kept.
+func (v *visit) discordUser(config *oauth2.Config, server string) (contest.Identity, error) {
 	ctx, cancel := context.WithTimeout(v.ctx, discordTimeout)
 	defer cancel()
 	token, err := config.Exchange(ctx, v.query("code"))
@@ -99,7 +114,12 @@ func (v *visit) discordUser(config *oauth2.Config) (contest.Identity, error) {
 	} else if err != nil {
 		return contest.Identity{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, v.discordAPI()+"/users/@me", nil)
+	var member struct{ User struct{ ID, Username string } }
+	path, into := "/users/@me", any(&member.User)
+	if server != "" {
+		path, into = "/users/@me/guilds/"+server+"/member", &member
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, v.discordAPI()+path, nil)
 	if err != nil {
 		return contest.Identity{}, err
 	}
@@ -108,10 +128,12 @@ func (v *visit) discordUser(config *oauth2.Config) (contest.Identity, error) {
 		return contest.Identity{}, err
 	}
 	defer answer.Body.Close()
-	var user struct{ ID, Username string }
-	err = json.NewDecoder(io.LimitReader(answer.Body, maxUserBytes)).Decode(&user)
-	if err != nil || answer.StatusCode != http.StatusOK || user.ID == "" {
+	if server != "" && answer.StatusCode == http.StatusNotFound {
+		return contest.Identity{}, errNoMember
+	}
+	err = json.NewDecoder(io.LimitReader(answer.Body, maxUserBytes)).Decode(into)
+	if err != nil || answer.StatusCode != http.StatusOK || member.User.ID == "" {
 		return contest.Identity{}, fmt.Errorf("asking who the user is: %s, with no user", answer.Status)
 	}
-	return contest.Identity{Provider: contest.Discord, Subject: user.ID, Name: user.Username}, nil
+	return contest.Identity{Provider: contest.Discord, Subject: member.User.ID, Name: member.User.Username}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/warpcup/warpcup/internal/contest"
@@ -18,12 +19,16 @@ import (
 const (
 	clientID, clientSecret = "100000000000000001", "the-client-secret"
 	discordID, accessToken = "200000000000000002", "the-access-token"
+	// usersServer is the one server that the user is in.
+	usersServer = "300000000000000003"
 )
 
 // discord stands in for Discord's OAuth2, with a user who always agrees. A code holds once, and for its own redirect.
 type discord struct {
 	*httptest.Server
 	redirects sync.Map
+	// readsMembers says that the last sign-in asked for that scope.
+	readsMembers atomic.Bool
 	// user answers /users/@me.
 	user http.HandlerFunc
 }
@@ -34,7 +39,9 @@ func newDiscord(t *testing.T) *discord {
 	}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /oauth2/authorize", func(w http.ResponseWriter, r *http.Request) {
-		if r.FormValue("client_id") != clientID || r.FormValue("scope") != "identify" || r.FormValue("response_type") != "code" {
+		scope, readsMembers := strings.CutSuffix(r.FormValue("scope"), " guilds.members.read")
+		d.readsMembers.Store(readsMembers)
+		if r.FormValue("client_id") != clientID || scope != "identify" || r.FormValue("response_type") != "code" {
 			t.Errorf("Discord is asked %s", r.URL)
 		}
 		code := rand.Text()
@@ -62,6 +69,16 @@ func newDiscord(t *testing.T) *discord {
 		}
 		d.user(w, r)
 	})
+	mux.HandleFunc("GET /api/v10/users/@me/guilds/{id}/member", func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer "+accessToken || !d.readsMembers.Load():
+			http.Error(w, `{"code": 0}`, http.StatusUnauthorized)
+		case r.PathValue("id") != usersServer:
+			http.Error(w, `{"code": 10004}`, http.StatusNotFound)
+		default:
+			fmt.Fprintf(w, `{"user": {"id": %q, "username": "first"}, "roles": []}`, discordID)
+		}
+	})
 	d.Server = httptest.NewServer(mux)
 	t.Cleanup(d.Close)
 	return d
@@ -86,6 +103,20 @@ func TestDiscordSignsInItsUserAndLeadsBackToThePage(t *testing.T) {
 	v.get("%s", start).follow().follow().follow().ok("Account of first", `value="scan.cu"`)
 	v.get("/submissions").ok(fmt.Sprintf("/submissions/%d", id))
 	v.get("/account").ok("You are not verified")
+}
+
+func TestOnlyMembersOfTheCompetitionsServerSignInWithDiscord(t *testing.T) {
+	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	signIn := func(server string) (*visitor, reply) {
+		check(t, s.SetDiscord(t.Context(), contesttest.Organiser, func(d *contest.DiscordSettings) { d.Server = server }))
+		v := s.anonymous()
+		return v, v.get("%s", v.authorise("/account"))
+	}
+	stranger, refusal := signIn("400000000000000004")
+	refusal.want(http.StatusForbidden, "not in the competition")
+	stranger.isSignedOut()
+	_, welcome := signIn(usersServer)
+	welcome.follow().ok("Account of first")
 }
 
 func TestASignInThatWasNotBegunHereOrWasDeniedGivesNoSession(t *testing.T) {

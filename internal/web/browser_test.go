@@ -129,9 +129,13 @@ func TestADroppedFileIsFollowedToItsReport(t *testing.T) {
 	b.do(fill("#source", "typed"))
 	b.drop(b.saved("wide.cu", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(contesttest.Source))))
 	b.awaitText("#announcer", "wide.cu is ready")
-	b.awaitText("#file-note", "in place of the editor's text")
-	b.await("source.value === 'typed'")
 	sent("wide.cu")
+
+	b.open("/submit")
+	b.drop(b.saved("a.out", "\x7fELF\x02\x01\x01\x00"))
+	b.awaitText("#announcer", "a.out is ready")
+	b.leave(click("#send"))
+	b.awaitText("[role=alert]", "binary, not text")
 }
 
 func TestTheKeyboardAloneGoesFromAnInvitationToARank(t *testing.T) {

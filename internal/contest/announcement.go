@@ -129,7 +129,7 @@ func (v *view) tookLead(ctx context.Context, s Submission, at scope) (took bool,
 			return
 		}
 		for user, front := range t.fronts {
-			if best := front.best(); user != s.User && best.House == "" && (rivalUS == 0 || best.TimeUS < rivalUS) && !v.rules.banned[user] {
+			if best := front.best(); user != s.User && (rivalUS == 0 || best.TimeUS < rivalUS) && !v.rules.banned[user] {
 				rivalUS = best.TimeUS
 			}
 		}

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/contest"
@@ -23,6 +24,7 @@ type challengeView struct {
 	Records  []contest.Submission
 	Vendor   *report.Baseline
 	Switches []toggle
+	Task     template.HTML
 }
 
 // boardLine is a contestant's row, a house kernel, or else a bare time to compare with.
@@ -67,7 +69,8 @@ func challengePage(v *visit) (page, error) {
 	for _, line := range view.Lines {
 		view.ScaleUS = min(cmp.Or(view.ScaleUS, line.TimeUS), line.TimeUS)
 	}
-	return page{"challenge", view}, nil
+	view.Task, err = v.taskHTML(s.Challenge)
+	return page{"challenge", view}, err
 }
 
 // linesOf puts each unranked mark before the first row that is slower. The caller's own row is on every page.

@@ -192,3 +192,13 @@ func TestTheClockAloneChangesALivePage(t *testing.T) {
 	s.Clock.Advance(time.Hour)
 	w.until("message", "/challenges/scan")
 }
+
+func TestAChangedStatementReplacesTheOneThatWasShown(t *testing.T) {
+	s := start(t)
+	for _, text := range []string{"The first wording.", "The second wording."} {
+		changed := *s.Config.Catalog.Find("reduce")
+		changed.Statement = text
+		check(t, s.AddChallenge(t.Context(), &changed))
+		s.anonymous().get("/challenges/reduce").ok(text)
+	}
+}

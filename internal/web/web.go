@@ -40,6 +40,7 @@ type site struct {
 	assets    assets
 	templates map[string]*template.Template
 	feeds     *feeds
+	tasks     tasks
 	// exported is when a static copy was begun, and zero for the served site.
 	exported time.Time
 }
@@ -48,7 +49,7 @@ type site struct {
 func New(c *contest.Contest, cfg Config) http.Handler { return newSite(c, cfg).handler() }
 
 func newSite(c *contest.Contest, cfg Config) *site {
-	s := &site{contest: c, cfg: cfg, assets: loadAssets(), feeds: newFeeds()}
+	s := &site{contest: c, cfg: cfg, assets: loadAssets(), feeds: newFeeds(), tasks: tasks{byName: map[string]task{}}}
 	if public, err := url.Parse(cfg.PublicURL); err == nil && public.Host != "" {
 		s.origin = public.Scheme + "://" + public.Host
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -51,9 +52,23 @@ type Standings struct {
 	Unverified  string       `json:"unverified,omitempty" doc:"How to get verified, for a caller who is not."`
 }
 
-// Records is a page of the submissions that each beat all before them on a board.
+// Record is a submission that beat all before it on a board.
+type Record struct {
+	ID       job.ID         `json:"id"`
+	User     string         `json:"user"`
+	UserID   contest.UserID `json:"user_id"`
+	Received time.Time      `json:"received"`
+	TimeUS   float64        `json:"time_us"`
+	Modelled bool           `json:"modelled"`
+}
+
+func recordOf(r contest.Record) Record {
+	return Record{r.Submission, r.UserName, r.User, r.Received.UTC(), r.TimeUS, r.Modelled}
+}
+
+// Records is a page of a board's records.
 type Records struct {
-	Records []Submission `json:"records"`
+	Records []Record `json:"records"`
 	Paging
 }
 
@@ -122,7 +137,7 @@ func (s *server) routeStandings() {
 		OperationID: "list-records", Path: "/challenges/{name}/records", Summary: "A board's latest records, oldest first",
 	}, func(ctx context.Context, c caller, in *BoardQuery) (*reply[Records], error) {
 		records, err := s.contest.Records(ctx, in.by(c))
-		paging, rows := pageOf(in.PageQuery, records, submissionOf)
+		paging, rows := pageOf(in.PageQuery, records, recordOf)
 		return &reply[Records]{Records{rows, paging}}, err
 	})
 	route(s, anyone, huma.Operation{

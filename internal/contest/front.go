@@ -27,7 +27,7 @@ type Front []Step
 
 // With returns the front with a submission, if that belongs on it. Steps may be added in any order.
 func (f Front) With(s Step) Front {
-	at, there := slices.BinarySearchFunc(f, s.Submission, func(s Step, id job.ID) int { return cmp.Compare(s.Submission, id) })
+	at, there := f.find(s.Submission)
 	if there || at > 0 && f[at-1].TimeUS <= s.TimeUS {
 		return f
 	}
@@ -36,6 +36,10 @@ func (f Front) With(s Step) Front {
 		end++
 	}
 	return slices.Replace(f, at, end, s)
+}
+
+func (f Front) find(id job.ID) (at int, there bool) {
+	return slices.BinarySearchFunc(f, id, func(s Step, id job.ID) int { return cmp.Compare(s.Submission, id) })
 }
 
 // before returns the front as it stood at a time, or whole for the zero time.

@@ -60,8 +60,11 @@ type Overall struct {
 
 // totals is the one rule for the overall standings, given each challenge's ranking.
 func totals(orders [][]ranked) []Total {
-	var all []Total
-	index := map[UserID]int{}
+	most := 0
+	for _, order := range orders {
+		most = max(most, len(order))
+	}
+	all, index := make([]Total, 0, most), make(map[UserID]int, most)
 	for i, order := range orders {
 		if len(order) == 0 {
 			continue
@@ -187,21 +190,21 @@ func (v *view) totals(ctx context.Context, o *Overall, unfiltered bool) (all []T
 		}
 		rankings[i], o.Device, o.Note = r, cmp.Or(o.Device, at.board.Device), cmp.Or(o.Note, v.freezeNote(seen.frozen))
 		if unlisted != nil {
-			own.Points[i] = min(1, cmp.Or(r.bestUS, unlisted.TimeUS)/unlisted.TimeUS)
-			own.Score, own.last = own.Score+own.Points[i], unlisted.Submission
+			own.Points[i] = min(1, cmp.Or(r.best.TimeUS, unlisted.TimeUS)/unlisted.TimeUS)
+			own.Score += own.Points[i]
 		}
 	}
 	return v.lastTotals.get(key, rankings), own, nil
 }
 
 func (c *Contest) name(ctx context.Context, rows []Total) error {
-	ids := make([]job.ID, len(rows))
+	users := make([]UserID, len(rows))
 	for i, t := range rows {
-		ids[i] = t.last
+		users[i] = t.User
 	}
-	submissions, err := c.store.Submissions(ctx, ids...)
-	for i, s := range submissions {
-		rows[i].UserName = s.UserName
+	names, err := c.store.Names(ctx, users...)
+	for i, t := range rows {
+		rows[i].UserName = names[t.User]
 	}
 	return err
 }

@@ -59,8 +59,10 @@ func (r ranked) place() Place { return Place{r.rank, r.tiedWith} }
 // one more than the count of users before them. Within it, users are in the order
 // in which they entered the band, so that improving inside it costs no place.
 func rank(contenders []Contender) []ranked {
-	sorted := slices.Clone(contenders)
-	slices.SortFunc(sorted, fastestFirst)
+	sorted := contenders
+	if !slices.IsSortedFunc(sorted, fastestFirst) {
+		sorted = slices.SortedFunc(slices.Values(contenders), fastestFirst)
+	}
 	order := make([]ranked, 0, len(sorted))
 	// others holds all but each user's best, and is mostly empty.
 	seen, others := make(map[UserID]bool, len(sorted)), map[UserID][]Contender{}

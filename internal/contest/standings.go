@@ -78,6 +78,8 @@ type Standings struct {
 	House []Submission
 	// BestUS is the fastest time, which in a tie need not be the first row's; 0 on an empty board.
 	BestUS float64
+	// Best is the submission of that time, or nil.
+	Best *Submission
 	// Own is the caller's standing, on whichever page; nil if they have none.
 	Own *Standing
 	// Unverified says how to get verified, to a caller who is known and is not.
@@ -160,7 +162,7 @@ func (v *view) fill(ctx context.Context, s *Standings, at scope, seen sight, pag
 	if err != nil {
 		return err
 	}
-	s.BestUS, s.Contestants = r.bestUS, len(r.order)
+	s.BestUS, s.Contestants = r.best.TimeUS, len(r.order)
 	order, own := r.order, r.indexOf(v.account.ID)
 	if unlisted != nil {
 		own = placeAmong(order, func(r ranked) bool { return r.TimeUS > unlisted.TimeUS })
@@ -171,6 +173,9 @@ func (v *view) fill(ctx context.Context, s *Standings, at scope, seen sight, pag
 	listed := len(wanted)
 	if own >= 0 {
 		wanted = append(wanted, order[own])
+	}
+	if len(r.order) > 0 {
+		wanted = append(wanted, ranked{Contender: r.best})
 	}
 	// House kernels are judged when the server starts, in a round or out of one.
 	var marks []Step
@@ -187,6 +192,9 @@ func (v *view) fill(ctx context.Context, s *Standings, at scope, seen sight, pag
 	}
 	if s.Rows = rows[:listed:listed]; own >= 0 {
 		s.Own = &rows[listed]
+	}
+	if len(r.order) > 0 {
+		s.Best = &rows[house-1].Submission
 	}
 	for _, row := range rows[house:] {
 		s.House = append(s.House, row.Submission)

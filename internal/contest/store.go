@@ -34,6 +34,7 @@ type Store interface {
 // Accounts reads users. House kernels are none, except to Account.
 type Accounts interface {
 	Account(context.Context, Identity) (Account, error)
+	Names(context.Context, ...UserID) (map[UserID]string, error)
 	AccountOfUnix(context.Context, UnixAccount) (Account, error)
 	// AccountsNamed ignores case.
 	AccountsNamed(ctx context.Context, name string) ([]Account, error)

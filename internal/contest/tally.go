@@ -3,11 +3,10 @@ package contest
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/warpcup/warpcup/internal/stats"
 )
 
 // tallies keep in memory the fronts of the boards that have been read. They follow
@@ -30,9 +29,9 @@ type tally struct {
 	fronts, house map[UserID]Front
 	// steps are all that have been on a contestant's front, in the order of their submissions.
 	steps []Contender
-	// rankings are those of one revision of the rules.
+	// ladders are those of one revision of the rules.
 	revision int64
-	rankings map[sight]*ranking
+	ladders  map[sight]*ladder
 }
 
 // sight is the part of a board that a caller is shown.
@@ -40,18 +39,6 @@ type sight struct {
 	unverified bool
 	// frozen is zero, or the time from which entries are left out.
 	frozen time.Time
-}
-
-// ranking is a board in one sight. It is never changed.
-type ranking struct {
-	order  []ranked
-	bestUS float64
-}
-
-var emptyRanking = &ranking{}
-
-func (r *ranking) indexOf(user UserID) int {
-	return slices.IndexFunc(r.order, func(r ranked) bool { return r.User == user })
 }
 
 // withTally calls use with a tally that is at least as new as the board.
@@ -70,7 +57,7 @@ func (c *Contest) withTally(ctx context.Context, b Board, round RoundID, use fun
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.fronts == nil || b.Stamp.Generation > t.stamp.Generation {
-		t.stamp, t.seen, t.rankings = Stamp{Generation: b.Stamp.Generation, Steps: -1}, 0, nil
+		t.stamp, t.seen, t.ladders = Stamp{Generation: b.Stamp.Generation, Steps: -1}, 0, nil
 		t.fronts, t.house, t.steps = map[UserID]Front{}, map[UserID]Front{}, nil
 	}
 	if b.Stamp.Steps > t.stamp.Steps {
@@ -92,39 +79,34 @@ func (t *tally) add(steps []Step) {
 			t.house[s.User] = t.house[s.User].With(s)
 			continue
 		}
-		t.fronts[s.User], t.steps, t.rankings = t.fronts[s.User].With(s), append(t.steps, s.Contender), nil
+		t.fronts[s.User], t.steps = t.fronts[s.User].With(s), append(t.steps, s.Contender)
+		for _, l := range t.ladders {
+			l.moved[s.User] = true
+		}
 		for unsorted > 0 && t.steps[unsorted-1].Submission > s.Submission {
 			unsorted--
 		}
 	}
 	slices.SortFunc(t.steps[unsorted:], oldestFirst)
+	for _, l := range t.ladders {
+		if l.scanned > unsorted {
+			l.records, l.scanned = nil, 0
+		}
+	}
+}
+
+func (t *tally) ladder(r *rules, s sight) *ladder {
+	if t.ladders == nil || t.revision != r.revision {
+		t.revision, t.ladders = r.revision, map[sight]*ladder{}
+	}
+	if t.ladders[s] == nil {
+		t.ladders[s] = &ladder{moved: setOf(slices.Collect(maps.Keys(t.fronts))), ranking: emptyRanking}
+	}
+	return t.ladders[s]
 }
 
 func (t *tally) ranking(r *rules, s sight) *ranking {
-	if t.rankings == nil || t.revision != r.revision {
-		t.revision, t.rankings = r.revision, map[sight]*ranking{}
-	}
-	if t.rankings[s] == nil {
-		t.rankings[s] = t.rank(r, s)
-	}
-	return t.rankings[s]
-}
-
-func (t *tally) rank(r *rules, s sight) *ranking {
-	contenders := make([]Contender, 0, len(t.fronts))
-	for user := range t.fronts {
-		front := t.front(r, s, user)
-		for _, step := range slices.Backward(front) {
-			if step.TimeUS > stats.BandEdge(front.best().TimeUS) {
-				break
-			}
-			contenders = append(contenders, step.Contender)
-		}
-	}
-	if len(contenders) == 0 {
-		return emptyRanking
-	}
-	return &ranking{rank(contenders), slices.MinFunc(contenders, fastestFirst).TimeUS}
+	return t.ladder(r, s).update(func(user UserID) Front { return t.front(r, s, user) })
 }
 
 // front returns what a sight shows of a user's front.
@@ -136,17 +118,19 @@ func (t *tally) front(r *rules, s sight, user UserID) Front {
 }
 
 // records returns the steps that each beat all before them.
-func (t *tally) records(r *rules, s sight) []Contender {
-	var records []Contender
-	for _, c := range t.steps {
-		if len(records) > 0 && c.TimeUS >= records[len(records)-1].TimeUS {
+func (t *tally) records(r *rules, s sight) []Step {
+	l := t.ladder(r, s)
+	for _, c := range t.steps[l.scanned:] {
+		if len(l.records) > 0 && c.TimeUS >= l.records[len(l.records)-1].TimeUS {
 			continue
 		}
-		if front := t.front(r, s, c.User); len(front) > 0 && c.Submission <= front.best().Submission {
-			records = append(records, c)
+		front := t.front(r, s, c.User)
+		if at, there := front.find(c.Submission); there {
+			l.records = append(l.records, front[at])
 		}
 	}
-	return records
+	l.scanned = len(t.steps)
+	return l.records
 }
 
 // houseBests returns the house kernels' times, fastest first.

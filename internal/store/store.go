@@ -149,6 +149,19 @@ func list[Row any](ctx context.Context, db sqlx.QueryerContext, name string, arg
 	return rows, named(name, err)
 }
 
+// listIn is list for a query whose one parameter is a set of keys.
+func listIn[Row any, Key ~int64](ctx context.Context, db sqlx.ExtContext, name string, keys []Key) ([]Row, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	rows := make([]Row, 0, len(keys))
+	query, args, err := sqlx.In(statements[name], keys)
+	if err == nil {
+		err = sqlx.SelectContext(ctx, db, &rows, db.Rebind(query), args...)
+	}
+	return rows, named(name, err)
+}
+
 // listOf is list for rows that stand for values of another type.
 func listOf[Row interface{ value() V }, V any](ctx context.Context, db sqlx.QueryerContext, name string, args ...any) ([]V, error) {
 	rows, err := list[Row](ctx, db, name, args...)

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/jmoiron/sqlx"
-
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/job"
@@ -69,14 +67,7 @@ func (s *Store) Entry(ctx context.Context, id job.ID) (entry.Entry, error) {
 }
 
 func (r reads) Submissions(ctx context.Context, ids ...job.ID) ([]contest.Submission, error) {
-	if len(ids) == 0 {
-		return nil, nil
-	}
-	var rows []result
-	query, args, err := sqlx.In(statements["submissions"], ids)
-	if err == nil {
-		err = sqlx.SelectContext(ctx, r.db, &rows, r.db.Rebind(query), args...)
-	}
+	rows, err := listIn[result](ctx, r.db, "submissions", ids)
 	found := map[job.ID]contest.Submission{}
 	for _, row := range rows {
 		found[row.ID] = row.after(found[row.ID].Results)
@@ -87,7 +78,7 @@ func (r reads) Submissions(ctx context.Context, ids ...job.ID) ([]contest.Submis
 			submissions = append(submissions, s)
 		}
 	}
-	return submissions, named("submissions", err)
+	return submissions, err
 }
 
 // History implements contest.Store.

@@ -79,6 +79,18 @@ func (r reads) Marked(ctx context.Context) (verified, banned []contest.UserID, e
 	return verified, banned, errors.Join(err1, err2)
 }
 
+func (r reads) Names(ctx context.Context, users ...contest.UserID) (map[contest.UserID]string, error) {
+	rows, err := listIn[struct {
+		ID   contest.UserID
+		Name string
+	}](ctx, r.db, "names", users)
+	names := make(map[contest.UserID]string, len(rows))
+	for _, row := range rows {
+		names[row.ID] = row.Name
+	}
+	return names, err
+}
+
 func (r reads) Subjects(ctx context.Context, p contest.Provider) ([]string, error) {
 	return list[string](ctx, r.db, "subjects", p)
 }

@@ -17,11 +17,8 @@ type challengeView struct {
 	contest.Standings
 	Lines []boardLine
 	// ScaleUS is the time that fills a bar.
-	ScaleUS float64
-	// Record is the fastest entry, or nil.
-	Record   *contest.Submission
+	ScaleUS  float64
 	Chart    *chart.Record
-	Records  []contest.Submission
 	Vendor   *report.Baseline
 	Switches []toggle
 	Task     template.HTML
@@ -53,16 +50,19 @@ func challengePage(v *visit) (page, error) {
 		return page{}, err
 	}
 	view := challengeView{Standings: s, Switches: v.switches(v.roundSwitch(s.Rounds, s.Round), v.deviceSwitch(s))}
-	if view.Records, err = v.contest.Records(v.ctx, q); err != nil {
+	records, err := v.contest.Records(v.ctx, q)
+	if err != nil {
 		return page{}, err
 	}
 	var marks []chart.Mark
-	for i, r := range view.Records {
-		view.Record = &view.Records[i]
-		marks = append(marks, chart.Mark{At: r.Received, US: r.Result.TimeUS, Label: r.Result.Time() + " by " + r.UserName})
+	for _, r := range records {
+		marks = append(marks, chart.Mark{At: r.Received, US: r.TimeUS, Label: r.Time() + " by " + r.UserName})
 	}
-	for _, r := range slices.Concat(s.House, view.Records) {
-		view.Vendor = cmp.Or(r.Result.Baseline, view.Vendor)
+	for _, house := range s.House {
+		view.Vendor = cmp.Or(house.Result.Baseline, view.Vendor)
+	}
+	if s.Best != nil {
+		view.Vendor = cmp.Or(s.Best.Result.Baseline, view.Vendor)
 	}
 	view.Chart, view.Lines = chart.NewRecord(marks, view.Vendor), linesOf(s, view.Vendor)
 	view.ScaleUS = s.BestUS

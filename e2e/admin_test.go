@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/warpcup/warpcup/internal/discord/discordtest"
 )
 
 // clubNight is a competition that is run, and entered, from the command line alone.
@@ -39,6 +41,14 @@ func (c clubNight) admin(args ...string) string {
 	c.t.Helper()
 	out, _ := c.command(0, "", c.cmd.Path, append([]string{"admin"}, args...)...)
 	return out
+}
+
+// verify puts Discord users on the site's boards.
+func (s *server) verify(users ...discordtest.User) {
+	s.t.Helper()
+	for _, u := range users {
+		clubNight{s, setup{dir: s.cmd.Dir}}.admin("verify", u.ID)
+	}
 }
 
 // enter submits a kernel that is the faster, the larger its block, and gives its text a heading.

@@ -32,6 +32,7 @@ func TestAnOrganisersFolderIsServedChangedAndRemoved(t *testing.T) {
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
 		c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", device}}
 		s := c.start(t)
+		s.verify(first, second)
 		folder := c.addNegate(t)
 		s.await(`challenge loaded" challenge=negate`)
 		if got := discord.Complete(first, "submit", "challenge", "neg"); len(got) != 1 {

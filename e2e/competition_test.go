@@ -63,7 +63,10 @@ func TestFromSubmitToTheLeaderboard(t *testing.T) {
 		see(t, discord.Run(second, "show", matmul).Reply(),
 			append(figures(device), "`[ =][12]` ..first", "`[ =][12]` ..second", `second\*\*, you are rank \d of 2`)...)
 		see(t, discord.Run(second, "submissions").Reply(), append(figures(device), "`2` ..Accepted", "`matmul.cu`", "1 submission$")...)
-		want(t, s.get("/"), append(figures(device), ">first<", ">second<", "2 contestants")...)
+		wantBoard(t, s.get("/challenges/matmul"))
+		s.verify(first, second)
+		want(t, s.get("/"), timePattern, ">first<", ">second<", "2 contestants")
+		want(t, s.get("/challenges/matmul"), append(figures(device), ">first<", ">second<", "2 contestants")...)
 		s.stop(sent...)
 	})
 }

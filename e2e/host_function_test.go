@@ -16,6 +16,7 @@ func TestAHostFunctionNeedsNoShape(t *testing.T) {
 		folder := c.addNegate(t)
 		replaceIn(t, filepath.Join(folder, "challenge.toml"), "operations", "test_sizes = [\"n=257\"]\noperations")
 		s := c.start(t)
+		s.verify(first)
 
 		source := read(t, "testdata/solve.cu")
 		right := submit(discord, first, "negate.cu", source)

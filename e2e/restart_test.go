@@ -32,7 +32,8 @@ func TestAWaitingSubmissionSurvivesAKill(t *testing.T) {
 	c.flags = []string{"--device", "none"}
 	s = c.start(t)
 	want(t, discord.Run(first, "submissions").Reply().String(), "Accepted", "1 submission$")
-	want(t, s.get("/"), append(figures("cpu"), ">first<")...)
+	s.verify(first)
+	want(t, s.get("/challenges/matmul"), append(figures("cpu"), ">first<")...)
 	s.stop()
 	if posts := discord.Posts(1); len(posts) != 1 {
 		t.Errorf("it was announced %d times", len(posts))

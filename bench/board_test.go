@@ -99,13 +99,14 @@ func (c *crowd) get(b *testing.B, path string) time.Duration {
 // BenchmarkMillion times one reader's requests over HTTP while new leaders keep coming. Nothing is warmed up.
 func BenchmarkMillion(b *testing.B) {
 	c := gather(b)
+	const board = "/api/v1/challenges/matmul/standings?round=%s&page=%d"
 	page := func() int { return 1 + c.random.IntN(80) }
 	for _, read := range []struct {
 		name string
 		path func() string
 	}{
-		{"api/board", func() string { return fmt.Sprintf("/api/v1/challenges/matmul/standings?round=all-time&page=%d", page()) }},
-		{"api/round", func() string { return fmt.Sprintf("/api/v1/challenges/matmul/standings?round=spring&page=%d", page()) }},
+		{"api/board", func() string { return fmt.Sprintf(board, contest.AllTime, page()) }},
+		{"api/round", func() string { return fmt.Sprintf(board, "spring", page()) }},
 		{"api/overall", func() string { return fmt.Sprintf("/api/v1/standings?page=%d", page()) }},
 		{"api/history", func() string { return fmt.Sprintf("/api/v1/submissions?page=%d", 1+c.random.IntN(2)) }},
 		{"site/board", func() string { return fmt.Sprintf("/challenges/matmul?page=%d", page()) }},

@@ -142,7 +142,8 @@ func (c *Contest) findUser(ctx context.Context, tx Tx, text string) (Account, er
 	case err != nil:
 		return Account{}, err
 	case len(named) == 0:
-		return Account{}, Missing("there is no user " + quote(text) + "; give a name as the boards show it, a Discord id, or a number such as #12")
+		return Account{}, Missing("there is no user " + quote(text) +
+			"; give a name as the boards show it, a Discord id, or a number such as #12")
 	case len(named) > 1:
 		return Account{}, Refusal(fmt.Sprintf("several users have that name: %v; give the number, such as #%d", named, named[0].ID))
 	}

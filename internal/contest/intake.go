@@ -101,7 +101,8 @@ func (c *Contest) checkRepeat(ctx context.Context, id job.ID, again NewSubmissio
 	if err := errors.Join(err1, err2, err3, err4); err != nil || s.Test == again.Test && bytes.Equal(stored, sent) {
 		return err
 	}
-	return Refusal(fmt.Sprintf("this request's key has already made submission %d, of another file or other options; send it with a new key", id))
+	return Refusal(fmt.Sprintf("this request's key has already made submission %d, of another file or other options; "+
+		"send it with a new key", id))
 }
 
 // read knows the closed challenges too, so that a file named like one is not taken for the default's.

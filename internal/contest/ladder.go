@@ -51,7 +51,8 @@ func (l *ladder) update(frontOf func(UserID) Front) *ranking {
 		at, _ := slices.BinarySearchFunc(kept, c, fastestFirst)
 		merged, kept = append(append(merged, kept[:at]...), c), kept[at:]
 	}
-	l.contenders, l.moved = append(merged, kept...), map[UserID]bool{}
+	merged = append(merged, kept...)
+	l.contenders, l.moved = merged, map[UserID]bool{}
 	if len(l.contenders) > 0 {
 		l.ranking = &ranking{rank(l.contenders), l.contenders[0]}
 	}

@@ -106,7 +106,8 @@ func (v *view) waiting(r Round, fields []*field, unsettled int) string {
 	case fields[due].board.Outdated:
 		return fmt.Sprintf("The rules of %s have changed, and its entries must first be judged again.", fields[due].Name)
 	}
-	return fmt.Sprintf("The leaders of %s are being measured again. If this lasts, see that the server runs, and read its log.", fields[due].Name)
+	return fmt.Sprintf("The leaders of %s are being measured again. If this lasts, see that the server runs, and read its log.",
+		fields[due].Name)
 }
 
 func (v *view) reviewField(ctx context.Context, f *field) (part ChallengeReview, err error) {

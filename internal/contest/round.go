@@ -13,7 +13,7 @@ import (
 // RoundID numbers the rounds, from 1.
 type RoundID int64
 
-// AllTime, in place of a round's name, asks for all entries: those of rounds and those of practice.
+// AllTime takes the place of a round's name, and asks for all entries: those of rounds and those of practice.
 const AllTime = "all-time"
 
 // Phase is where a round is in its life.

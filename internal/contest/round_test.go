@@ -12,8 +12,8 @@ import (
 	"github.com/warpcup/warpcup/internal/job"
 )
 
-func verifiedThree(t *testing.T, changes ...func(*contest.Config)) *contesttest.Competition {
-	c := contesttest.Start(t, changes...)
+func verifiedThree(t *testing.T) *contesttest.Competition {
+	c := contesttest.Start(t)
 	for _, who := range []contest.Identity{first, second, third} {
 		c.Verified(who)
 	}
@@ -71,7 +71,8 @@ func TestAFreezeHidesLaterEntriesEverywhere(t *testing.T) {
 			}
 		}
 	}
-	if s := must(c.Status(t.Context(), second, hidden)); s.Best != nil || s.TookLead || !s.Frozen || s.Contestants != 0 || s.Result.TimeUS != 100 {
+	s := must(c.Status(t.Context(), second, hidden))
+	if s.Best != nil || s.TookLead || !s.Frozen || s.Contestants != 0 || s.Result.TimeUS != 100 {
 		t.Errorf("the author is told %+v", s)
 	}
 	if p := must(c.Profile(t.Context(), anonymous, c.User(second).ID)); p.Bests[0].Result.TimeUS != 300 {

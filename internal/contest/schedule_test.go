@@ -32,7 +32,8 @@ func TestARoundIsReadAsTypedAndGivenBack(t *testing.T) {
 	if again := must(c.EditRound(t.Context(), organiser, r.Spec(), "")); !reflect.DeepEqual(again, r) {
 		t.Errorf("its own text gives %+v", again)
 	}
-	moved := must(c.EditRound(t.Context(), organiser, contest.RoundSpec{Name: "spring", Zone: "UTC", Freeze: "None", Prizes: "each: a pen"}, ""))
+	edit := contest.RoundSpec{Name: "spring", Zone: "UTC", Freeze: "None", Prizes: "each: a pen"}
+	moved := must(c.EditRound(t.Context(), organiser, edit, ""))
 	if !moved.Closes.Equal(r.Closes) || !moved.Freezes.IsZero() || len(moved.Prizes) != 3 || moved.Title != r.Title {
 		t.Errorf("the edit gives %+v", moved)
 	}

@@ -49,7 +49,8 @@ func wantError[E error](t *testing.T, err error, text string) {
 // seenBy returns matmul's board as the caller is shown it.
 func seenBy(t *testing.T, c *contesttest.Competition, caller contest.Identity, round string) contest.Standings {
 	t.Helper()
-	return must(c.Standings(t.Context(), contest.StandingsQuery{Challenge: "matmul", Round: round, Caller: caller, Page: contest.Page{Size: 100}}))
+	q := contest.StandingsQuery{Challenge: "matmul", Round: round, Caller: caller, Page: contest.Page{Size: 100}}
+	return must(c.Standings(t.Context(), q))
 }
 
 func TestOnlyVerifiedUsersAreOnline(t *testing.T) {
@@ -99,7 +100,9 @@ func TestOneAccountBindsOneIDAndTheReverse(t *testing.T) {
 }
 
 func TestAMalformedIDGetsTheSteps(t *testing.T) {
-	for _, text := range []string{"", "first", "first#1234", "12345", "1.75929E+17", "0175928847299117063", "17592884729911706300", "+" + firstID} {
+	for _, text := range []string{
+		"", "first", "first#1234", "12345", "1.75929E+17", "0175928847299117063", "17592884729911706300", "+" + firstID,
+	} {
 		wantRefusal(t, errOf(contest.ParseDiscordID(text)), "Settings, then Advanced, and turn on Developer Mode")
 	}
 }

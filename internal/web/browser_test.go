@@ -56,7 +56,7 @@ func (b *browser) tabTo(selector string) {
 
 func inBrowser(t *testing.T, changes ...func(*contest.Config)) (*site, *browser) {
 	t.Parallel()
-	b := newBrowser(t, "")
+	b := newBrowser(t)
 	s := start(t, changes...)
 	b.base = s.server.URL
 	return s, b
@@ -176,7 +176,8 @@ func TestTheThemeFollowsTheSystemUntilOneIsChosen(t *testing.T) {
 	_, b := inBrowser(t)
 	shows := func(dark bool) {
 		t.Helper()
-		b.await(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %v && theme.ariaPressed === '%[1]v'`, dark))
+		b.await(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %v`, dark))
+		b.await(fmt.Sprintf("theme.ariaPressed === '%v'", dark))
 	}
 	b.prefer("light")
 	b.open("/rounds")
@@ -218,7 +219,7 @@ func TestAnOrganisersPageMovesOnWhenTheRoundClosesByItself(t *testing.T) {
 
 func TestDiscordsSignInAndTheFormsWorkWithNoScripts(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t, "")
+	b := newBrowser(t)
 	s := serve(t, contesttest.Start(t), newDiscord(t).config())
 	b.base = s.server.URL
 	must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))

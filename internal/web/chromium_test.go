@@ -50,7 +50,7 @@ func findChromium(t *testing.T) string {
 	return ""
 }
 
-func newBrowser(t *testing.T, base string) *browser {
+func newBrowser(t *testing.T) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
@@ -80,7 +80,7 @@ func newBrowser(t *testing.T, base string) *browser {
 			}
 		}
 	})
-	return &browser{t, ctx, base}
+	return &browser{t: t, ctx: ctx}
 }
 
 func run[T any](b *browser, action chromedp.Action[T]) T {

@@ -48,7 +48,8 @@ func TestAnOrganiserGoesFromANewRoundToItsWinners(t *testing.T) {
 	chair.act(review, "close", "").ok("The round is closed")
 	s.HoldFinal(map[job.ID]float64{entries["third"].ID: 90})
 	s.AwaitReview("spring")
-	page := chair.get(review).ok("third", "90.00 µs", "120.0 µs on the board", "first", "second", "fourth", "is not verified", "if you publish")
+	page := chair.get(review).
+		ok("third", "90.00 µs", "120.0 µs on the board", "first", "second", "fourth", "is not verified", "if you publish")
 	finalist := page.find(`href="(` + review + `/finalists/\d+)"`)
 	chair.get("%s", finalist).ok("third", "Next", "// by third", "// by ")
 	public.get("/rounds/spring/winners.csv").want(http.StatusNotFound)
@@ -83,7 +84,8 @@ func TestAnOrganiserGoesFromANewRoundToItsWinners(t *testing.T) {
 func TestTheRoundsFormKeepsWhatWasTypedAndWhatWasSaved(t *testing.T) {
 	s := start(t)
 	chair := s.as(s.organiser())
-	chair.post("/organiser/rounds/new", "name", "spring", "challenge", "scan", "closes", "2h", "zone", "Mars/Olympus", "prizes", "scan: a mug").
+	chair.post("/organiser/rounds/new", "name", "spring", "challenge", "scan", "closes", "2h",
+		"zone", "Mars/Olympus", "prizes", "scan: a mug").
 		want(http.StatusUnprocessableEntity, "Mars/Olympus", `value="spring"`, `value="scan" checked`, "scan: a mug")
 	chair.post("/organiser/rounds/new", "name", "spring", "closes", "2h", "zone", "UTC").want(http.StatusUnprocessableEntity, "challenge")
 
@@ -165,7 +167,9 @@ func TestALongBoardIsPagedAndKeepsTheOwnRow(t *testing.T) {
 	leader.get("/challenges/matmul?page=99").ok("<tbody>", `class="own"`, "user 01", "user 51", "Page 3 of 3").lacks("user 50")
 	last.get("/standings?page=-1").ok("user 50", `class="own"`, "user 52", "Page 1 of 2").lacks("user 51")
 	leader.get("/standings?page=2").ok(`class="own"`, "user 01", "user 51").lacks("user 50")
-	for _, path := range []string{"/users/-1", "/users/99999999999999999999", "/submissions/x", "/challenges/matmul?board=9", "/static/x.css"} {
+	for _, path := range []string{
+		"/users/-1", "/users/99999999999999999999", "/submissions/x", "/challenges/matmul?board=9", "/static/x.css",
+	} {
 		leader.get("%s", path).want(http.StatusNotFound)
 	}
 }

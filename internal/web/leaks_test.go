@@ -24,7 +24,7 @@ var onward = regexp.MustCompile(`(?:href|data-live)="(/[^"#]*)`)
 func (v *visitor) roam(addresses ...string) map[string]string {
 	v.site.t.Helper()
 	found := map[string]string{}
-	for queue := append(addresses, "/"); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Concat(addresses, []string{"/"}); len(queue) > 0; queue = queue[1:] {
 		address := queue[0]
 		if _, known := found[address]; known || strings.HasPrefix(address, "/login?") {
 			continue
@@ -219,7 +219,8 @@ func TestUsersTextStaysText(t *testing.T) {
 
 	v := s.as(chair)
 	typed := strings.ReplaceAll(hostile("typed"), " ", "%20")
-	pages := v.roam("/organiser/users?q="+typed, "/challenges/"+typed, "/standings?round="+typed, "/login/"+typed, fmt.Sprint("/submit?from=", id))
+	pages := v.roam("/organiser/users?q="+typed, "/challenges/"+typed, "/standings?round="+typed, "/login/"+typed,
+		fmt.Sprint("/submit?from=", id))
 	maps.Copy(pages, s.exported(t.TempDir()))
 	pages["a refused form"] = v.post("/organiser/rounds/new", "name", hostile("form"), "prizes", "</textarea>"+hostile("form")).body
 	v.header.Set("Cookie", "warpcup-notice=%3Cx-notice%3E")

@@ -27,7 +27,7 @@ type event struct{ kind, id, data string }
 
 func (v *visitor) watch(format string, args ...any) *watcher {
 	v.site.t.Helper()
-	response := v.open(http.MethodGet, fmt.Sprintf(format, args...), "", nil) //nolint:bodyclose // by the clean-up
+	response := v.open(http.MethodGet, fmt.Sprintf(format, args...), "", nil)
 	v.site.t.Cleanup(func() { response.Body.Close() })
 	if response.Header.Get("Content-Type") != "text/event-stream" {
 		v.site.t.Fatalf("%s is no stream, and has the status %d", response.Request.URL, response.StatusCode)

@@ -36,7 +36,7 @@ func (b *browser) inspect(name string) {
 
 func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t, "")
+	b := newBrowser(t)
 	s := newSeason(t)
 	look := func(name, format string, args ...any) {
 		t.Helper()
@@ -84,7 +84,7 @@ func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 
 func TestANewSiteWithLongNamesAndModelledTimesFitsAPhone(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t, "")
+	b := newBrowser(t)
 	s := serve(t, contesttest.Start(t, on(contesttest.CPU)), web.Config{})
 	b.base = s.server.URL
 	b.open("/")

@@ -147,7 +147,8 @@ func (c *cast) prepare(pattern, role string) (*visitor, func() reply) {
 	if who, known := c.users[role]; known {
 		v = c.as(who)
 	}
-	method, path := http.MethodGet, cmp.Or(trial.path, pattern[strings.Index(pattern, "/"):])
+	_, rest, _ := strings.Cut(pattern, "/")
+	method, path := http.MethodGet, cmp.Or(trial.path, "/"+rest)
 	if strings.HasPrefix(pattern, "POST") {
 		method = http.MethodPost
 	}

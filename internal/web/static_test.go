@@ -45,7 +45,8 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 	for name, part := range map[string]string{
 		"index.html": "Spring Kernel Cup", "challenges/matmul.html": ">first<", "challenges/matmul/starter.cu": "__global__",
 		"challenges/matmul/board-1/round-all-time.html": "(modelled)", "rounds/autumn/winners.csv": "a GPU", "standings.html": ">twelfth<",
-		"challenges/own.html":                          `<a href="../standings.html#main">the standings</a>, <a>send</a>, <a>odd</a> and <a>none</a>`,
+		"challenges/own.html": `<a href="../standings.html#main">the standings</a>, ` +
+			`<a>send</a>, <a>odd</a> and <a>none</a>`,
 		fmt.Sprintf("submissions/%d.html", s.accepted): "are private until the round spring closes",
 	} {
 		if !strings.Contains(files[name], part) {
@@ -70,7 +71,7 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 
 	host := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(dir))))
 	t.Cleanup(host.Close)
-	b := newBrowser(t, "")
+	b := newBrowser(t)
 	for _, b.base = range []string{"file://" + filepath.ToSlash(dir), host.URL + "/cup"} {
 		b.open("/index.html")
 		b.leave(click(".tile a[href*=matmul]"))
@@ -95,7 +96,8 @@ func TestASecondExportRemovesOnlyItsOwnPages(t *testing.T) {
 	}
 	must(s.Ban(t.Context(), contesttest.Organiser, s.User(first).ID, "cheating"))
 	files := s.exported(dir)
-	if files[user] != "" || files["CNAME"] != "kept" || files["users/notes.html"] != "kept" || strings.Contains(files["index.html"], ">first<") {
+	if files[user] != "" || files["CNAME"] != "kept" || files["users/notes.html"] != "kept" ||
+		strings.Contains(files["index.html"], ">first<") {
 		t.Errorf("the second export has these:\n%s", files[".warpcup-export"])
 	}
 	if _, err := os.Stat(filepath.Join(dir, "submissions")); err == nil {

@@ -46,7 +46,7 @@ func submitPage(v *visit) (page, error) {
 	if v.problem != nil {
 		// Even with the database lost, the form comes back with its source.
 		view.Key = cmp.Or(v.form.Get("key"), view.Key)
-		return page{"submit", view}, nil
+		return page{"submit", view}, nil //nolint:nilerr // The page shows the problem.
 	}
 	return page{"submit", view}, errors.Join(err1, err2)
 }

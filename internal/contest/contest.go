@@ -60,6 +60,8 @@ type Contest struct {
 	backlog *backlog[job.ID]
 	// stale holds the challenges that may have entries to judge again.
 	stale *backlog[string]
+	// renewals rises whenever a challenge is found to have no such entry left.
+	renewals atomic.Int64
 	// unhoused holds the challenges whose house kernels may be unjudged.
 	unhoused *backlog[string]
 	turns    turns

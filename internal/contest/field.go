@@ -22,6 +22,8 @@ type field struct {
 	accepted []Attempt
 	eligible map[UserID][]Contender
 	order    []ranked
+	// missing are entries of the round that may decide a place, and have a time only under other rules.
+	missing []job.ID
 	// finalists are the entries to measure again, oldest first.
 	finalists []Contender
 	// final is the last one on this board, which may lack some finalists; nil before the first.
@@ -77,6 +79,7 @@ func (v *view) gather(ctx context.Context, r Round, f *field, finals []Final) er
 		f.final = &finals[i]
 	}
 	attempts, err := v.store.Attempts(ctx, f.Name, r.Device, r.Span())
+	f.missing = owedTo(f.board.BoardKey, attempts, []Round{r}, nil)
 	f.accepted = slices.DeleteFunc(attempts, func(a Attempt) bool { return a.Rules != f.board.Rules() || a.TimeUS == 0 })
 	var all []Contender
 	for _, a := range f.accepted {
@@ -128,9 +131,12 @@ func totalsOf(fields []*field, order func(*field) []ranked) []Total {
 	return totals(orders)
 }
 
-// measured reports whether one final holds all the finalists, so that their times can be compared.
+// rejudging reports whether a final must wait until entries are judged under the present rules.
+func (f *field) rejudging() bool { return f.board.Outdated || len(f.missing) > 0 }
+
+// measured reports whether the finalists are known and one final holds them all, so that their times can be compared.
 func (f *field) measured() bool {
-	return !slices.ContainsFunc(f.finalists, func(c Contender) bool { return f.final.of(c.Submission) == nil })
+	return len(f.missing) == 0 && !slices.ContainsFunc(f.finalists, func(c Contender) bool { return f.final.of(c.Submission) == nil })
 }
 
 // result ranks the finalists by their second times.

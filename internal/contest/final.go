@@ -56,11 +56,12 @@ func (c *Contest) HoldFinals(ctx context.Context) {
 	// An entry that was received in time may be stored a moment after the close, with no revision.
 	const lookAgain = time.Minute
 	type look struct {
-		revision int64
-		at       time.Time
+		revision, renewals int64
+		at                 time.Time
 	}
 	settled := map[RoundID]look{}
 	c.everyTick(ctx, "a round's leaders could not be measured again", func() error {
+		renewals := c.renewals.Load()
 		v, err := c.viewOf(ctx, Operator(""))
 		if err != nil {
 			return err
@@ -68,13 +69,14 @@ func (c *Contest) HoldFinals(ctx context.Context) {
 		var errs []error
 		for _, r := range v.rules.rounds {
 			last := settled[r.ID]
-			if r.phaseAt(v.now) != Ended || r.Device != c.cfg.Device || last.revision == v.rules.revision && time.Since(last.at) < lookAgain {
+			unchanged := last.revision == v.rules.revision && last.renewals == renewals && time.Since(last.at) < lookAgain
+			if r.phaseAt(v.now) != Ended || r.Device != c.cfg.Device || unchanged {
 				continue
 			}
 			if done, err := v.holdFinals(ctx, r); err != nil {
 				errs = append(errs, fmt.Errorf("round %s: %w", r.Name, err))
 			} else if done {
-				settled[r.ID] = look{v.rules.revision, time.Now()}
+				settled[r.ID] = look{v.rules.revision, renewals, time.Now()}
 			}
 		}
 		return errors.Join(errs...)
@@ -92,7 +94,7 @@ func (v *view) holdFinals(ctx context.Context, r Round) (bool, error) {
 	}
 	var errs []error
 	for _, f := range fields {
-		if !f.measured() && !f.board.Outdated {
+		if !f.measured() && !f.rejudging() {
 			errs = append(errs, v.holdFinal(ctx, r, f))
 		}
 	}

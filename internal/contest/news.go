@@ -66,8 +66,9 @@ func (c *Contest) Watch(ctx context.Context) {
 			}
 		}
 		if seen.revision != last.revision {
-			if err := c.noteRejudges(ctx); err != nil {
-				return err
+			// A request, a disqualification or a new round may each call for an entry to be judged again.
+			for _, name := range c.catalog.Load().open.Names() {
+				c.stale.add(name)
 			}
 		}
 		if seen.revision != last.revision || !maps.Equal(seen.rounds, last.rounds) {
@@ -92,18 +93,6 @@ func (c *Contest) noteMoment(ctx context.Context, r Round, m moment) error {
 	}
 	n.Key = fmt.Sprintf("%s %d %d", n.Kind, r.ID, n.At.Unix())
 	return c.store.Transact(ctx, func(tx Tx) error { return tx.Announce(ctx, n) })
-}
-
-func (c *Contest) noteRejudges(ctx context.Context) error {
-	for _, name := range c.catalog.Load().open.Names() {
-		ids, err := c.store.Rejudges(ctx, name)
-		if err != nil {
-			return err
-		} else if len(ids) > 0 {
-			c.stale.add(name)
-		}
-	}
-	return nil
 }
 
 // everyTick logs a failure, and then waits longer each time, up to a minute.

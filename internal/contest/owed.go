@@ -35,6 +35,16 @@ func parts(attempts []Attempt, challenge string, rounds []Round) [][]Attempt {
 	return all
 }
 
+// owedTo returns what a board lacks of the attempts, for itself and for the rounds.
+func owedTo(board BoardKey, attempts []Attempt, rounds []Round, setAside []job.ID) []job.ID {
+	var ids []job.ID
+	for _, part := range parts(attempts, board.Challenge, rounds) {
+		ids = append(ids, owed(part, board.Rules(), setAside)...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
 // owed is the one rule for which submissions are judged again under the present
 // rules, given all attempts at a challenge on one device. On every other board,
 // those that the present rules rejected and those set aside are struck out, and

@@ -48,6 +48,7 @@ func (c *Contest) renew(ctx context.Context, name string) error {
 		if err := c.replaceBoard(ctx, board); err != nil {
 			return err
 		}
+		c.renewals.Add(1)
 		if ids, err = c.requested(ctx, board); err != nil {
 			return err
 		}
@@ -81,12 +82,7 @@ func (c *Contest) owed(ctx context.Context, board BoardKey) ([]job.ID, error) {
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, err
 	}
-	var ids []job.ID
-	for _, part := range parts(attempts, board.Challenge, rules.rounds) {
-		ids = append(ids, owed(part, board.Rules(), c.again.setAside(board))...)
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	return owedTo(board, attempts, rules.rounds, c.again.setAside(board)), nil
 }
 
 // requested returns a batch, so that other challenges and a change of rules get their turn.

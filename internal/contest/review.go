@@ -103,11 +103,22 @@ func (v *view) waiting(r Round, fields []*field, unsettled int) string {
 		return "The leaders have changed since the winners were published. Retract those, and the new leaders are measured."
 	case r.Device != v.rules.Device:
 		return fmt.Sprintf("The leaders must be measured again on %s. Start the server on that device.", r.Device.Name)
-	case fields[due].board.Outdated:
-		return fmt.Sprintf("The rules of %s have changed, and its entries must first be judged again.", fields[due].Name)
+	case fields[due].rejudging():
+		return v.waitingForRejudging(fields[due])
 	}
 	return fmt.Sprintf("The leaders of %s are being measured again. If this lasts, see that the server runs, and read its log.",
 		fields[due].Name)
+}
+
+func (v *view) waitingForRejudging(f *field) string {
+	entries, remedy := "its entries", "If this lasts, read the server's log."
+	if !f.board.Outdated {
+		entries = fmt.Sprintf("submission %d", f.missing[0])
+	}
+	if v.visible.closed(f.Name) {
+		remedy = "The challenge is closed, so put its folder back."
+	}
+	return fmt.Sprintf("The rules of %s have changed, and %s must first be judged again. %s", f.Name, entries, remedy)
 }
 
 func (v *view) reviewField(ctx context.Context, f *field) (part ChallengeReview, err error) {

@@ -24,8 +24,8 @@ import (
 // Source passes intake. It is never compiled.
 const Source = "// warpcup: block=(16,16) grid=(64,64)\n__global__ void matmul(float* A, float* B, float* C) {}\n"
 
-// patience only keeps a broken test from hanging.
-const patience = 2 * time.Minute
+// patience only keeps a broken test from hanging. It ends before the minute after which a missed final is made up for.
+const patience = 50 * time.Second
 
 // The devices that reports name.
 var (

@@ -185,7 +185,7 @@ func (s spelling) serves(op simd.Op, row *Row) bool {
 	case to == F64 && leaving[from] != simd.None:
 		return false
 	case s.saturate && to != F32:
-		return op == simd.S32From32 && to == S32 || op == simd.U32From32 && to == U32
+		return (op == simd.S32From32 || op == simd.S32From64) && to == S32 || op == simd.U32From32 && to == U32
 	case isInteger(to) && to.Bits < 32:
 		return s.stem != "mul.hi" && !from.Float()
 	case leaving[to] != simd.None:

@@ -147,3 +147,18 @@ func TestEveryLoopHasARow(t *testing.T) {
 		}
 	}
 }
+
+// The table is a map, so any of the opcodes that share a row may be the last to give it a loop.
+func TestOpcodesThatShareARowAgreeOnItsLoopAndEffort(t *testing.T) {
+	opcodes := map[*Row][]string{}
+	for opcode, row := range rows() {
+		opcodes[row] = append(opcodes[row], opcode)
+	}
+	for row, names := range opcodes {
+		for _, name := range names[1:] {
+			if a, b := spell(names[0]), spell(name); a.chain(row) != b.chain(row) || a.effort(row) != b.effort(row) {
+				t.Errorf("%s and %s share a row, and differ on it", names[0], name)
+			}
+		}
+	}
+}

@@ -184,6 +184,9 @@ func (c *child) await(ctx context.Context, w watch) (event, error) {
 		case e, alive := <-c.events:
 			_, knownClock := w.deadlines[e.Clock]
 			switch {
+			case !alive && ctx.Err() != nil:
+				// A child that ends with ctx has not died.
+				return event{}, ctx.Err()
 			case !alive:
 				return event{}, c.death(current, w.deadlines[current].hungry)
 			case knownClock:

@@ -67,7 +67,11 @@ func newBrowser(t *testing.T) *browser {
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range console {
-			if err == nil && !provoked.MatchString(message.Text) && !strings.HasSuffix(message.URL, nowhere) && message.Type != "debug" {
+			switch {
+			case err != nil, message.Type == "debug", provoked.MatchString(message.Text), strings.HasSuffix(message.URL, nowhere):
+			case t.Context().Err() != nil && strings.HasPrefix(message.Text, "Failed to load resource"):
+				// The test is over, and a live page calls on a server that is closing.
+			default:
 				t.Errorf("the console says at %s: %s", message.URL, message.Text)
 			}
 		}

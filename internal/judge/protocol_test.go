@@ -243,7 +243,10 @@ func TestOnlyLongLaunchesAskForQuiet(t *testing.T) {
 
 func wantRejection(t *testing.T, err error, verdict report.Verdict, kind report.Kind) {
 	t.Helper()
-	if rejection, ok := errors.AsType[*report.Rejection](err); !ok || rejection.Verdict != verdict || rejection.Findings[0].Kind != kind {
+	// A warning may come first, where the sample that showed the fault was a spread one.
+	rejects := func(f report.Finding) bool { return f.Severity == report.Error && f.Kind == kind }
+	rejection, ok := errors.AsType[*report.Rejection](err)
+	if !ok || rejection.Verdict != verdict || !slices.ContainsFunc(rejection.Findings, rejects) {
 		t.Errorf("error %v, want %s with %s", err, verdict, kind)
 	}
 }
@@ -262,10 +265,16 @@ func TestOneFaultInAnyLaunchRejects(t *testing.T) {
 		"before A":    {func(l trial) { l.overwrite(l.a-guardBytes, 0) }, report.RuntimeError, report.KindOutOfBounds},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, only := range []int{0, leastSamples} {
+			for _, chosen := range []func(trial) bool{
+				func(l trial) bool { return l.number == 0 },
+				func(l trial) bool { return l.number >= leastSamples && !l.spread() },
+				trial.spread,
+			} {
+				spoilt := false
 				_, err := judgeWith(t, func(l trial) {
 					l.timing.US = steadyUS
-					if l.number == only {
+					if !spoilt && chosen(l) {
+						spoilt = true
 						c.spoil(l)
 					}
 				})

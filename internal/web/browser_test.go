@@ -56,10 +56,8 @@ func (b *browser) tabTo(selector string) {
 
 func inBrowser(t *testing.T, changes ...func(*contest.Config)) (*site, *browser) {
 	t.Parallel()
-	b := newBrowser(t)
 	s := start(t, changes...)
-	b.base = s.server.URL
-	return s, b
+	return s, newBrowser(t, s.server.URL)
 }
 
 func TestABoardChangesWithNoReloadAndKeepsTheFocus(t *testing.T) {
@@ -219,9 +217,8 @@ func TestAnOrganisersPageMovesOnWhenTheRoundClosesByItself(t *testing.T) {
 
 func TestDiscordsSignInAndTheFormsWorkWithNoScripts(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t)
 	s := serve(t, contesttest.Start(t), newDiscord(t).config())
-	b.base = s.server.URL
+	b := newBrowser(t, s.server.URL)
 	must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
 	b.open("/submit?challenge=matmul")
 	b.leave(click("a[href^='/auth/discord']"))

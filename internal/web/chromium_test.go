@@ -50,7 +50,8 @@ func findChromium(t *testing.T) string {
 	return ""
 }
 
-func newBrowser(t *testing.T) *browser {
+// newBrowser is started after what it visits, so that it closes first and no live page outlives its server.
+func newBrowser(t *testing.T, base string) *browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
@@ -69,8 +70,6 @@ func newBrowser(t *testing.T) *browser {
 		for message, err := range console {
 			switch {
 			case err != nil, message.Type == "debug", provoked.MatchString(message.Text), strings.HasSuffix(message.URL, nowhere):
-			case t.Context().Err() != nil && strings.HasPrefix(message.Text, "Failed to load resource"):
-				// The test is over, and a live page calls on a server that is closing.
 			default:
 				t.Errorf("the console says at %s: %s", message.URL, message.Text)
 			}
@@ -84,7 +83,7 @@ func newBrowser(t *testing.T) *browser {
 			}
 		}
 	})
-	return &browser{t: t, ctx: ctx}
+	return &browser{t: t, ctx: ctx, base: base}
 }
 
 func run[T any](b *browser, action chromedp.Action[T]) T {

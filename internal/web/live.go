@@ -33,11 +33,11 @@ func stream(produce producer) handler {
 		defer leave()
 		select {
 		case <-next.ready:
+			if next.err != nil && !errors.Is(next.err, errSettled) {
+				return next.err
+			}
 		case <-v.ctx.Done():
-			return nil
-		}
-		if next.err != nil && !errors.Is(next.err, errSettled) {
-			return next.err
+			// The server is stopping. An empty stream has the browser connect again, where any other answer has it give up.
 		}
 		v.w.Header().Set("Content-Type", "text/event-stream")
 		v.w.Header().Set("X-Accel-Buffering", "no") // for nginx

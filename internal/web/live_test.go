@@ -128,6 +128,14 @@ func TestWatchersShareAFeedThatEndsWithTheLastOfThem(t *testing.T) {
 	eventually(t, "no feed is left", func() bool { return s.feeds() == 0 })
 }
 
+func TestAStoppingServerAnswersWithAStreamSoThatTheBrowserTriesAgain(t *testing.T) {
+	s := start(t)
+	s.shutDown()
+	for range 20 {
+		s.anonymous().watch("/live/standings").until("end", "")
+	}
+}
+
 func TestAStreamOutlivesTheServersTimeouts(t *testing.T) {
 	t.Parallel()
 	const timeout = 500 * time.Millisecond

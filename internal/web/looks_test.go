@@ -36,14 +36,13 @@ func (b *browser) inspect(name string) {
 
 func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t)
 	s := newSeason(t)
+	b := newBrowser(t, s.server.URL)
 	look := func(name, format string, args ...any) {
 		t.Helper()
 		b.open(format, args...)
 		b.inspect(name)
 	}
-	b.base = s.server.URL
 	look("home", "/")
 	look("modelled", "/challenges/matmul?board=1")
 	look("standings", "/standings")
@@ -84,9 +83,8 @@ func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 
 func TestANewSiteWithLongNamesAndModelledTimesFitsAPhone(t *testing.T) {
 	t.Parallel()
-	b := newBrowser(t)
 	s := serve(t, contesttest.Start(t, on(contesttest.CPU)), web.Config{})
-	b.base = s.server.URL
+	b := newBrowser(t, s.server.URL)
 	b.open("/")
 	b.inspect("new-home")
 	b.signIn(s, s.organiser())

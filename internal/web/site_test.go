@@ -42,7 +42,8 @@ func start(t *testing.T, changes ...func(*contest.Config)) *site {
 func serve(t *testing.T, c *contesttest.Competition, cfg web.Config, changes ...func(*http.Server)) *site {
 	cfg.Log = c.Config.Log
 	handler, feeds := web.NewBrisk(c.Contest, cfg)
-	ctx, cancel := context.WithCancel(t.Context())
+	// The test's own context ends before its cleanups, while a browser is still open.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	s := &site{Competition: c, t: t, server: httptest.NewUnstartedServer(handler), feeds: feeds, shutDown: cancel}
 	s.server.Config.BaseContext = func(net.Listener) context.Context { return ctx }
 	for _, change := range changes {
@@ -50,6 +51,7 @@ func serve(t *testing.T, c *contesttest.Competition, cfg web.Config, changes ...
 	}
 	s.server.Start()
 	t.Cleanup(s.server.Close)
+	t.Cleanup(s.shutDown)
 	return s
 }
 

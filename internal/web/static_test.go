@@ -71,7 +71,7 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 
 	host := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(dir))))
 	t.Cleanup(host.Close)
-	b := newBrowser(t)
+	b := newBrowser(t, "")
 	for _, b.base = range []string{"file://" + filepath.ToSlash(dir), host.URL + "/cup"} {
 		b.open("/index.html")
 		b.leave(click(".tile a[href*=matmul]"))

@@ -243,10 +243,17 @@ func TestOnlyLongLaunchesAskForQuiet(t *testing.T) {
 
 func wantRejection(t *testing.T, err error, verdict report.Verdict, kind report.Kind) {
 	t.Helper()
-	// A warning may come first, where the sample that showed the fault was a spread one.
-	rejects := func(f report.Finding) bool { return f.Severity == report.Error && f.Kind == kind }
 	rejection, ok := errors.AsType[*report.Rejection](err)
-	if !ok || rejection.Verdict != verdict || !slices.ContainsFunc(rejection.Findings, rejects) {
+	if !ok {
+		t.Errorf("error %v, want a rejection", err)
+		return
+	}
+	first := rejection.Findings[0]
+	// A NaN in a spread sample is led by a warning about the sample's range.
+	if first.Severity == report.Warning && first.Kind == report.KindPrecision {
+		first = rejection.Findings[1]
+	}
+	if rejection.Verdict != verdict || first.Kind != kind {
 		t.Errorf("error %v, want %s with %s", err, verdict, kind)
 	}
 }

@@ -68,9 +68,7 @@ func newBrowser(t *testing.T, base string) *browser {
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range console {
-			switch {
-			case err != nil, message.Type == "debug", provoked.MatchString(message.Text), strings.HasSuffix(message.URL, nowhere):
-			default:
+			if err == nil && !provoked.MatchString(message.Text) && !strings.HasSuffix(message.URL, nowhere) && message.Type != "debug" {
 				t.Errorf("the console says at %s: %s", message.URL, message.Text)
 			}
 		}

@@ -19,6 +19,7 @@ const (
 	ManifestFile  = "challenge.toml"
 	ReferenceFile = "reference.cu"
 	BaselineFile  = "baseline.cu"
+	SerialFile    = "serial.cpp"
 	StatementFile = "statement.md"
 	StarterFile   = "starter.cu"
 	HouseFolder   = "house"
@@ -36,6 +37,8 @@ type Texts struct {
 	ReferenceSource string
 	Statement       string
 	Starter         string
+	// Serial is the task as a plain loop for the host.
+	Serial string
 	// House holds the house solutions in order of name.
 	House []File
 }
@@ -71,6 +74,7 @@ func LoadFolder(fsys fs.FS, name string) (*Challenge, error) {
 		f.mistakes = append(f.mistakes, c.parse(manifest)...)
 	}
 	c.Texts = Texts{ReferenceSource: f.need(ReferenceFile), Statement: f.read(StatementFile), Starter: f.read(StarterFile), House: f.house()}
+	c.Serial = f.read(SerialFile)
 	versioned := []string{manifest, c.ReferenceSource}
 	// A misspelt library would ask for the file too.
 	if len(f.mistakes) == 0 && c.Baseline.FromSource() {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -25,13 +26,19 @@ func printableLine(text string) string {
 
 // printAdminTable takes the headings with | between them, and prints nothing for no items.
 func printAdminTable[T any](w io.Writer, headings string, items []T, cells func(T) []string) {
+	printRows(w, strings.Split(headings, "|"), items, cells)
+}
+
+func printRows[T any](w io.Writer, columns []string, items []T, cells func(T) []string) {
 	if len(items) == 0 {
 		return
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.ReplaceAll(headings, "|", "\t"))
+	rows := [][]string{slices.Clone(columns)}
 	for _, item := range items {
-		row := cells(item)
+		rows = append(rows, cells(item))
+	}
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = printableLine(cell)
 		}

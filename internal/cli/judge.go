@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strconv"
@@ -18,12 +16,19 @@ import (
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/runner"
 )
 
 type judgeFlags struct {
 	runnerFlags
 	options entry.Options
+	data    dataFlags
+}
+
+// add adds the flags of judge, which profile, tune and sweep take too.
+func (f *judgeFlags) add(flags *pflag.FlagSet) {
+	addEntryFlags(flags, &f.options)
+	f.runnerFlags.add(flags, "run only at this size")
+	f.data.add(flags)
 }
 
 func judgeCommand() *cobra.Command {
@@ -35,30 +40,10 @@ func judgeCommand() *cobra.Command {
 			"Options win over the file's \"// warpcup:\" comment.\n" +
 			"The exit status is 0 when it is accepted, 1 when it is rejected, and 2 when the call or the machine is at fault.",
 		Example: "  warpcup judge examples/matmul.cu\n  warpcup judge matmul.cu --block 16x16 --grid '(N/16, N/16)' --json",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("judge takes one file and was given %d; put quotes around a name or a shape with spaces", len(args))
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := f.judge(cmd, args[0])
-			if err != nil {
-				return err
-			}
-			if f.asJSON {
-				err = printJSON(cmd.OutOrStdout(), r)
-			} else {
-				printReport(cmd.OutOrStdout(), &r)
-			}
-			if err == nil && r.Verdict != report.Accepted {
-				return errRejected
-			}
-			return err
-		},
+		Args:    oneFile,
+		RunE:    func(cmd *cobra.Command, args []string) error { return f.judge(cmd, args[0]) },
 	}
-	addEntryFlags(cmd.Flags(), &f.options)
-	f.add(cmd.Flags(), "run only at this size")
+	f.add(cmd.Flags())
 	return cmd
 }
 
@@ -84,51 +69,21 @@ func addEntryFlags(flags *pflag.FlagSet, o *entry.Options) {
 	}
 }
 
-func (f *judgeFlags) judge(cmd *cobra.Command, path string) (report.Report, error) {
-	s, err := f.settings()
+func (f *judgeFlags) judge(cmd *cobra.Command, path string) error {
+	w, err := f.openWorkbench(cmd, path)
 	if err != nil {
-		return report.Report{}, err
+		return err
 	}
-	catalog, err := f.catalog()
+	defer w.close()
+	job, r, err := w.job(path)
+	if r == nil && err == nil {
+		r = new(report.Report)
+		*r, err = w.judge(job)
+	}
 	if err != nil {
-		return report.Report{}, err
+		return err
 	}
-	name, data, err := readSource(cmd.Context(), cmd.InOrStdin(), path, s.MaxSourceBytes)
-	if err != nil {
-		return report.Report{}, err
-	}
-	r, err := f.open(cmd, s)
-	if err != nil {
-		return report.Report{}, err
-	}
-	defer r.Close()
-
-	var job runner.Job
-	job.Entry, job.Challenge, err = entry.Read(name, data, f.options, catalog, s.MaxSourceBytes)
-	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
-		refused := r.NewReport(job.Entry.File)
-		refused.Challenge = cmp.Or(job.Entry.Options.Challenge, f.options.Challenge, challenge.Default)
-		refused.Reject(rejection)
-		if named := job.Entry.Options.Challenge; named != "" && catalog.Find(named) == nil {
-			hint := report.Warningf(report.KindOption, 0, "for a challenge of your own, give --challenge FOLDER")
-			refused.Findings = append(refused.Findings, hint)
-		}
-		return refused, nil
-	}
-	if job.Size, err = f.sizeOf(job.Challenge, r); err != nil {
-		return report.Report{}, err
-	}
-	progress := newProgress(cmd.ErrOrStderr())
-	defer progress.clear()
-	if job.Challenge.ReferencePTX == "" {
-		if err := r.Install(cmd.Context(), progress.show); err != nil {
-			return report.Report{}, err
-		}
-		if job.Challenge, err = r.Ready(cmd.Context(), job.Challenge); err != nil {
-			return report.Report{}, unusable{f.options.Challenge, err}
-		}
-	}
-	return r.Judge(cmd.Context(), job, progress.show)
+	return w.conclude(r)
 }
 
 // catalog returns the built-in challenges, or the one whose folder --challenge names, which then has its name in the options.

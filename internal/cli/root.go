@@ -72,6 +72,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(judgeCommand(), challengeCommand(), runCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
+	root.AddCommand(profileCommand(), tuneCommand(), sweepCommand())
 	root.AddCommand(submitCommand(), showCommand(), submissionsCommand(), loginCommand(), logoutCommand())
 	root.AddCommand(registerCommand(), relayCommand())
 	root.AddCommand(adminCommand())

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +19,11 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-type runFlags struct{ device, timeLimit string }
+type runFlags struct {
+	device, timeLimit string
+	// traced has the program built for a timeline.
+	traced bool
+}
 
 func runCommand() *cobra.Command {
 	var f runFlags
@@ -29,16 +33,12 @@ func runCommand() *cobra.Command {
 		Long: "Build and run a whole program, with its main(): natively on a GPU, or else on the CPU device, with its checks.\n" +
 			"nvcc's flags may stand among the files, -o keeps the executable, and FILE may be - for standard input.\n" +
 			"The exit status is the program's. It is 1 if the program does not build, or exits with 0 after a failure that it ignored.",
-		Example: "  warpcup run hello.cu\n  warpcup run task.cu scan.cu -I include -O3 -lcublas -- 1024",
-		// nvcc's flags follow no rule that the flag library knows.
+		Example:            "  warpcup run hello.cu\n  warpcup run task.cu scan.cu -I include -O3 -lcublas -- 1024",
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			own, forNVCC, args := sortWords(words)
-			if err := cmd.Flags().Parse(own); err != nil {
-				return cmd.FlagErrorFunc()(cmd, err)
-			}
-			if help, _ := cmd.Flags().GetBool("help"); help {
-				return cmd.Help()
+			own, forNVCC, args := sortWords(cmd.Flags(), words)
+			if goOn, err := parseWords(cmd, own); !goOn {
+				return err
 			}
 			return f.run(cmd, forNVCC, args)
 		},
@@ -48,44 +48,42 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-// sortWords parts a command line into warpcup's flags, the files with nvcc's flags, and the program's arguments.
-func sortWords(words []string) (own, forNVCC, args []string) {
-	for i := 0; i < len(words); i++ {
-		switch name, _, attached := strings.Cut(words[i], "="); name {
-		case "--":
-			return own, forNVCC, words[i+1:]
-		case "-h", "--help":
-			own = append(own, words[i])
-		case "--device", "--time-limit":
-			if own = append(own, words[i]); !attached && i+1 < len(words) {
-				i++
-				own = append(own, words[i])
-			}
-		default:
-			forNVCC = append(forNVCC, words[i])
-		}
-	}
-	return own, forNVCC, nil
+// launchLimit is the environment in which the CPU device bounds a program's launches by the clock alone.
+func launchLimit(limit time.Duration) []string {
+	return []string{"WARPCUP_MAX_CPU_LAUNCH_TIME=" + limit.String(), "WARPCUP_MAX_WARP_INSTRUCTIONS=0"}
 }
 
-func (f *runFlags) run(cmd *cobra.Command, words, args []string) error {
+func (f *runFlags) call(cmd *cobra.Command, args []string) (program.Call, error) {
 	call := program.Call{Args: args, Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
-	if f.timeLimit != "" {
-		limit, err := parseTimeLimit(f.timeLimit)
-		if err != nil {
-			return err
-		}
-		call.Environment = []string{"WARPCUP_MAX_CPU_LAUNCH_TIME=" + limit.String(), "WARPCUP_MAX_WARP_INSTRUCTIONS=0"}
+	if f.timeLimit == "" {
+		return call, nil
 	}
+	limit, err := parseTime("--time-limit", f.timeLimit)
+	call.Environment = launchLimit(limit)
+	return call, err
+}
+
+// build returns errRejected for a program that does not build.
+func (f *runFlags) build(cmd *cobra.Command, words []string) (*program.Program, program.Order, error) {
 	order, err := f.order(cmd, words)
 	if err != nil {
-		return err
+		return nil, order, err
 	}
 	built, err := program.Build(cmd.Context(), order)
 	if errors.Is(err, program.ErrBuild) {
 		cmd.PrintErrln("warpcup:", err)
-		return errRejected
-	} else if err != nil {
+		err = errRejected
+	}
+	return built, order, err
+}
+
+func (f *runFlags) run(cmd *cobra.Command, words, args []string) error {
+	call, err := f.call(cmd, args)
+	if err != nil {
+		return err
+	}
+	built, _, err := f.build(cmd, words)
+	if err != nil {
 		return err
 	}
 	defer built.Close()
@@ -98,7 +96,7 @@ func (f *runFlags) run(cmd *cobra.Command, words, args []string) error {
 
 func (f *runFlags) order(cmd *cobra.Command, words []string) (program.Order, error) {
 	toolkits := toolkit.System()
-	o := program.Order{Cache: toolkits.Cache, Log: cmd.ErrOrStderr()}
+	o := program.Order{Cache: toolkits.Cache, Log: cmd.ErrOrStderr(), Traced: f.traced}
 	s, err := loadSettings()
 	if err != nil {
 		return o, err

@@ -33,23 +33,24 @@ func (f *runnerFlags) settings() (settings, error) {
 	if err != nil || f.timeLimit == "" {
 		return s, err
 	}
-	limit, err := parseTimeLimit(f.timeLimit)
+	limit, err := parseTime("--time-limit", f.timeLimit)
 	s.Limits = s.Limits.WithTimeLimit(limit)
 	return s, err
 }
 
-// parseTimeLimit reads "30s", or a bare number of seconds.
-func parseTimeLimit(text string) (time.Duration, error) {
+// parseTime reads "30s", or a bare number of seconds.
+func parseTime(flag, text string) (time.Duration, error) {
 	for _, unit := range []string{"", "s"} {
 		if limit, err := time.ParseDuration(text + unit); err == nil && limit > 0 {
 			return limit, nil
 		}
 	}
-	return 0, fmt.Errorf("--time-limit: %q is not a time such as 30s or 2m", text)
+	return 0, fmt.Errorf("%s: %q is not a time such as 30s or 2m", flag, text)
 }
 
 func (f *runnerFlags) open(cmd *cobra.Command, s settings) (*runner.Runner, error) {
-	r, err := runner.New(cmd.Context(), runner.Config{Device: f.device, Limits: s.Limits, Sandbox: hostSandbox(f.noSandbox)})
+	cfg := runner.Config{Device: f.device, Limits: s.Limits, Sandbox: hostSandbox(f.noSandbox), DataBytes: s.MaxDataBytes}
+	r, err := runner.New(cmd.Context(), cfg)
 	if err == nil && r.Warning() != "" {
 		cmd.PrintErrln("warpcup:", r.Warning())
 	}

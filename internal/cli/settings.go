@@ -14,16 +14,20 @@ import (
 // settings are the limits on an entry, as the environment has them.
 type settings struct {
 	MaxSourceBytes int64 `env:"WARPCUP_MAX_SOURCE_BYTES"`
+	MaxDataBytes   int64 `env:"WARPCUP_MAX_DATA_BYTES"`
 	Limits         runner.Limits
 }
 
 func loadSettings() (settings, error) {
-	s := settings{MaxSourceBytes: entry.DefaultMaxBytes, Limits: runner.DefaultLimits()}
+	s := settings{MaxSourceBytes: entry.DefaultMaxBytes, MaxDataBytes: 1 << 30, Limits: runner.DefaultLimits()}
 	if err := parseEnvironment(&s); err != nil {
 		return s, err
 	}
 	if s.MaxSourceBytes < 1 {
 		return s, errors.New("WARPCUP_MAX_SOURCE_BYTES must be greater than zero")
+	}
+	if s.MaxDataBytes < 1 {
+		return s, errors.New("WARPCUP_MAX_DATA_BYTES must be greater than zero")
 	}
 	return s, s.Limits.Validate()
 }

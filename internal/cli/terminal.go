@@ -30,7 +30,7 @@ func printable(text string) string {
 	}, text)
 }
 
-func printReport(w io.Writer, r *report.Report) {
+func printReport(w io.Writer, r *report.Report, more ...report.Fact) {
 	title, inColour := r.Verdict.Title(), isTerminal(w) && os.Getenv("NO_COLOR") == ""
 	if inColour {
 		colour := boldRed
@@ -40,7 +40,7 @@ func printReport(w io.Writer, r *report.Report) {
 		title = colour + title + plain
 	}
 	fmt.Fprintf(w, "%s: %s\n", title, printable(r.File))
-	printFacts(w, r.Facts())
+	printFacts(w, append(r.Facts(), more...))
 
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(w)
@@ -68,5 +68,23 @@ func printFacts(w io.Writer, facts []report.Fact) {
 func printSection(w io.Writer, heading, text string) {
 	if text != "" {
 		fmt.Fprintf(w, "\n%s:\n%s\n", heading, printable(strings.TrimRight(text, "\n")))
+	}
+}
+
+// printTable indents a table, and ends no line in blanks.
+func printTable[T any](w io.Writer, columns []string, items []T, cells func(T) []string) {
+	var table strings.Builder
+	printRows(&table, columns, items, cells)
+	for line := range strings.Lines(table.String()) {
+		fmt.Fprintln(w, "  "+strings.TrimRight(line, " \n"))
+	}
+}
+
+func printNotes(w io.Writer, notes []string) {
+	if len(notes) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(w, printableLine(note))
 	}
 }

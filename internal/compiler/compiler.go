@@ -70,7 +70,7 @@ func (c Compiler) Compile(ctx context.Context, e entry.Entry, arch string) (Resu
 	if e.Language == entry.PTX {
 		return c.assemble(ctx, e.Source, arch)
 	}
-	b, err := c.buildEntry(ctx, e, target{arch, append([]string{lineInfo}, e.Options.Flags...)})
+	b, err := c.buildEntry(ctx, e, target{arch, append([]string{lineInfo}, e.CompilerFlags()...)})
 	if err != nil {
 		return Result{}, named(err, e)
 	}

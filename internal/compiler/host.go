@@ -51,7 +51,7 @@ func (c Compiler) CompileHost(ctx context.Context, e entry.Entry, f entry.HostFu
 		library <- err
 	}()
 
-	source, t := e.WithoutMain(), target{arch, append([]string{lineInfo}, e.Options.Flags...)}
+	source, t := e.WithoutMain(), target{arch, append([]string{lineInfo}, e.CompilerFlags()...)}
 	if source != e.Source {
 		t.flags = append(t.flags, unusedByMain)
 	}

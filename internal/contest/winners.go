@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/plaintext"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -165,21 +166,9 @@ func (r Round) WriteCSV(w io.Writer) error {
 			mention = "<@" + won.DiscordID + ">"
 		}
 		rows = append(rows, []string{
-			r.Name, cell(won.Category()), fmt.Sprint(won.Place), cell(won.Name), cell(won.UserName), fmt.Sprint(won.User), submission, timeUS,
-			score, fmt.Sprint(won.Tied), cell(r.Device.Name), fmt.Sprint(r.Device.Modelled()), mention, cell(won.Verification),
+			r.Name, plaintext.Cell(won.Category()), fmt.Sprint(won.Place), plaintext.Cell(won.Name), plaintext.Cell(won.UserName), fmt.Sprint(won.User), submission, timeUS,
+			score, fmt.Sprint(won.Tied), plaintext.Cell(r.Device.Name), fmt.Sprint(r.Device.Modelled()), mention, plaintext.Cell(won.Verification),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// cell keeps a spreadsheet from taking text for a formula or a number, also one that splits at semicolons.
-func cell(text string) string {
-	parts := strings.Split(strings.Join(strings.Fields(text), " "), ";")
-	for i, part := range parts {
-		_, err := strconv.ParseFloat(part, 64)
-		if start := strings.TrimLeft(part, ` "`); err == nil || strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
 }

@@ -19,6 +19,13 @@ const (
 	Minor             Attribute = 76
 	SharedOptIn       Attribute = 97
 	PersistingBytes   Attribute = 108
+
+	ThreadsPerMultiprocessor   Attribute = 39
+	SharedPerMultiprocessor    Attribute = 81
+	RegistersPerMultiprocessor Attribute = 82
+	SinglePerDouble            Attribute = 87
+	BlocksPerMultiprocessor    Attribute = 106
+	ReservedShared             Attribute = 111
 )
 
 // Attributes holds each Attribute's value, and 0 for one that the driver does not know.

@@ -17,6 +17,9 @@ import (
 // ErrNoLibrary says that a vendor library is not installed or does not run on the device.
 var ErrNoLibrary = errors.New("the vendor library is not available")
 
+// ErrNoRoom says that a device has too little memory for what was asked.
+var ErrNoRoom = errors.New("the device has no room")
+
 // Device is memory and a place to run modules. One goroutine uses it.
 type Device interface {
 	Info() Info
@@ -59,6 +62,8 @@ type Module interface {
 // Timing is one sample's time.
 type Timing struct {
 	US float64
+	// StepsUS has the time of each of the plan's steps, where the device has told them apart.
+	StepsUS []float64
 	// ClockMHz is the lower of the GPU's clocks just before and just after; 0 for a modelled time.
 	ClockMHz float64
 	// Disturbance is empty unless the time may be longer than the plan's own.

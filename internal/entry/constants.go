@@ -2,8 +2,10 @@ package entry
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -27,9 +29,11 @@ const maxConstantDepth = 32
 type constants struct {
 	// definitions holds each name's definitions; #if may leave it several.
 	definitions map[string][]string
-	size        challenge.Size
-	known       map[string]int64
-	depth       int
+	// flagged has those of the flags, which take their place.
+	flagged map[string][]string
+	size    challenge.Size
+	known   map[string]int64
+	depth   int
 }
 
 func newConstants(source string, size challenge.Size) *constants {
@@ -40,6 +44,34 @@ func newConstants(source string, size challenge.Size) *constants {
 	}
 	c.defineDeclared(outsideFunctions(code))
 	return c
+}
+
+// under returns the constants with the values that the options' flags give them.
+func (c *constants) under(o Options) *constants {
+	changed := &constants{definitions: c.definitions, size: c.size, known: map[string]int64{}, flagged: map[string][]string{}}
+	for _, d := range o.Defines() {
+		changed.flagged[d.Name] = []string{strconv.FormatInt(d.Value, 10)}
+	}
+	return changed
+}
+
+func (c *constants) texts(name string) []string {
+	if c.flagged[name] != nil {
+		return c.flagged[name]
+	}
+	return c.definitions[name]
+}
+
+// numbers returns those of the wanted names that are defined once, as a plain number.
+func (c *constants) numbers(wanted func(name string) bool) (numbers []Define) {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(c.definitions)), maps.Keys(c.flagged))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		texts := c.texts(name)
+		if value, err := strconv.ParseInt(strings.Trim(texts[0], "()uUlL"), 10, 64); err == nil && len(texts) == 1 && wanted(name) {
+			numbers = append(numbers, Define{name, value})
+		}
+	}
+	return numbers
 }
 
 func (c *constants) define(name, text string) {
@@ -77,7 +109,7 @@ func (c *constants) value(name string) (int64, error) {
 	if value, ok := c.known[name]; ok {
 		return value, nil
 	}
-	if c.definitions[name] == nil {
+	if c.texts(name) == nil {
 		value, err := c.size.Value(name)
 		if err != nil && strings.HasPrefix(name, "block") && strings.Contains(name, ".") {
 			return 0, fmt.Errorf("%s has no value; block.x, block.y and block.z need the block (local_size)", name)
@@ -93,7 +125,7 @@ func (c *constants) value(name string) (int64, error) {
 	defer func() { c.depth-- }()
 
 	var values []int64
-	for _, text := range c.definitions[name] {
+	for _, text := range c.texts(name) {
 		value, err := formula.Formula(text).Int(c.value)
 		if err != nil {
 			return 0, err

@@ -146,9 +146,13 @@ func (o *Options) setFlags(value string, line int) error {
 		if slices.Contains(defaultFlags, spelling) {
 			continue
 		}
+		if d, ok := parseDefine(spelling); ok {
+			*o = o.Defining(d)
+			continue
+		}
 		flag, ok := allowedFlags[spelling]
 		if !ok {
-			return invalid(report.KindOption, line, "the flag %s is not allowed; choose from --maxrregcount=N %s",
+			return invalid(report.KindOption, line, "the flag %s is not allowed; choose from -DNAME=N --maxrregcount=N %s",
 				quote(spelling), strings.Join(slices.Compact(slices.Sorted(maps.Values(allowedFlags))), " "))
 		}
 		if !slices.Contains(o.Flags, flag) {

@@ -22,28 +22,44 @@ func (e Entry) CheckShape(size challenge.Size) error {
 	return err
 }
 
-// shape works the launch shape out. A block or grid that is not given is zero.
-func (e Entry) shape(size challenge.Size) (plan.Shape, error) {
-	var s plan.Shape
-	var err error
-	names := newConstants(e.Source, size)
-	if e.Options.Block != "" {
-		if s.Block, err = parseDim3(e.Options.Block, names.value); err != nil {
-			return s, invalid(report.KindLaunch, 0, "the block (local_size) %s cannot be used: %v; "+
-				"give the threads of one block, such as (16, 16, 1)", quote(e.Options.Block), err)
+// Block works the block out, and returns the names that the grid may use. A block that is not given is zero.
+func (e Entry) Block(size challenge.Size) (plan.Dim3, formula.Names, error) {
+	return e.Blocks(size)(e.Options)
+}
+
+// Blocks is Block under any options, and reads the source once.
+func (e Entry) Blocks(size challenge.Size) func(Options) (plan.Dim3, formula.Names, error) {
+	own := newConstants(e.Source, size)
+	return func(o Options) (plan.Dim3, formula.Names, error) { return o.block(own.under(o)) }
+}
+
+func (o Options) block(names *constants) (block plan.Dim3, _ formula.Names, err error) {
+	if o.Block != "" {
+		if block, err = parseDim3(o.Block, names.value); err != nil {
+			return block, nil, invalid(report.KindLaunch, 0, "the block (local_size) %s cannot be used: %v; "+
+				"give the threads of one block, such as (16, 16, 1)", quote(o.Block), err)
 		}
 		for i, axis := range []string{"x", "y", "z"} {
-			names.known["block."+axis] = s.Block[i]
-			names.known["blockDim."+axis] = s.Block[i]
+			names.known["block."+axis] = block[i]
+			names.known["blockDim."+axis] = block[i]
 		}
 	}
+	return block, names.value, nil
+}
+
+// shape works the launch shape out. A block or grid that is not given is zero.
+func (e Entry) shape(size challenge.Size) (s plan.Shape, err error) {
+	var names formula.Names
+	if s.Block, names, err = e.Block(size); err != nil {
+		return s, err
+	}
 	if e.Options.Grid != "" {
-		if s.Grid, err = parseDim3(e.Options.Grid, names.value); err != nil {
+		if s.Grid, err = parseDim3(e.Options.Grid, names); err != nil {
 			return s, invalid(report.KindLaunch, 0, "the grid (global_size) %s cannot be used: %v; "+
 				"give the number of blocks, such as (64, 64, 1)", quote(e.Options.Grid), err)
 		}
 	}
-	s.Shared, err = formula.Formula(cmp.Or(e.Options.Shared, "0")).Int(names.value)
+	s.Shared, err = formula.Formula(cmp.Or(e.Options.Shared, "0")).Int(names)
 	if err == nil && s.Shared < 0 {
 		err = errors.New("it is negative")
 	}
@@ -87,10 +103,10 @@ var (
 	gap = regexp.MustCompile(`([\w)])\s+(\w)|([\d)])\s+(\()`)
 )
 
-// parseDim3 reads one to three extents, however they are bracketed and separated.
-func parseDim3(text string, names formula.Names) (plan.Dim3, error) {
+// Extents returns the formulas of a shape's one to three extents, however they are bracketed and separated.
+func Extents(text string) ([]string, error) {
 	if len(text) > formula.MaxLength {
-		return plan.Dim3{}, fmt.Errorf("it is longer than %d characters", formula.MaxLength)
+		return nil, fmt.Errorf("it is longer than %d characters", formula.MaxLength)
 	}
 	// Phone keyboards give full-width brackets and digits, and web pages hard spaces.
 	text = strings.Trim(norm.NFKC.String(text), " \t;\"'`")
@@ -108,7 +124,18 @@ func parseDim3(text string, names formula.Names) (plan.Dim3, error) {
 		items = splitList(strings.TrimSuffix(text, ","))
 	}
 	if len(items) > 3 {
-		return plan.Dim3{}, fmt.Errorf("it has %d extents, and x, y and z are only three", len(items))
+		return nil, fmt.Errorf("it has %d extents, and x, y and z are only three", len(items))
+	}
+	return items, nil
+}
+
+// Shapes cuts a list such as "32x1,64x1" or "(16,16),(32,8)" into its shapes.
+func Shapes(list string) []string { return splitList(norm.NFKC.String(list)) }
+
+func parseDim3(text string, names formula.Names) (plan.Dim3, error) {
+	items, err := Extents(text)
+	if err != nil {
+		return plan.Dim3{}, err
 	}
 	dim := plan.Dim3{1, 1, 1}
 	for i, item := range items {
@@ -116,7 +143,6 @@ func parseDim3(text string, names formula.Names) (plan.Dim3, error) {
 		if leadingZero.MatchString(item) {
 			return plan.Dim3{}, fmt.Errorf("%s starts with a zero; write numbers with no thousands separator", item)
 		}
-		var err error
 		if dim[i], err = formula.Formula(item).Int(names); err != nil {
 			return plan.Dim3{}, err
 		}

@@ -54,6 +54,14 @@ func (f Formula) Float(names Names) (float64, error) {
 }
 
 func (f Formula) evaluate(names Names) (constant.Value, error) {
+	expr, err := f.parse()
+	if err != nil {
+		return nil, err
+	}
+	return names.value(expr)
+}
+
+func (f Formula) parse() (ast.Expr, error) {
 	if len(f) > MaxLength {
 		return nil, fmt.Errorf("it is longer than %d characters", MaxLength)
 	}
@@ -61,7 +69,7 @@ func (f Formula) evaluate(names Names) (constant.Value, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a number or an expression", f)
 	}
-	return names.value(expr)
+	return expr, nil
 }
 
 // value evaluates expr and keeps every step within 64 bits. Exact fractions

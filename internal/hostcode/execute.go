@@ -2,15 +2,18 @@ package hostcode
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/timeline"
 )
 
 // A program is linked with ProgramLibrary, and with a stub for each call that it lacks. BLASHeader is for toolkits that have none.
@@ -28,6 +31,8 @@ type Program struct {
 	Log io.Writer
 	// Lines is called when a finding first needs a line of the host's code.
 	Lines func() Lines
+	// Timeline, unless nil, gets the records of package timeline.
+	Timeline io.Writer
 }
 
 // maxPrinted is how much of the kernels' output may wait for the program, which is the size of a GPU's buffer for it.
@@ -43,7 +48,8 @@ type executor struct {
 	units    map[*Code]device.Unit
 	storages map[plan.Address]device.Storage
 	launches map[string]int
-	timeline
+	schedule
+	tracer tracer
 	teller
 	// fault is the error of the kernel that failed. Calls return it once one has waited for the device, which surfaced says.
 	fault    Error
@@ -58,11 +64,14 @@ type executor struct {
 func (p Program) Serve(wire io.ReadWriter) error {
 	e := &executor{
 		Program: p, units: map[*Code]device.Unit{}, storages: map[plan.Address]device.Storage{}, launches: map[string]int{},
-		timeline: newTimeline(), teller: teller{told: map[topic]bool{}},
+		schedule: newSchedule(), tracer: tracer{ReadWriter: hangUps{wire}}, teller: teller{told: map[topic]bool{}},
 	}
 	e.session = newSession(p.Device.Info(), e)
 	e.addHandlers()
-	if err := e.session.serve(hangUps{wire}); !errors.Is(err, ErrHungUp) {
+	if p.Timeline != nil {
+		e.tracer.records, e.tracer.answered = json.NewEncoder(p.Timeline), time.Now()
+	}
+	if err := e.session.serve(&e.tracer); !errors.Is(err, ErrHungUp) {
 		return err
 	}
 	return nil
@@ -91,6 +100,7 @@ func (e *executor) addHandlers() {
 // inContext gives a call what kernels leave behind: their output, and their fault.
 func (e *executor) inContext(handle handler, alwaysWaits bool) handler {
 	return func(c *call) (a answer, err error) {
+		e.noteHostWork()
 		// A copy says whether it waits.
 		waits := alwaysWaits || (c.name == "copy" || c.name == "upload") && c.Words[8] != 0
 		if e.surfaced = e.surfaced || waits && e.fault != success; e.surfaced {
@@ -159,15 +169,20 @@ func (e *executor) do(code *Code, step plan.Step, handle uint64) error {
 	if l, ok := step.(plan.Launch); ok {
 		return e.launch(code, l, s)
 	}
-	unit := computing
-	if c, ok := step.(plan.Copy); ok && e.storageAt(c.From.Start) == device.Pinned {
-		unit = uploading
-	} else if ok && e.storageAt(c.To.Start) == device.Pinned {
-		unit = downloading
-		e.checkWritten(c.From)
+	unit, work := computing, timeline.Record{Kind: timeline.Copy}
+	switch c := step.(type) {
+	case plan.Set:
+		work = timeline.Record{Kind: timeline.Memset, Bytes: c.To.Width * c.To.Rows}
+	case plan.Copy:
+		if work.Bytes = c.To.Width * c.To.Rows; e.storageAt(c.From.Start) == device.Pinned {
+			unit, work.Kind = uploading, timeline.Upload
+		} else if e.storageAt(c.To.Start) == device.Pinned {
+			unit, work.Kind = downloading, timeline.Download
+			e.checkWritten(c.From)
+		}
 	}
 	us, err := e.Device.Transfer(step)
-	e.occupy(s, unit, us)
+	e.queue(s, unit, us, work)
 	return err
 }
 
@@ -177,7 +192,7 @@ func (e *executor) upload(to plan.Area, from *call, handle uint64) error {
 		return err
 	}
 	us, err := e.Device.Upload(to, &from.data)
-	e.occupy(s, uploading, us)
+	e.queue(s, uploading, us, timeline.Record{Kind: timeline.Upload, Bytes: to.Width * to.Rows, Pageable: true})
 	return err
 }
 
@@ -188,7 +203,7 @@ func (e *executor) download(from plan.Area, handle uint64) ([]byte, error) {
 	}
 	e.checkWritten(from)
 	data, us, err := e.Device.Download(from)
-	e.occupy(s, downloading, us)
+	e.queue(s, downloading, us, timeline.Record{Kind: timeline.Download, Bytes: from.Width * from.Rows, Pageable: true})
 	return data, err
 }
 
@@ -212,7 +227,7 @@ func (e *executor) launch(code *Code, l plan.Launch, s *stream) error {
 	}
 	out, err := e.units[code].Launch(l)
 	e.launches[l.Kernel]++
-	e.occupy(s, computing, out.US)
+	e.queue(s, computing, out.US, timeline.Record{Kind: timeline.Kernel, Name: l.Kernel})
 	for _, f := range out.Findings {
 		f.Message += fmt.Sprintf(" (in launch %d of %s)", e.launches[l.Kernel], readable(l.Kernel))
 		if f.File == "" {
@@ -238,13 +253,8 @@ func (e *executor) launch(code *Code, l plan.Launch, s *stream) error {
 
 // resident returns how many of a launch's blocks the GPU holds at once.
 func (e *executor) resident(k Kernel, l plan.Launch) int64 {
-	const warp, parts, registerUnit = 32, 4, 8
-	const threadsEach, sharedEach, registersEach, blocksEach, reserved device.Attribute = 39, 81, 82, 106, 111
-	has := e.session.attribute
-	warps := (l.Block.Count() + warp - 1) / warp
-	byRegisters := has(registersEach) / parts / (max((k.Registers+registerUnit-1)/registerUnit, 1) * registerUnit * warp) * parts
-	blocks := min(has(blocksEach), has(threadsEach)/warp/warps, byRegisters/warps, has(sharedEach)/(k.Shared+l.Shared+has(reserved)))
-	return blocks * has(device.Multiprocessors)
+	info := e.session.info
+	return info.Occupancy(l.Block.Count(), k.Registers, k.Shared+l.Shared).Blocks * int64(info.SMs)
 }
 
 // reset is cudaDeviceReset.
@@ -257,6 +267,8 @@ func (e *executor) reset(*call) (answer, error) {
 	for _, unit := range e.units {
 		failures = append(failures, unit.Reset())
 	}
-	e.timeline, e.fault, e.surfaced, e.session.lastError = newTimeline(), success, false, success
+	now := max(e.host, e.all)
+	e.schedule, e.fault, e.surfaced, e.session.lastError = newSchedule(), success, false, success
+	e.host = now
 	return answer{news: 1}, errors.Join(failures...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/timeline"
 )
 
 // blasInvalidValue is CUBLAS_STATUS_INVALID_VALUE.
@@ -54,7 +55,7 @@ func (e *executor) product(c *call) (answer, error) {
 		}
 	}
 	us, err := e.Device.Multiply(g)
-	e.occupy(s, computing, us)
+	e.queue(s, computing, us, timeline.Record{Kind: timeline.Kernel, Name: "cuBLAS gemm"})
 	return answer{}, err
 }
 

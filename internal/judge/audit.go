@@ -54,8 +54,8 @@ func (b *bench) audit() error {
 
 // check has the device say whether a launch was right, and if not, the host say why.
 func (b *bench) check(by code, s sample) error {
-	if right, err := b.checkOnDevice(by, s); right || err != nil {
-		return err
+	if found, err := b.checkOnDevice(by, s); found == (flags{}) || err != nil || b.effort != nil {
+		return cmp.Or(err, found.rejection())
 	}
 	// No audit follows, so its code is free to make the answer again, in case the entry has harmed the checkers'.
 	if _, err := b.checkOnDevice(b.auditors, s); err != nil {

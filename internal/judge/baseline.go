@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"errors"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -16,20 +17,32 @@ func (j *Judge) Baseline(hooks Hooks) (Measurement, error) {
 	if vendor == nil {
 		return Measurement{}, device.ErrNoLibrary
 	}
+	m, err := j.Vendor(*vendor, j.problem.Tolerance, hooks)
+	if errors.Is(err, device.ErrNoLibrary) {
+		return m, err
+	}
+	return m, ours("timing "+vendor.Name(), err)
+}
+
+// Vendor times a routine of cuBLAS, which it holds to a tolerance of its own, or a plain copy.
+func (j *Judge) Vendor(vendor challenge.Baseline, tolerance float64, hooks Hooks) (Measurement, error) {
 	if vendor.Library == challenge.PlainCopy {
-		m, err := j.plainCopy()
-		return m, ours("timing "+vendor.Name(), err)
+		return j.plainCopy()
 	}
 	library, err := j.device.Library(vendor.Library)
 	if err != nil {
 		return Measurement{}, err
 	}
 	defer library.Close()
-	j.hooks = hooks
+	defer func(own float64) { j.problem.Tolerance = own }(j.problem.Tolerance)
+	j.hooks, j.problem.Tolerance = hooks, tolerance
+	byColumns := boolArg(j.challenge.Layout == challenge.ColumnMajor)
+	call := entry.Call{Symbol: vendor.Routine, Sizes: append(sizeArguments(j.problem.Size), byColumns)}
+	if j.effort != nil {
+		return j.Entry(library, call, hooks)
+	}
 	j.bench.turn(nil)
-	call := entry.Call{Symbol: vendor.Routine, Sizes: append(j.sizes(), boolArg(j.challenge.Layout == challenge.ColumnMajor))}
-	m, err := j.bench.sampleOnGPU(library, call, hooks)
-	return m, ours("timing "+vendor.Name(), err)
+	return j.bench.sampleOnGPU(library, call, hooks)
 }
 
 // plainCopy reads half of the problem's bytes and writes the other half.
@@ -48,9 +61,13 @@ func (j *Judge) plainCopy() (Measurement, error) {
 		}
 		areas[i] = plan.Run(start, words*wordBytes)
 	}
+	copying := plan.Plan{plan.Copy{To: areas[0], From: areas[1]}}
+	if !j.onGPU() {
+		return j.modelled(copying)
+	}
 	var samples series
 	for warm := false; !samples.enough(); warm = true {
-		timing, err := j.checkers.kernels.Time(plan.Plan{plan.Copy{To: areas[0], From: areas[1]}})
+		timing, err := j.checkers.kernels.Time(copying)
 		if err != nil {
 			return Measurement{}, err
 		}
@@ -62,4 +79,15 @@ func (j *Judge) plainCopy() (Measurement, error) {
 		}
 	}
 	return samples.measurement(), nil
+}
+
+// modelled runs transfers on the CPU device, where the judge has no module of its own.
+func (j *Judge) modelled(transfers plan.Plan) (Measurement, error) {
+	module, err := j.device.Load(device.Image{PTX: j.challenge.ReferencePTX})
+	if err != nil {
+		return Measurement{}, err
+	}
+	defer module.Close()
+	timing, err := module.Time(transfers)
+	return once(timing), err
 }

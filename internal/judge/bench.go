@@ -17,6 +17,8 @@ type bench struct {
 	plain, spread keepsake
 	// flag is how the judge's kernels say that a sample is wrong.
 	flag plan.Address
+	// leeway has the scales of exact outputs while a user's data is judged.
+	leeway map[*buffer][]float64
 
 	allocations []plan.Address
 }
@@ -44,22 +46,27 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 		}
 		buf.allocation = alloc(buf.region())
 		buf.base = buf.allocation
+		answers := buf.elements()
+		if j.bandRows > 0 {
+			answers = j.bandRows * buf.columns
+		}
 		switch {
+		case buf.isInput() && j.bandRows > 0:
 		case buf.isInput() && !j.onGPU() && !buf.transposed:
 			// The CPU device lets no entry change an input.
 			buf.clean = buf.base
 		case buf.isInput():
 			buf.clean = own("copy of "+spec.Name, buf.elements(), buf.width())
 		default:
-			buf.want = own("expected "+spec.Name, buf.elements(), doubleBytes)
+			buf.want = own("expected "+spec.Name, answers, doubleBytes)
 			if !j.challenge.Exact() {
-				buf.scale = own("scale of "+spec.Name, buf.elements(), doubleBytes)
+				buf.scale = own("scale of "+spec.Name, answers, doubleBytes)
 			}
 		}
 		b.buffers = append(b.buffers, buf)
 	}
 	if j.onGPU() {
-		b.flag = own("flag", 1, wordBytes)
+		b.flag = own("flags", int64(len(flags{})), wordBytes)
 	}
 	if err != nil {
 		b.close()
@@ -104,7 +111,7 @@ func (b *bench) referencePlan() plan.Plan {
 			args = append(args, plan.Pointer(buf.want), plan.Pointer(buf.scale))
 		}
 	}
-	return plan.Plan{plan.Launch{Kernel: "reference", Shape: b.problem.Reference, Args: append(args, b.sizes()...)}}
+	return plan.Plan{plan.Launch{Kernel: "reference", Shape: b.problem.Reference, Args: append(args, sizeArguments(b.problem.Size)...)}}
 }
 
 // ours wraps an error from the judge's own code, so that it cannot pass for the entry's fault.

@@ -33,6 +33,11 @@ type Judge struct {
 	once bool
 	// probe is empty unless a challenge is being checked.
 	probe challenge.Probe
+	// effort is nil except in a study, and bandRows is 0 unless that checks its outputs in bands.
+	effort   *Effort
+	bandRows int64
+	// data is nil unless a user has given their own.
+	data *challenge.Data
 }
 
 // Hooks let a caller follow the work.
@@ -45,6 +50,8 @@ type Hooks struct {
 	Leave func()
 	// Spare is a CPU device, on which the causes of a wrong answer are tried.
 	Spare device.Device
+	// Deliver gets each buffer that a user's data asks for, row-major.
+	Deliver func(name string, values challenge.Values)
 }
 
 // New readies a device for the problem. It needs no entry, so it can run before one arrives.
@@ -71,24 +78,38 @@ func (j *Judge) Close() error {
 	if j.bench == nil {
 		return nil
 	}
-	j.bench.close()
+	if j.bench.close(); j.effort != nil {
+		return j.checkers.close()
+	}
 	return errors.Join(j.checkers.close(), j.auditors.close())
 }
 
-// CheckFit refuses a problem that the device has no room for.
-func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Problem) error {
-	// An input has its clean copy, and an output two doubles.
-	var bytes int64
+// wholeBytes is the memory in which the problem is judged: an input has its clean copy, and an output two doubles.
+func wholeBytes(c *challenge.Challenge, problem challenge.Problem) (bytes int64) {
 	for i, b := range c.Buffers {
 		beside := map[challenge.Role]int64{challenge.Input: b.Type.Bytes(), challenge.Output: 2 * doubleBytes}[b.Role]
 		bytes += (b.Type.Bytes() + beside) * challenge.Elements(problem.Shapes[i])
 	}
+	return bytes
+}
+
+// noRoom is device.ErrNoRoom in other words.
+type noRoom struct{ error }
+
+func (noRoom) Is(target error) bool { return target == device.ErrNoRoom }
+
+// CheckFit refuses a problem that the device has no room for, with device.ErrNoRoom. A study may need less than a verdict.
+func CheckFit(info device.Info, c *challenge.Challenge, problem challenge.Problem, study bool) error {
+	bytes := wholeBytes(c, problem)
+	if rows := bandRows(info, c, problem); study && rows > 0 {
+		bytes = c.BufferBytes(problem) + 2*doubleBytes*rows*problem.Shapes[productC][1]
+	}
 	if bytes > info.MemoryBytes {
-		return fmt.Errorf("%s at %s needs %s with its reference, and %s has %s; choose a smaller size",
-			c.Name, problem.Size, humanize.IBytes(uint64(bytes)), info.Name, humanize.IBytes(uint64(info.MemoryBytes)))
+		return noRoom{fmt.Errorf("%s at %s needs %s with its reference, and %s has %s; choose a smaller size",
+			c.Name, problem.Size, humanize.IBytes(uint64(bytes)), info.Name, humanize.IBytes(uint64(info.MemoryBytes)))}
 	}
 	if info.Limits.Check(problem.Reference, 0) != nil {
-		return fmt.Errorf("the reference of %s cannot be launched at %s; choose a smaller size", c.Name, problem.Size)
+		return noRoom{fmt.Errorf("the reference of %s cannot be launched at %s; choose a smaller size", c.Name, problem.Size)}
 	}
 	return nil
 }
@@ -108,10 +129,10 @@ func HostBytes(c *challenge.Challenge, problem challenge.Problem) int64 {
 
 func (j *Judge) onGPU() bool { return j.device.Info().Kind == report.GPU }
 
-// sizes returns the sizes as the reference and the vendor's routine take them.
-func (j *Judge) sizes() []plan.Arg {
+// sizeArguments returns the sizes as the reference and the vendor's routine take them.
+func sizeArguments(size challenge.Size) []plan.Arg {
 	var args []plan.Arg
-	for _, extent := range j.problem.Size {
+	for _, extent := range size {
 		args = append(args, plan.Int(extent.Value, 8))
 	}
 	return args
@@ -128,7 +149,9 @@ func (j *Judge) AdviseOnGrid(call entry.Call) []report.Finding {
 
 // Test proves a call right at another size, before Entry, or returns a *report.Rejection that says why it is wrong.
 func (j *Judge) Test(module device.Module, problem challenge.Problem, call entry.Call, hooks Hooks) (err error) {
-	aside := &Judge{device: j.device, challenge: j.challenge, problem: problem, checkers: j.checkers, auditors: j.auditors, once: true}
+	aside := &Judge{
+		device: j.device, challenge: j.challenge, problem: problem, checkers: j.checkers, auditors: j.auditors, once: true, effort: j.effort,
+	}
 	if j.onGPU() {
 		if aside.bench, err = aside.newBench(nil); err != nil {
 			return err
@@ -144,7 +167,7 @@ func (j *Judge) Test(module device.Module, problem challenge.Problem, call entry
 }
 
 // Entry proves the call right and returns its time, or a *report.Rejection that says why it is wrong.
-// It is the last use of a Judge.
+// It is the last use of a Judge that is no study.
 func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	j.launch, j.hooks = explain.Launch{Shape: call.Shape, Code: call.Code}, hooks
 	m, err := j.measure(module, call, hooks)
@@ -176,8 +199,11 @@ func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Mea
 			return Measurement{}, err
 		}
 		defer b.close()
-		if j.probe != "" {
+		switch {
+		case j.probe != "":
 			return b.sampleSpoilt(module, call, hooks)
+		case j.data != nil:
+			return b.sampleGiven(module, call, hooks)
 		}
 		return b.sampleOnCPU(module, call, hooks)
 	}
@@ -191,8 +217,13 @@ func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Mea
 		}
 		return Measurement{}, s.take(nil, true)
 	}
-	if j.probe != "" {
+	switch {
+	case j.probe != "":
 		return b.sampleSpoilt(module, call, hooks)
+	case j.data != nil:
+		return b.sampleGiven(module, call, hooks)
+	case j.effort != nil:
+		return b.sampleBriefly(module, call)
 	}
 	m, err := b.sampleOnGPU(module, call, hooks)
 	if err != nil {

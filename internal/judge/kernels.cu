@@ -12,6 +12,7 @@ typedef unsigned long long encoding;
 
 enum Type { F32, F16, F64, I32 };
 enum Spread { NONE, ROWS, COLUMNS };
+enum Flag { WRONG_OUTPUT, CHANGED_INPUT, BROKEN_GUARD };
 
 // A buffer as the entry gets it, with a poisoned zone of `guard` elements on each side.
 struct Buffer {
@@ -144,7 +145,8 @@ template <typename Use> __device__ __forceinline__ void each_element(const Buffe
 __device__ void flag_guards(word* flag, const Buffer& b) {
     const offset i = thread_offset();
     if (i >= b.guard) return;
-    if (load(b.type, b.data, i - b.guard) != b.poison || load(b.type, b.data, b.rows * b.columns + i) != b.poison) *flag = 1;
+    const bool whole = load(b.type, b.data, i - b.guard) == b.poison && load(b.type, b.data, b.rows * b.columns + i) == b.poison;
+    if (!whole) flag[BROKEN_GUARD] = 1;
 }
 
 extern "C" __global__ void make_input(Buffer b, Secret secret) {
@@ -156,28 +158,30 @@ extern "C" __global__ void make_input(Buffer b, Secret secret) {
     each_element(b, secret, [&](offset, offset at, encoding bits) { store(b.type, b.data, at, bits); });
 }
 
-// Also makes the input again, row-major, for the reference.
+// Also makes the input again, row-major, for the reference, unless `clean` is null.
 extern "C" __global__ void check_input(word* flag, Buffer b, Secret secret, void* clean) {
     flag_guards(flag, b);
     encoding changed = 0;
     each_element(b, secret, [&](offset i, offset at, encoding bits) {
         changed |= load(b.type, b.data, at) ^ bits;
-        store(b.type, clean, i, bits);
+        if (clean) store(b.type, clean, i, bits);
     });
-    if (changed) *flag = 1;
+    if (changed) flag[CHANGED_INPUT] = 1;
 }
 
-// With `partial`, a want of all ones was not computed, and its element need only be finite.
-extern "C" __global__ void check_output(word* flag, Buffer b, const double* want, const double* scale, double bound, double least_scale,
-                                        word partial) {
+// Checks the elements from `first` on, of which `want` has `known`. The others need only be finite, and so does,
+// with `partial`, one whose want is all ones.
+extern "C" __global__ void check_output(word* flag, Buffer b, offset first, offset known, const double* want, const double* scale,
+                                        double bound, double least_scale, word partial) {
     flag_guards(flag, b);
-    const offset i = thread_offset();
+    const offset t = thread_offset();
+    const offset i = first + t;
     if (i >= b.rows * b.columns) return;
     const double got = decode(b.type, load(b.type, b.data, b.transposed ? i % b.columns * b.rows + i / b.columns : i));
-    if (partial && __double_as_longlong(want[i]) == -1) {
-        if (!isfinite(got)) *flag = 1;
+    if (t >= known || (partial && __double_as_longlong(want[t]) == -1)) {
+        if (!isfinite(got)) flag[WRONG_OUTPUT] = 1;
         return;
     }
     // Written so that NaN fails.
-    if (!(fabs(got - want[i]) <= bound * (scale[i] < least_scale ? least_scale : scale[i]))) *flag = 1;
+    if (!(fabs(got - want[t]) <= bound * (scale[t] < least_scale ? least_scale : scale[t]))) flag[WRONG_OUTPUT] = 1;
 }

@@ -43,6 +43,18 @@ var (
 	spreadCodes = map[challenge.Spread]int64{"": 0, challenge.Rows: 1, challenge.Columns: 2}
 )
 
+// flags are what a check on the device has found, by the enum Flag.
+type flags [3]uint32
+
+const wrongOutput, changedInput, brokenGuard = 0, 1, 2
+
+func (b *bench) lowerFlags() error { return b.device.Fill(b.flag, 0, int64(len(flags{}))) }
+
+func (b *bench) readFlags() (f flags, err error) {
+	err = b.device.Read(bytesOf(f[:]), b.flag)
+	return f, err
+}
+
 func boolArg(b bool) plan.Arg {
 	if b {
 		return plan.Int(1, 4)
@@ -52,10 +64,10 @@ func boolArg(b bool) plan.Arg {
 
 func doubleArg(x float64) plan.Arg { return plan.Int(int64(math.Float64bits(x)), 8) }
 
-// over launches one of the judge's kernels with a thread for each element of a guard, and for each run of elements.
-func over(buf *buffer, run int64, kernel string, args ...plan.Arg) plan.Launch {
+// over launches one of the judge's kernels with a thread for each element of a guard, and for each run of so many elements.
+func over(buf *buffer, elements, run int64, kernel string, args ...plan.Arg) plan.Launch {
 	const block = 256
-	threads := max((buf.elements()+run-1)/run, buf.guard)
+	threads := max((elements+run-1)/run, buf.guard)
 	shape := plan.Shape{Grid: plan.Dim3{(threads + block - 1) / block, 1, 1}, Block: plan.Dim3{block, 1, 1}}
 	return plan.Launch{Kernel: kernel, Shape: shape, Args: args}
 }
@@ -73,9 +85,24 @@ func (s sample) arg(b *buffer) plan.Arg {
 		plan.Int(r.exponent, 4), plan.Int(spreadCodes[r.spread], 4), plan.Int(int64(r.mask), 4))
 }
 
+// making is the launch that gives the entry's copy of an input its values and its guards.
+func (b *buffer) making(s sample) plan.Launch {
+	return over(b, b.elements(), chachaWords/b.draws(), "make_input", b.arg(), s.arg(b))
+}
+
 // rehearse goes through a sample with no entry, so that the first real one finds the code loaded and the memory mapped.
 func (b *bench) rehearse() error {
 	s := newSample(false)
+	if err := b.readySieve(s); err != nil {
+		return err
+	}
+	if _, err := b.checkOnDevice(b.checkers, s); err != nil {
+		return err
+	}
+	return errors.Join(b.keep(&b.plain, s), b.keep(&b.spread, s))
+}
+
+func (b *bench) readySieve(s sample) error {
 	if err := b.prepareOnDevice(b.checkers, s); err != nil {
 		return err
 	}
@@ -83,13 +110,7 @@ func (b *bench) rehearse() error {
 	if err == nil {
 		b.checkers.sieve, err = b.newSieve()
 	}
-	if err != nil {
-		return ours("timing the reference", err)
-	}
-	if _, err := b.checkOnDevice(b.checkers, s); err != nil {
-		return err
-	}
-	return errors.Join(b.keep(&b.plain, s), b.keep(&b.spread, s))
+	return ours("timing the reference", err)
 }
 
 // prepareOnDevice moves the entry's buffers, poisons them and gives them the sample's inputs.
@@ -98,7 +119,7 @@ func (b *bench) prepareOnDevice(by code, s sample) error {
 	for _, buf := range b.buffers {
 		buf.move()
 		if buf.isInput() {
-			launches = append(launches, over(buf, chachaWords/buf.draws(), "make_input", buf.arg(), s.arg(buf)))
+			launches = append(launches, buf.making(s))
 			continue
 		}
 		err := buf.fill(b.device, -buf.guard, buf.guarded(), explain.PoisonOf(buf.spec.Type))
@@ -117,7 +138,7 @@ func (b *bench) inputChecks(s sample) (checks plan.Plan) {
 	for _, buf := range b.buffers {
 		if buf.isInput() {
 			args := []plan.Arg{plan.Pointer(b.flag), buf.arg(), s.arg(buf), plan.Pointer(buf.clean)}
-			checks = append(checks, over(buf, chachaWords/buf.draws(), "check_input", args...))
+			checks = append(checks, over(buf, buf.elements(), chachaWords/buf.draws(), "check_input", args...))
 		}
 	}
 	return checks
@@ -126,36 +147,39 @@ func (b *bench) inputChecks(s sample) (checks plan.Plan) {
 // outputChecks compare the entry's outputs with the reference's, of which there may be only a part.
 func (b *bench) outputChecks(partial bool) (checks plan.Plan) {
 	for _, buf := range b.buffers {
-		if buf.isInput() {
-			continue
+		if !buf.isInput() {
+			checks = append(checks, b.outputCheck(buf, 0, buf.elements(), buf.elements(), partial))
 		}
-		// An exact output has no scales, and any finite number times its bound is 0.
-		t, scale := buf.spec.Type, buf.scale
-		if b.isExact(buf) {
-			scale = buf.want
-		}
-		checks = append(checks, over(buf, 1, "check_output", plan.Pointer(b.flag), buf.arg(), plan.Pointer(buf.want), plan.Pointer(scale),
-			doubleArg(b.problem.Tolerance*t.Epsilon()), doubleArg(t.LeastNormal()), boolArg(partial)))
 	}
 	return checks
 }
 
-// checkOnDevice reports whether the launch left right outputs, and its inputs
+// outputCheck checks count elements from first on. The reference's answer has the known ones among them.
+func (b *bench) outputCheck(buf *buffer, first, count, known int64, partial bool) plan.Launch {
+	// An exact output has no scales, and any finite number times its bound is 0.
+	t, scale := buf.spec.Type, buf.scale
+	if b.isExact(buf) {
+		scale = buf.want
+	}
+	return over(buf, count, 1, "check_output", plan.Pointer(b.flag), buf.arg(), plan.Int(first, 8), plan.Int(known, 8),
+		plan.Pointer(buf.want), plan.Pointer(scale), doubleArg(b.problem.Tolerance*t.Epsilon()), doubleArg(t.LeastNormal()), boolArg(partial))
+}
+
+// checkOnDevice raises no flag if the launch left right outputs, and its inputs
 // and guards alone. All that it compares with is made after the entry has ended.
-func (b *bench) checkOnDevice(by code, s sample) (bool, error) {
+func (b *bench) checkOnDevice(by code, s sample) (flags, error) {
 	reference := func() error {
 		if by.sieve != nil {
 			return by.sieve.run(b)
 		}
 		return by.reference.Run(b.referencePlan())
 	}
-	var flagged [1]uint32
 	err := errors.Join(
-		b.device.Fill(b.flag, 0, 1),
+		b.lowerFlags(),
 		by.kernels.Run(b.inputChecks(s)),
 		reference(),
 		by.kernels.Run(b.outputChecks(by.sieve != nil)),
-		b.device.Read(bytesOf(flagged[:]), b.flag),
 	)
-	return flagged[0] == 0, ours("checking a sample", err)
+	found, unread := b.readFlags()
+	return found, ours("checking a sample", errors.Join(err, unread))
 }

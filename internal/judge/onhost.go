@@ -29,14 +29,18 @@ func (b *bench) prepareOnHost(s sample) (err error) {
 	return nil
 }
 
-// checkOnHost finds what is wrong with the outputs of a launch on the CPU device. Right ones are copied in pieces.
-func (b *bench) checkOnHost(s sample) (explain.Diagnosis, error) {
+func (b *bench) computeReference() error {
 	reference, err := b.device.Load(device.Image{PTX: b.challenge.ReferencePTX})
 	if err == nil {
 		err = errors.Join(reference.Run(b.referencePlan()), reference.Close())
 	}
-	if err != nil {
-		return explain.Diagnosis{}, ours("computing the reference", err)
+	return ours("computing the reference", err)
+}
+
+// checkOnHost finds what is wrong with the outputs of a launch on the CPU device. Right ones are copied in pieces.
+func (b *bench) checkOnHost(s sample) (explain.Diagnosis, error) {
+	if err := b.computeReference(); err != nil {
+		return explain.Diagnosis{}, err
 	}
 	if right, err := b.rightInPieces(); right || err != nil {
 		return explain.Diagnosis{}, err
@@ -136,7 +140,9 @@ func (b *bench) diagnose(s sample, left []remains) (all explain.Diagnosis, err e
 		}
 		o := b.outputOf(buf)
 		o.Got, o.Want, o.Scale = buf.byRows(got[i]), left[i].want, left[i].scale
-		o.Inputs, o.Spread, o.Reference = inputs, s.spread && b.spreads(), aside.at(i)
+		if o.Inputs, o.Spread = inputs, s.spread && b.spreads(); b.leeway[buf] == nil {
+			o.Reference = aside.at(i)
+		}
 		if d := o.Diagnose(); all.Map == nil {
 			all = d
 		} else {

@@ -29,7 +29,9 @@ func (a *answer) read(b *bench, buf *buffer, from, count int64) error {
 	offset := plan.Address(from * doubleBytes)
 	a.want = slices.Grow(a.want[:0], int(count))[:count]
 	if err := b.device.Read(bytesOf(a.want), buf.want+offset); err != nil || b.isExact(buf) {
-		a.scale = nil
+		if a.scale = b.leeway[buf]; a.scale != nil {
+			a.scale = a.scale[from:][:count]
+		}
 		return err
 	}
 	a.scale = slices.Grow(a.scale[:0], int(count))[:count]

@@ -18,14 +18,19 @@ const (
 	endPeriods = 64
 )
 
-// Replay launches the call once on the CPU device, for what the device itself notices; it computes no
-// reference. It returns the doubts and the error of the launch. The inputs are the same every time.
-func Replay(d device.Device, c *challenge.Challenge, p challenge.Problem, code device.Module, call entry.Call) ([]report.Finding, error) {
+// Replay launches the call once, for what the device itself notices; it computes no reference. It returns the
+// doubts and the error of the launch. The inputs are the same every time: those of data, which may be nil, and else its own.
+func Replay(d device.Device, c *challenge.Challenge, p challenge.Problem, data *challenge.Data, code device.Module, call entry.Call,
+) ([]report.Finding, error) {
 	var pointers []plan.Address
 	for i, spec := range c.Buffers {
 		buf := newBuffer(c, p, i, call.Transposed)
 		var err error
-		if buf.base, err = d.Alloc(buf.region()); err == nil {
+		switch buf.base, err = d.Alloc(buf.region()); {
+		case err != nil:
+		case data != nil && data.Inputs[spec.Name].Bytes != nil:
+			err = d.Write(buf.base, buf.laidOut(data.Inputs[spec.Name]).Bytes)
+		default:
 			err = fillEnds(d, buf)
 		}
 		if err != nil {
@@ -51,7 +56,8 @@ func fillEnds(d device.Device, buf *buffer) (err error) {
 	}
 	const end = endPeriods * replayPeriod
 	for from := int64(0); from < buf.elements() && err == nil; from += replayPeriod {
-		if from == end {
+		// Integers may be indices, and zeros would change where a kernel goes.
+		if from == end && d.Info().Kind == report.CPU && buf.spec.Type != challenge.I32 {
 			from = max(from, (buf.elements()-end)/replayPeriod*replayPeriod)
 		}
 		count := min(replayPeriod, buf.elements()-from)

@@ -18,6 +18,8 @@ type sample struct {
 	key [chacha20.KeySize]byte
 	// spread scales lines by powers of two, so that narrow types fail. Such a sample is ranked only if it is slower.
 	spread bool
+	// given has the inputs that do not follow from the key, by name. Only the host can make them.
+	given map[string]challenge.Values
 }
 
 func newSample(spread bool) sample {
@@ -66,6 +68,9 @@ func (b *buffer) draws() int64 { return max(1, b.width()/wordBytes) }
 
 // values returns an input in row-major order, as kernels.cu makes it.
 func (s sample) values(b *buffer) challenge.Values {
+	if values, given := s.given[b.spec.Name]; given {
+		return values
+	}
 	values, r, draws := b.spec.Type.Make(b.elements()), s.recipe(b), b.draws()
 	var exponents []uint32
 	if r.spread != "" {

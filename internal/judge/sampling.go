@@ -86,17 +86,12 @@ func (s *sampler) take(into *series, spread bool) error {
 		return err
 	}
 	// This comes first, since a checker that the entry had rewritten could put the right answer in.
-	if into != nil && into.add(timing) {
+	if into != nil && into.add(timing) && s.effort == nil {
 		if err := s.keep(kept, secret); err != nil {
 			return err
 		}
 	}
-	by := s.checkers
-	if into == nil {
-		// A fault that every launch has then shows in the first.
-		by.sieve = nil
-	}
-	if err := s.check(by, secret); err != nil {
+	if err := s.checkSample(secret, into == nil); err != nil {
 		return err
 	}
 
@@ -108,6 +103,19 @@ func (s *sampler) take(into *series, spread bool) error {
 		time.Sleep(rest)
 	}
 	return nil
+}
+
+// checkSample checks a warm-up in full, so that a fault that every launch has shows in the first.
+func (s *sampler) checkSample(secret sample, warmUp bool) error {
+	if s.bandRows > 0 {
+		found, err := s.checkInBands(secret, warmUp)
+		return cmp.Or(err, found.rejection())
+	}
+	by := s.checkers
+	if warmUp {
+		by.sieve = nil
+	}
+	return s.check(by, secret)
 }
 
 // onSpread words the wrong answer to a spread sample from an entry that got a plain one right.
@@ -161,6 +169,10 @@ func (b *bench) sampleOnCPU(module device.Module, call entry.Call, hooks Hooks) 
 		}
 		d = onSpread(d)
 	}
-	m := Measurement{Summary: stats.Summary{Median: timing.US, Count: 1}, Samples: []float64{timing.US}, Doubts: timing.Doubts}
-	return m, wrongAnswer(d, timing.Suspicions())
+	return once(timing), wrongAnswer(d, timing.Suspicions())
+}
+
+// once is the measurement of a single launch.
+func once(t device.Timing) Measurement {
+	return Measurement{Summary: stats.Summary{Median: t.US, Count: 1}, Samples: []float64{t.US}, StepsUS: t.StepsUS, Doubts: t.Doubts}
 }

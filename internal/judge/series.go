@@ -16,6 +16,8 @@ type Measurement struct {
 	stats.Summary
 	// Samples are the times that it sums up, in the order in which they were taken.
 	Samples []float64
+	// StepsUS has the time of each step of the plan, where that is known.
+	StepsUS []float64 `json:",omitempty"`
 	// Retaken is how many samples were left out, and Disturbances is what spoilt them.
 	Retaken      int
 	Disturbances []device.Disturbance

@@ -111,8 +111,8 @@ func TestALargeProductIsCheckedInPart(t *testing.T) {
 		for name, by := range map[string]code{"in part": j.checkers, "in full": j.auditors} {
 			for range 2 {
 				start := time.Now()
-				right, err := j.bench.checkOnDevice(by, newSample(false))
-				if t.Logf("a check %s (share %.3f) takes %s", name, j.checkers.sieve.share, time.Since(start)); right || err != nil {
+				found, err := j.bench.checkOnDevice(by, newSample(false))
+				if t.Logf("a check %s (share %.3f) takes %s", name, j.checkers.sieve.share, time.Since(start)); found == (flags{}) || err != nil {
 					t.Errorf("poison passes a check %s: %v", name, err)
 				}
 			}

@@ -1,7 +1,8 @@
-// Package plaintext reads a text file as people save it.
+// Package plaintext reads a text file as people save it, and keeps text plain in a spreadsheet.
 package plaintext
 
 import (
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,4 +20,16 @@ func Decode(data []byte) (string, bool) {
 		return "", false
 	}
 	return even.Replace(string(text)), true
+}
+
+// Cell keeps a spreadsheet from taking text for a formula or a number, also one that splits at semicolons.
+func Cell(text string) string {
+	parts := strings.Split(strings.Join(strings.Fields(text), " "), ";")
+	for i, part := range parts {
+		_, err := strconv.ParseFloat(part, 64)
+		if start := strings.TrimLeft(part, ` "`); err == nil || strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
 }

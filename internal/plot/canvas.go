@@ -1,4 +1,4 @@
-// Package plot draws pictures of what a report holds, as PNG.
+// Package plot draws pictures: the map of a wrong output, and charts as PDF, PNG or SVG.
 package plot
 
 import (

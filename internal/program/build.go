@@ -33,6 +33,8 @@ type Order struct {
 	Cache string
 	// Log gets what the compiler says.
 	Log io.Writer
+	// Traced readies the program for Trace.
+	Traced bool
 }
 
 // Program is an executable. Close removes what was made for it, apart from the recipe's Output.
@@ -40,7 +42,11 @@ type Program struct {
 	Path    string
 	device  device.Info
 	scratch string
+	cupti   string
 }
+
+// Name is that of the executable.
+func (p *Program) Name() string { return filepath.Base(p.Path) }
 
 // Close removes the temporary files.
 func (p *Program) Close() error { return os.RemoveAll(p.scratch) }
@@ -62,7 +68,7 @@ func Build(ctx context.Context, o Order) (*Program, error) {
 		return nil, err
 	}
 	name := strings.TrimSuffix(filepath.Base(o.Files[0]), filepath.Ext(o.Files[0]))
-	p := &Program{Path: filepath.Join(scratch, "program"), device: o.Device, scratch: scratch}
+	p := &Program{Path: filepath.Join(scratch, "program"), device: o.Device, scratch: scratch, cupti: o.Toolkit.CUPTI()}
 	b := builder{Order: o, scratch: scratch}
 	if err = b.build(ctx, p.Path); err == nil {
 		err = p.moveTo(cmp.Or(o.Output, filepath.Join(scratch, name)))

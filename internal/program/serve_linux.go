@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/hostcode"
+	"github.com/warpcup/warpcup/internal/timeline"
 )
 
 // The descriptors that a program gives the warpcup that it starts.
@@ -32,10 +34,17 @@ func Serve(args []string, limits Limits) error {
 	}
 	executable := fmt.Sprintf("/proc/%d/exe", os.Getppid())
 	printed := new(bytes.Buffer)
+	var records io.Writer
+	if path := os.Getenv(timeline.Setting); path != "" {
+		if records, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+			return fmt.Errorf("writing the timeline: %w", err)
+		}
+	}
 	return hostcode.Program{
-		Device:  cpu.NewProgram(cpu.Config{Budget: limits.WarpInstructions, TimeLimit: limits.LaunchTime, Output: printed}, arena, readOwn),
-		Printed: printed,
-		Log:     os.Stderr,
+		Timeline: records,
+		Device:   cpu.NewProgram(cpu.Config{Budget: limits.WarpInstructions, TimeLimit: limits.LaunchTime, Output: printed}, arena, readOwn),
+		Printed:  printed,
+		Log:      os.Stderr,
 		// Without them, findings only lack their lines.
 		Lines: sync.OnceValue(func() hostcode.Lines {
 			data, _ := os.ReadFile(executable)

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/warpcup/warpcup/internal/hostcode"
+	"github.com/warpcup/warpcup/internal/timeline"
 )
 
 //go:embed linked
@@ -44,17 +45,22 @@ var wrapped = strings.Fields(`__cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLau
 	cudaLaunchCooperativeKernel_ptsz cudaLaunchKernelExC cudaLaunchKernelExC_ptsz __cudaRegisterFunction __cudaGetKernel
 	cudaGetLastError cudaPeekAtLastError cudaGetErrorName cudaGetErrorString cudaDeviceReset`)
 
+// traced are those that linked/timeline.cpp does.
+var traced = strings.Fields(`cudaMalloc cudaMallocManaged cudaEventRecord cudaEventRecord_ptsz cudaEventRecordWithFlags cudaEventElapsedTime`)
+
 // support returns the flags that link our own code into the program.
 func (b *builder) support(ctx context.Context) ([]string, error) {
-	sources := []string{"launches.cpp"}
+	sources, functions := []string{"launches.cpp"}, wrapped
 	if b.onCPU() {
 		sources = append(sources, hostcode.ProgramLibrary, "lacking.cpp")
+	} else if b.Traced {
+		sources, functions = append(sources, "timeline.cpp"), slices.Concat(wrapped, traced)
 	}
 	folder, err := b.objects(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
-	flags := []string{"-L", folder, "-Xlinker", "--wrap=" + strings.Join(wrapped, ",--wrap=")}
+	flags := []string{"-L", folder, "-Xlinker", "--wrap=" + strings.Join(functions, ",--wrap=")}
 	for _, source := range sources {
 		// Named as a library, an object is out of reach of the user's -x.
 		flags = append(flags, "-l", ":"+strings.TrimSuffix(source, ".cpp")+".o")
@@ -62,7 +68,7 @@ func (b *builder) support(ctx context.Context) ([]string, error) {
 	if _, err := os.Stat(filepath.Join(b.Toolkit.Include[0], hostcode.BLASHeader)); err != nil {
 		flags = append(flags, "-I", filepath.Join(folder, "include"))
 	}
-	return append(flags, "-l", "stdc++", "-l", "pthread"), nil
+	return append(flags, "-l", "stdc++", "-l", "pthread", "-l", "dl"), nil
 }
 
 // objects returns a folder with the objects of some of our sources, from the cache if it has them.
@@ -107,6 +113,8 @@ func (b *builder) compile(ctx context.Context, sources []string, folder string) 
 	args := []string{
 		"-c", "-std=c++17", "-w", "-Wno-deprecated-gpu-targets", "-odir", folder,
 		fmt.Sprintf(`-DWARPCUP_COMMAND="%s"`, serveCommand), fmt.Sprintf(`-DWARPCUP_EDITION="%s"`, edition()),
+		fmt.Sprintf(`-DWARPCUP_TIMELINE_SETTING="%s"`, timeline.Setting), fmt.Sprintf(`-DWARPCUP_CUPTI_SETTING="%s"`, cuptiSetting),
+		fmt.Sprintf("-DWARPCUP_MAX_RECORDS=%d", timeline.MaxRecords),
 	}
 	for _, source := range sources {
 		args = append(args, filepath.Join(work, source))

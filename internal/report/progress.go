@@ -12,6 +12,10 @@ const (
 	Running    Stage = "running"
 	Checking   Stage = "checking the answer"
 	Replaying  Stage = "replaying on the CPU device"
+	Counting   Stage = "reading the hardware's counters"
+	Tuning     Stage = "trying configurations"
+	Confirming Stage = "timing the fastest again"
+	Sweeping   Stage = "measuring"
 )
 
 // Progress says how far a stage has come. Total is 0 when its length is unknown.

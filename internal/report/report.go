@@ -103,6 +103,8 @@ type Report struct {
 	Output string `json:"output,omitempty"`
 	// PTX is what a .cu entry was compiled to, cut short past MaxPTXBytes. Only a server's reports have it.
 	PTX string `json:"ptx,omitempty"`
+	// Profile is nil unless the entry was accepted by a server, or profiled.
+	Profile *Profile `json:"profile,omitempty"`
 }
 
 // The bounds of a report's PTX, of the kernels in its Resources, and of its SamplesUS. No measurement has more samples.
@@ -120,6 +122,8 @@ type Resources struct {
 	LocalBytes int64 `json:"local_bytes"`
 	// SharedBytes is a block's static shared memory; a launch's dynamic bytes come on top.
 	SharedBytes int64 `json:"shared_bytes"`
+	// MaxThreads is the largest block that its launch bounds allow; 0 where it has none.
+	MaxThreads int64 `json:"max_threads,omitempty"`
 }
 
 // Launch is the kernel that ran and its shape.

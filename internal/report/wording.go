@@ -42,7 +42,7 @@ func (r *Report) Facts() []Fact {
 		facts = append(facts, Fact{label, fmt.Sprintf(format, args...)})
 	}
 	if r.TimeUS != nil {
-		add("Time", "%s%s", FormatTime(*r.TimeUS, r.Modelled), r.spread())
+		add("Time", "%s%s", r.Time(), r.basis())
 		if rate := FormatRate(r.TFLOPS, r.GBs, r.Modelled); rate != "" {
 			add("Rate", "%s", rate)
 		}
@@ -74,12 +74,20 @@ func (r *Report) Facts() []Fact {
 	return facts
 }
 
-func (r *Report) spread() string {
+// Time words the time of an accepted report, with its interval: "246.5 µs ± 0.06 %".
+func (r *Report) Time() string {
+	if r.IntervalUS == nil {
+		return FormatTime(*r.TimeUS, r.Modelled)
+	}
+	half := (r.IntervalUS[1] - r.IntervalUS[0]) / 2
+	return fmt.Sprintf("%s ± %.2f %%", FormatTime(*r.TimeUS, r.Modelled), 100*half / *r.TimeUS)
+}
+
+func (r *Report) basis() string {
 	if r.IntervalUS == nil {
 		return ""
 	}
-	half := (r.IntervalUS[1] - r.IntervalUS[0]) / 2
-	return fmt.Sprintf(" ± %.2f %%, median of %d", 100*half / *r.TimeUS, r.Samples)
+	return fmt.Sprintf(", median of %d", r.Samples)
 }
 
 func (l *Launch) sharedText() string {
@@ -193,4 +201,16 @@ func List[T ~string](items []T) string {
 		words[i] = string(item)
 	}
 	return english.WordSeries(words, "and")
+}
+
+// Cause words why a report is not accepted, in one line: its first finding, with the line if it has one.
+func (r *Report) Cause() string {
+	if r.Verdict == Accepted || len(r.Findings) == 0 {
+		return ""
+	}
+	cause := strings.Join(strings.Fields(r.Findings[0].Message), " ")
+	if line := r.Findings[0].Line; line > 0 {
+		return fmt.Sprintf("line %d: %s", line, cause)
+	}
+	return cause
 }

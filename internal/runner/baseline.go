@@ -77,7 +77,7 @@ func (b *baselines) slot(key string) *baselineSlot {
 // MeasureSlowBaselines times those that must be compiled, so that no entry waits for one. A failure is left for an entry's report.
 func (r *Runner) MeasureSlowBaselines(ctx context.Context, catalog challenge.Catalog) {
 	for _, c := range catalog {
-		if problem, err := r.problemOf(c, nil); err == nil && r.compilesBaseline(c) {
+		if problem, err := r.problemOf(c, nil, false); err == nil && r.compilesBaseline(c) {
 			_, _ = r.baseline(ctx, problem)
 		}
 	}
@@ -149,10 +149,11 @@ func (r *Runner) timeSource(ctx context.Context, problem *problemRequest) (*judg
 	return a.onDevice(ctx)
 }
 
-// prepareBaseline compiles and records the challenge's baseline.cu, as an entry that may use any library.
+// prepareBaseline compiles and records the challenge's baseline.cu.
 func (r *Runner) prepareBaseline(ctx context.Context, c challenge.Challenge, size challenge.Size) (*attempt, error) {
-	c.Libraries = []challenge.Library{challenge.CUB, challenge.Thrust}
-	a, err := r.newAttempt(Job{Entry: baselineEntry(&c), Challenge: &c, Size: size}, nil)
+	job := BaselineJob(c)
+	job.Size = size
+	a, err := r.newAttempt(job, nil)
 	if err != nil {
 		return nil, err
 	}

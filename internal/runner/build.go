@@ -3,15 +3,30 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync"
 
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Build keeps an entry's compiled code. The first job with it must end before the others start.
-type Build struct{ compiled *compiled }
+// Build keeps an entry's compiled code, or why it does not compile. Jobs may share it at once.
+type Build struct {
+	mutex    sync.Mutex
+	compiled *compiled
+	refusal  error
+}
+
+// Image returns the code, once a job has compiled it. It is empty for PTX that no toolkit has assembled.
+func (b *Build) Image() device.Image {
+	if b.compiled == nil {
+		return device.Image{}
+	}
+	return b.compiled.Image
+}
 
 // byDriver is the compiler's name for PTX that the GPU's driver assembles.
 const byDriver = "driver"
@@ -58,23 +73,32 @@ func (a *attempt) compile(ctx context.Context) (*compiled, error) {
 	}
 	with := a.builtWith(tools.Version())
 
-	build := cmp.Or(a.Build, &Build{})
-	if build.compiled == nil {
-		a.progress(report.Progress{Stage: report.Compiling})
-		c, err := a.compilers.take(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer c.dismiss()
-		build.compiled, err = ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
-		if err != nil {
-			return nil, err
-		}
+	built, err := a.compileInto(ctx, cmp.Or(a.Build, &Build{}))
+	if err != nil {
+		return nil, err
 	}
-	built := build.compiled
 	with.Name, a.report.Log, a.warnings = built.Route, built.Log, slices.Clip(built.Warnings)
 	if a.Listing && a.Entry.Language == entry.CUDA {
 		a.report.PTX = ptx.Listing(built.Image.PTX, entry.CompiledName, a.Entry.File, report.MaxPTXBytes)
 	}
 	return built, nil
+}
+
+func (a *attempt) compileInto(ctx context.Context, build *Build) (*compiled, error) {
+	build.mutex.Lock()
+	defer build.mutex.Unlock()
+	if build.compiled != nil || build.refusal != nil {
+		return build.compiled, build.refusal
+	}
+	a.progress(report.Progress{Stage: report.Compiling})
+	c, err := a.compilers.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer c.dismiss()
+	build.compiled, err = ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
+	if r, ok := errors.AsType[*report.Rejection](err); ok && r.Verdict == report.CompileError {
+		build.refusal = err
+	}
+	return build.compiled, err
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/sandbox"
@@ -30,8 +31,8 @@ type child struct {
 	stop                     func()
 	// problem is the key of the one that a judging child is ready for.
 	problem string
-	// gaveUp says that the child itself has rejected its entry, and so runs nothing more.
-	gaveUp bool
+	// gaveUp says that the child itself has rejected its entry, and so runs nothing more of it. With goesOn it takes another.
+	gaveUp, goesOn bool
 	// crashed says that its output ends in the runtime's last words.
 	crashed bool
 }
@@ -139,6 +140,8 @@ type watch struct {
 	progress  func(report.Progress)
 	// turned is nil unless an entry is being judged.
 	turned func(turned)
+	// deliver is nil unless a user's data may ask for buffers.
+	deliver func(name string, values challenge.Values)
 }
 
 // ask sends a request and returns the one answer that may follow it.
@@ -196,10 +199,12 @@ func (c *child) await(ctx context.Context, w watch) (event, error) {
 				w.progress(*e.Progress)
 			case e.Turned != nil && w.turned != nil:
 				w.turned(*e.Turned)
+			case e.Buffer != nil && w.deliver != nil:
+				w.deliver(e.Buffer.Name, e.Buffer.Values)
 			case e.Rejection != nil && !e.Rejection.Verdict.Rejects():
 				return event{}, c.outOfTurn()
 			case e.Rejection != nil:
-				c.gaveUp = true
+				c.gaveUp, c.goesOn = true, e.GoesOn
 				return event{}, e.Rejection
 			case e.Failure != nil:
 				return event{}, e.Failure

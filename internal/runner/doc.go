@@ -9,16 +9,18 @@
 // on standard input and write JSON events on standard output:
 //
 //	compiler:  Setup     → Done, on a server with NVRTC warm
-//	           Compile   → Compiled; or Prove → Done
+//	           Compile   → Compiled; or Loop → Compiled; or Prove → Done
 //	judge:     Device    → Found, and then it makes its context
 //	           Prove     → Done, once it has
 //	           Problem   → Done, with the buffers made; it may come again
 //	           Baseline  → Timed, or Done where there is no vendor library
+//	           Vendor    → the same, in a study
 //	           Entry     → Loaded; the GPU has not been touched
 //	           Run       → Timed
-//	replay:    Replay    → Replayed; or Reorder → Reordered
+//	replay:    Replay    → Replayed; or Reorder → Reordered; or Census → Counted
 //
-// Clock, Progress and Turned may come at any time. Long asks for Quiet, and waits for
+// A study's judge takes entry after entry, and its Rejection with GoesOn is not the last event.
+// Clock, Progress, Turned and Buffer may come at any time. Long asks for Quiet, and waits for
 // it. Rejection or Failure may come in place of any answer, and is the last
 // event. Left gives the GPU up while a failure is explained, and one of those two
 // follows. Standard error is what the kernel prints. A child ends when it is killed

@@ -28,6 +28,14 @@ type Job struct {
 	Build *Build
 	// Listing asks for the PTX that a .cu entry is compiled to.
 	Listing bool
+	// Profile asks for the profile of an accepted entry, and Laps for more launches that time each of its kernels on a GPU.
+	Profile, Laps bool
+	// Data, unless nil, takes the place of fresh inputs at Size, and Deliver gets the buffers that it asks for.
+	Data    *challenge.Data
+	Deliver func(name string, values challenge.Values)
+
+	// effort is nil except in a study.
+	effort *judge.Effort
 }
 
 // Judge returns the entry's report. An error is a failure of ours and says
@@ -40,14 +48,19 @@ func (r *Runner) Judge(ctx context.Context, job Job, progress func(report.Progre
 	if r.warm {
 		r.expected.Store(a.problem)
 	}
-	err = a.run(ctx)
+	return a.conclude(ctx, a.run(ctx))
+}
+
+// conclude completes the report after the run that ended in err.
+func (a *attempt) conclude(ctx context.Context, err error) (report.Report, error) {
 	rejection, rejected := errors.AsType[*report.Rejection](err)
 	if rejected {
 		a.report.Reject(rejection)
 	} else if err != nil {
 		return report.Report{}, err
 	}
-	if ranAndFailed := a.report.Fingerprint != "" && slices.Contains(faultVerdicts, a.report.Verdict); ranAndFailed && job.Probe == "" {
+	ranAndFailed := a.report.Fingerprint != "" && slices.Contains(faultVerdicts, a.report.Verdict)
+	if ranAndFailed && a.Probe == "" && a.effort == nil {
 		if err := a.explainFailure(ctx, rejection); err != nil {
 			return report.Report{}, err
 		}
@@ -91,7 +104,7 @@ func (r *Runner) NewReport(file string) report.Report {
 	return blank
 }
 
-func (r *Runner) problemOf(c *challenge.Challenge, size challenge.Size) (*problemRequest, error) {
+func (r *Runner) problemOf(c *challenge.Challenge, size challenge.Size, study bool) (*problemRequest, error) {
 	if size == nil {
 		size = c.RankedOn(r.info.Kind)
 	}
@@ -99,7 +112,7 @@ func (r *Runner) problemOf(c *challenge.Challenge, size challenge.Size) (*proble
 	if err != nil {
 		return nil, fmt.Errorf("%s at %s: %w", c.Name, size, err)
 	}
-	return &problemRequest{c, problem}, judge.CheckFit(r.info, c, problem)
+	return &problemRequest{c, problem, study}, judge.CheckFit(r.info, c, problem, study)
 }
 
 // faultVerdicts are those that a kernel can earn by running.
@@ -126,14 +139,15 @@ type attempt struct {
 }
 
 func (r *Runner) newAttempt(job Job, progress func(report.Progress)) (*attempt, error) {
-	problem, err := r.problemOf(job.Challenge, job.Size)
+	job.Entry = job.Entry.Defined()
+	problem, err := r.problemOf(job.Challenge, job.Size, job.effort != nil)
 	if err != nil {
 		return nil, err
 	}
 	a := &attempt{Runner: r, Job: job, problem: problem, progress: orIgnore(progress), report: r.NewReport(job.Entry.File)}
 	if job.Size == nil {
 		for _, size := range job.Challenge.Tests {
-			test, err := r.problemOf(job.Challenge, size)
+			test, err := r.problemOf(job.Challenge, size, false)
 			if err != nil {
 				return nil, err
 			}
@@ -182,8 +196,9 @@ func (a *attempt) run(ctx context.Context) error {
 		return err
 	}
 
+	finishCensus := a.startCensus(ctx)
 	timed, err := a.onDevice(ctx)
-	if err != nil {
+	if finishCensus(timed); err != nil {
 		return err
 	}
 	a.accept(timed, vendor)
@@ -204,11 +219,17 @@ func (a *attempt) onDevice(ctx context.Context) (*judge.Measurement, error) {
 	return timed, err
 }
 
-func (a *attempt) measure(ctx context.Context, c *child) (*judge.Measurement, error) {
-	w, work := a.watch(a.progress), entryRequest{Entry: a.Entry, Challenge: a.Challenge, Probe: a.Probe, Trials: a.trials}
-	if w.turned = a.turn; a.built != nil {
+func (a *attempt) request(trials []trial) entryRequest {
+	work := entryRequest{Entry: a.Entry, Challenge: a.Challenge, Probe: a.Probe, Trials: trials, Data: a.Data, Effort: a.effort, Laps: a.Laps}
+	if a.built != nil {
 		work.Image = &a.built.Image
 	}
+	return work
+}
+
+func (a *attempt) measure(ctx context.Context, c *child) (*judge.Measurement, error) {
+	w, work := a.watch(a.progress), a.request(a.trials)
+	w.turned, w.deliver = a.turn, a.Deliver
 	code, err := ask(ctx, c, request{Entry: &work}, w, func(e event) *loaded { return e.Loaded })
 	if err != nil {
 		return nil, err

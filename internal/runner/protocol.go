@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/advice"
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/device"
@@ -23,17 +24,21 @@ const (
 	roleCompiler role = "compiler"
 	roleJudge    role = "judge"
 	roleReplay   role = "replay"
+	roleProfiled role = "profiled"
 )
 
 // request is a parent's message. One field is set.
 type request struct {
 	Setup   *setupRequest `json:",omitempty"`
 	Compile *entry.Entry  `json:",omitempty"`
-	Prove   bool          `json:",omitempty"`
+	// Loop is the source of a serial loop.
+	Loop  string `json:",omitempty"`
+	Prove bool   `json:",omitempty"`
 
 	Device   *deviceRequest  `json:",omitempty"`
 	Problem  *problemRequest `json:",omitempty"`
 	Baseline bool            `json:",omitempty"`
+	Vendor   *vendorRequest  `json:",omitempty"`
 	Entry    *entryRequest   `json:",omitempty"`
 	Run      bool            `json:",omitempty"`
 	Quiet    bool            `json:",omitempty"`
@@ -41,6 +46,7 @@ type request struct {
 	Replay  *replayRequest  `json:",omitempty"`
 	Reorder *reorderRequest `json:",omitempty"`
 	Enlarge *entryRequest   `json:",omitempty"`
+	Census  *entryRequest   `json:",omitempty"`
 	// Vet has only its challenge and trials.
 	Vet *entryRequest `json:",omitempty"`
 }
@@ -66,11 +72,25 @@ type deviceRequest struct {
 type problemRequest struct {
 	Challenge *challenge.Challenge
 	Problem   challenge.Problem
+	// Study keeps the child for entry after entry.
+	Study bool
+}
+
+// vendorRequest is for a study's child.
+type vendorRequest struct {
+	Baseline  challenge.Baseline
+	Tolerance float64
+	Effort    judge.Effort
+	Data      *challenge.Data
 }
 
 // key is equal for requests that are.
 func (p *problemRequest) key() string {
-	return p.Challenge.Name + " " + p.Challenge.Version + " " + p.Problem.Size.String()
+	key := p.Challenge.Name + " " + p.Challenge.Version + " " + p.Problem.Size.String()
+	if p.Study {
+		return key + " study"
+	}
+	return key
 }
 
 type entryRequest struct {
@@ -82,6 +102,10 @@ type entryRequest struct {
 	Probe challenge.Probe
 	// Trials are the sizes to run it at, in order. The last is timed.
 	Trials []trial
+	Data   *challenge.Data
+	// Effort is nil except in a study.
+	Effort *judge.Effort
+	Laps   bool
 }
 
 // trial is one size of an entry's.
@@ -141,13 +165,14 @@ const (
 	clockLaunch  clock = "launch"
 )
 
-// event is a child's message. One field is set.
+// event is a child's message. One field is set, or two with GoesOn.
 type event struct {
 	Clock    clock            `json:",omitempty"`
 	Progress *report.Progress `json:",omitempty"`
 	Turned   *turned          `json:",omitempty"`
 	Long     bool             `json:",omitempty"`
 	Left     bool             `json:",omitempty"`
+	Buffer   *delivered       `json:",omitempty"`
 
 	Done      *done              `json:",omitempty"`
 	Found     *found             `json:",omitempty"`
@@ -156,8 +181,25 @@ type event struct {
 	Timed     *judge.Measurement `json:",omitempty"`
 	Replayed  *replayed          `json:",omitempty"`
 	Reordered *reordered         `json:",omitempty"`
+	Counted   *counted           `json:",omitempty"`
 	Rejection *report.Rejection  `json:",omitempty"`
 	Failure   *failure           `json:",omitempty"`
+	// GoesOn comes with a Rejection from a study's child that can take another entry.
+	GoesOn bool `json:",omitempty"`
+}
+
+// delivered is a buffer that a user's data asks for.
+type delivered struct {
+	Name   string
+	Values challenge.Values
+}
+
+// counted is what a census found. Kernels are in the order of a report's resources, which they lack.
+type counted struct {
+	Steps   int
+	Kernels []advice.Kernel
+	// Obstacle says why some were not run.
+	Obstacle string
 }
 
 type done struct{}
@@ -207,10 +249,12 @@ type replayed struct {
 
 // failure is an error of ours from a child.
 type failure struct {
-	Message string
-	NoGPU   bool
+	Message       string
+	NoGPU, NoRoom bool
 }
 
 func (f *failure) Error() string { return f.Message }
 
-func (f *failure) Is(target error) bool { return f.NoGPU && target == ErrNoGPU }
+func (f *failure) Is(target error) bool {
+	return f.NoGPU && target == ErrNoGPU || f.NoRoom && target == device.ErrNoRoom
+}

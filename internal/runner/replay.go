@@ -109,7 +109,7 @@ func (r *Runner) startReplay(ctx context.Context) (*child, error) {
 }
 
 func (a *attempt) forCPU(trials ...trial) entryRequest {
-	work := entryRequest{Entry: a.Entry, Challenge: a.Challenge, Trials: trials}
+	work := entryRequest{Entry: a.Entry, Challenge: a.Challenge, Trials: trials, Data: a.Data}
 	if a.built != nil {
 		work.Image = new(a.built.Image)
 		work.Image.Cubin = nil

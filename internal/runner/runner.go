@@ -24,12 +24,15 @@ type Config struct {
 	// Expect, unless nil, has children started ahead of need, and made ready for
 	// this challenge until another has been judged.
 	Expect *challenge.Challenge
+	// DataBytes is the most that a job's Data may ask back.
+	DataBytes int64
 }
 
 // Runner judges entries on one device, and times one at a time. It is safe for concurrent use.
 type Runner struct {
-	limits  Limits
-	sandbox sandbox.Sandbox
+	limits    Limits
+	sandbox   sandbox.Sandbox
+	dataBytes int64
 	// warm says that children are started ahead of need.
 	warm     bool
 	toolkits toolkit.Sources
@@ -56,7 +59,7 @@ func New(ctx context.Context, cfg Config) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{limits: cfg.Limits, sandbox: cfg.Sandbox, warm: cfg.Expect != nil, toolkits: toolkit.System(), turns: newTurns()}
-	r.keepCompilers, r.coolDown = func() {}, func() {}
+	r.dataBytes, r.keepCompilers, r.coolDown = cfg.DataBytes, func() {}, func() {}
 	r.judges, r.compilers, r.baselines = newPool(r.startJudge), newPool(r.startCompiler), newBaselines(r.toolkits.Cache)
 	finder, chosen, err := r.findDevice(ctx, c)
 	if err != nil {
@@ -79,7 +82,7 @@ func New(ctx context.Context, cfg Config) (*Runner, error) {
 func (r *Runner) warmUp(ctx context.Context, c *challenge.Challenge) {
 	ctx, cancel := context.WithCancel(ctx)
 	// What fails here is tried again, and reported, with the first entry.
-	expected, unfit := r.problemOf(c, nil)
+	expected, unfit := r.problemOf(c, nil, false)
 	if unfit == nil {
 		r.expected.Store(expected)
 	}

@@ -7,11 +7,14 @@ import (
 	"os"
 	"sync"
 
+	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/sandbox"
 )
 
-var servers = map[role]func(*parent) (event, error){roleCompiler: serveCompiler, roleJudge: serveJudge, roleReplay: serveReplay}
+var servers = map[role]func(*parent) (event, error){
+	roleCompiler: serveCompiler, roleJudge: serveJudge, roleReplay: serveReplay, roleProfiled: serveProfiled,
+}
 
 // ServeIfChild does a child's work and exits, if this process was started as
 // one. Every program that uses a Runner calls it first, test binaries included.
@@ -32,7 +35,7 @@ func ServeIfChild() {
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
 		last = event{Rejection: rejection}
 	} else if err != nil {
-		last = event{Failure: &failure{Message: err.Error(), NoGPU: errors.Is(err, ErrNoGPU)}}
+		last = event{Failure: &failure{Message: err.Error(), NoGPU: errors.Is(err, ErrNoGPU), NoRoom: errors.Is(err, device.ErrNoRoom)}}
 	}
 	// Closing the output tells the parent that it has all of it.
 	muteStdout()

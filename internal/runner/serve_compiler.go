@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"path"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/compiler"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/hostcode"
 	"github.com/warpcup/warpcup/internal/sandbox"
+	"github.com/warpcup/warpcup/internal/serial"
 )
 
 func serveCompiler(p *parent) (event, error) {
@@ -28,6 +30,10 @@ func serveCompiler(p *parent) (event, error) {
 		return event{Done: &done{}}, setup.Compiler.ProveNVCC(context.Background(), setup.Arch)
 	}
 	defer p.charge(clockCompile)()
+	if work.Loop != "" {
+		executable, err := setup.Compiler.CompilePlain(context.Background(), challenge.SerialFile, work.Loop, serial.Harness)
+		return event{Compiled: &compiled{Result: compiler.Result{Executable: executable}}}, err
+	}
 	built, err := setup.compile(*work.Compile)
 	return event{Compiled: &built}, err
 }

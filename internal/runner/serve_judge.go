@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -42,7 +43,14 @@ func serveJudge(p *parent) (event, error) {
 		case r.Prove:
 			answer.Done = &done{}
 		case r.Baseline:
-			answer, err = j.baseline()
+			answer, err = timedOrLacking(j.judge.Baseline(j.hooks()))
+		case r.Vendor != nil:
+			j.judge.Spend(r.Vendor.Effort)
+			j.judge.Give(r.Vendor.Data)
+			answer, err = goingOn(timedOrLacking(j.judge.Vendor(r.Vendor.Baseline, r.Vendor.Tolerance, j.hooks())))
+		case j.problem.Study:
+			j.judge.Spend(*r.Entry.Effort)
+			answer, err = goingOn(j.entry(r.Entry))
 		default:
 			return j.entry(r.Entry)
 		}
@@ -60,8 +68,9 @@ func (j *judging) hooks() judge.Hooks {
 			j.tell(event{Long: true})
 			<-j.requests
 		},
-		Leave: func() { j.tell(event{Left: true}) },
-		Spare: cpu.New(cpu.Config{}),
+		Leave:   func() { j.tell(event{Left: true}) },
+		Spare:   cpu.New(cpu.Config{}),
+		Deliver: func(name string, values challenge.Values) { j.tell(event{Buffer: &delivered{name, values}}) },
 	}
 }
 
@@ -71,13 +80,23 @@ func (j *judging) pose(problem *problemRequest) (_ event, err error) {
 			return event{}, err
 		}
 	}
-	j.problem = problem
-	j.judge, err = judge.New(j.device, problem.Challenge, problem.Problem)
+	ready := judge.New
+	if j.problem = problem; problem.Study {
+		ready = judge.NewStudy
+	}
+	j.judge, err = ready(j.device, problem.Challenge, problem.Problem)
 	return event{Done: &done{}}, err
 }
 
-func (j *judging) baseline() (event, error) {
-	timed, err := j.judge.Baseline(j.hooks())
+// goingOn makes an answer of a rejection that leaves the device sound, as one for a stray write may not.
+func goingOn(answer event, err error) (event, error) {
+	if r, ok := errors.AsType[*report.Rejection](err); ok && r.Verdict != report.RuntimeError && r.Verdict != report.TimeLimit {
+		return event{Rejection: r, GoesOn: true}, nil
+	}
+	return answer, err
+}
+
+func timedOrLacking(timed judge.Measurement, err error) (event, error) {
 	if errors.Is(err, device.ErrNoLibrary) {
 		return event{Done: &done{}}, nil
 	}
@@ -107,6 +126,9 @@ func (j *judging) entry(work *entryRequest) (event, error) {
 	if err != nil {
 		return event{}, err
 	}
+	if j.problem.Study {
+		defer module.Close()
+	}
 	if err := describeKernels(code, module, trials); err != nil {
 		return event{}, err
 	}
@@ -127,7 +149,11 @@ func (j *judging) entry(work *entryRequest) (event, error) {
 	}
 	j.tell(event{Turned: &ranked.turned})
 	j.judge.Spoil(work.Probe)
+	j.judge.Give(work.Data)
 	timed, err := j.judge.Entry(watched{module, j.parent, true}, ranked.call, j.hooks())
+	if gpu, ok := module.(interface{ Lapped() device.Module }); ok && err == nil && work.Laps && ranked.call.Recording != nil {
+		timed.StepsUS, err = j.judge.Laps(watched{gpu.Lapped(), j.parent, true}, ranked.call)
+	}
 	return event{Timed: &timed}, err
 }
 

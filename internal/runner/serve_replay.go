@@ -25,6 +25,8 @@ func serveReplay(p *parent) (event, error) {
 		return r.Reorder.serve()
 	case r.Enlarge != nil:
 		return r.Enlarge.serveEnlarge()
+	case r.Census != nil:
+		return r.Census.serveCensus()
 	case r.Vet != nil:
 		return r.Vet.serveVet()
 	}
@@ -72,7 +74,7 @@ func (work *replayRequest) run() (*replayed, error) {
 		return nil, err
 	}
 
-	doubts, err := judge.Replay(d, work.Challenge, work.Trials[0].Problem, code, call)
+	doubts, err := judge.Replay(d, work.Challenge, work.Trials[0].Problem, work.Data, code, call)
 	outcome := &replayed{Findings: doubts}
 	const cure = "; warpcup judge --device cpu takes longer and checks more"
 	switch rejection, rejected := errors.AsType[*report.Rejection](err); {

@@ -11,7 +11,7 @@ import (
 
 func (r *Runner) start(as role, q quarters, outputBytes int) (*child, error) {
 	// JSON spends up to six bytes on one. The rest is room for logs, and for hours of progress.
-	return startChild(as, r.sandbox, q, bounds{outputBytes, 6*r.limits.CodeBytes + 64<<20})
+	return startChild(as, r.sandbox, q, bounds{outputBytes, 6*r.limits.CodeBytes + 2*r.dataBytes + 64<<20})
 }
 
 func (r *Runner) startCompiler(ctx context.Context) (*child, error) {

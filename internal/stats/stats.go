@@ -24,5 +24,22 @@ func Summarise(values []float64) Summary {
 	return Summary{Median: s.Center, Low: s.Lo, High: s.Hi, Count: len(values)}
 }
 
+// Bounded is Summarise with the values' range in place of an infinite interval.
+func Bounded(values []float64) Summary {
+	s := Summarise(values)
+	if s.Count < MinSamples {
+		s.Low, s.High = slices.Min(values), slices.Max(values)
+	}
+	return s
+}
+
+// Differ returns the p-value of the Mann-Whitney U test: how often chance alone would set two sets of samples so far apart.
+func Differ(a, b []float64) float64 {
+	sample := func(values []float64) *benchmath.Sample {
+		return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+	}
+	return benchmath.AssumeNothing.Compare(sample(a), sample(b)).P
+}
+
 // HalfWidth returns the "±" of the interval.
 func (s Summary) HalfWidth() float64 { return (s.High - s.Low) / 2 }

@@ -97,8 +97,8 @@ func unpack(compressed io.Reader, root *os.Root) error {
 			return err
 		}
 		_, name, _ := strings.Cut(header.Name, "/")
-		// Nothing is linked statically, and those libraries are half of the bytes.
-		if header.Typeflag == tar.TypeDir || path.Ext(name) == ".a" {
+		// Static libraries are half of the bytes, and only the runtime's are linked, into whole programs.
+		if header.Typeflag == tar.TypeDir || path.Ext(name) == ".a" && !strings.HasPrefix(path.Base(name), "libcuda") {
 			continue
 		}
 		if err := unpackFile(archive, header, name, root); err != nil {

@@ -18,7 +18,7 @@ func installWithConda(ctx context.Context, conda string, release Release, folder
 	cmd := exec.CommandContext(ctx, conda, "create", "--yes", "--quiet", "--prefix", folder,
 		"--override-channels", "--channel", "conda-forge",
 		fmt.Sprintf("cuda-version=%d.%d", release.Major, release.Minor),
-		"cuda-nvrtc", "cuda-nvcc-tools", "cuda-nvvm-impl",
+		"cuda-nvrtc", "cuda-nvcc-tools", "cuda-nvvm-impl", "cuda-nvdisasm", "cuda-cupti",
 		"cuda-nvcc-dev"+platform, "cuda-cudart-dev"+platform, "cuda-cudart-static"+platform,
 		"cuda-cccl"+platform, "cuda-crt-dev"+platform)
 	cmd.WaitDelay = time.Second

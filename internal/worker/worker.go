@@ -87,7 +87,7 @@ func try(ctx context.Context, lease job.Lease, judge Judge, free func()) (outcom
 		}
 		return job.Outcome{Final: final}
 	}
-	r, err := judge.Judge(ctx, runner.Job{Entry: j.Entry, Challenge: j.Challenge, Listing: true}, thinned(func(p report.Progress) {
+	r, err := judge.Judge(ctx, runner.Job{Entry: j.Entry, Challenge: j.Challenge, Listing: true, Profile: true}, thinned(func(p report.Progress) {
 		if p.Stage == report.Replaying {
 			free()
 		}

@@ -56,6 +56,8 @@ const pollInterval = 1 << 20
 // meter is what the current gang has spent of its share.
 type meter struct {
 	spent, nextPoll int64
+	// noted is what a census knows of spent.
+	noted int64
 	// expiredAt is what it had spent when it found the time limit passed, or 0.
 	expiredAt int64
 	// clockReads is the cycles that reading the clock has taken.

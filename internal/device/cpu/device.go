@@ -49,6 +49,8 @@ type Config struct {
 	Output io.Writer
 	// Search, unless nil, has timed launches look for a fault until a deadline.
 	Search *Search
+	// Census, unless nil, has them count what a sample of their blocks do.
+	Census *Census
 	// Portable leaves the processor's vector instructions unused.
 	Portable bool
 }
@@ -105,9 +107,6 @@ func (d *Device) Info() device.Info {
 	info.Cores = d.config.Cores
 	return info
 }
-
-// Library returns device.ErrNoLibrary: vendor libraries need a real GPU.
-func (d *Device) Library(string) (device.Module, error) { return nil, device.ErrNoLibrary }
 
 // Close frees all memory.
 func (d *Device) Close() error {

@@ -34,6 +34,8 @@ type launch struct {
 	// inquiry is nil in a launch that is not timed.
 	inquiry *inquiry
 	relay   relay
+	// sheet is nil except in a census.
+	sheet *sheet
 	// gridBarrier is the address that grid.sync() counts at, if the kernel calls it.
 	gridBarrier uint64
 

@@ -65,7 +65,7 @@ func newLedger(l *launch, batches int64) *ledger {
 func (book *ledger) take() *batch {
 	book.mutex.Lock()
 	defer book.mutex.Unlock()
-	if book.taken >= book.needed.Load() || book.launch.search.overdue() {
+	if book.taken >= book.needed.Load() || book.launch.search.overdue() || book.launch.hasEnough() {
 		return nil
 	}
 	book.taken++

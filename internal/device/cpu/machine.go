@@ -123,6 +123,7 @@ func (m *machine) bindBlocks() {
 		for j := range lowered.Ops {
 			m.bindStep(&b.steps[j], &lowered.Ops[j])
 		}
+		m.bindSheet(b)
 	}
 	m.markLoopsAhead()
 	m.priceBlocks()
@@ -161,6 +162,7 @@ func (m *machine) startGang(b *batch, gang int64) {
 	m.startWatch(gang)
 	m.startUnset(gang)
 	m.forgetPatterns()
+	m.sheet.noteBlocks(m.presentBlocks(), 0)
 	m.crew = m.whole
 	if blocks := m.presentBlocks(); blocks < int64(m.gangBlocks) {
 		m.retire(int(blocks) * m.threads)
@@ -191,6 +193,7 @@ func (m *machine) endGang() {
 	b := m.batch
 	b.blocks += m.presentBlocks()
 	b.spent += m.spent
+	m.sheet.noteBlocks(0, m.presentBlocks())
 	m.counted.endGang(m.presentBlocks())
 	b.counted.add(m.counted)
 	if m.lastLoop != nil {

@@ -68,8 +68,8 @@ func (g *memory) Alloc(about device.Region) (plan.Address, error) {
 	r := &region{about: about}
 	r.about.Shape = slices.Clone(about.Shape)
 	if !g.place(r, int64(min(bytes, memoryBytes+1))) {
-		return 0, fmt.Errorf("allocating %.0f bytes for %s: the CPU device has %d bytes of memory, of which %d are free",
-			bytes, about.Name, int64(memoryBytes), memoryBytes-g.used)
+		return 0, fmt.Errorf("%w for the %.0f bytes of %s: the CPU device has %d bytes of memory, of which %d are free",
+			device.ErrNoRoom, bytes, about.Name, int64(memoryBytes), memoryBytes-g.used)
 	}
 	return plan.Address(r.start), nil
 }

@@ -102,7 +102,8 @@ func (mod *module) Run(p plan.Plan) error {
 // Time executes the plan under all checks and returns its modelled time.
 func (mod *module) Time(p plan.Plan) (device.Timing, error) {
 	checks := newInquiry()
-	us, err := mod.execute(p, checks)
+	checks.cursory = mod.device.config.Census != nil
+	steps, err := mod.execute(p, checks)
 	// Memory that nothing wrote can lead an index or a loop astray. With a race or a barrier at fault, it is only a symptom.
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {
 		if kind := rejection.Findings[0].Kind; kind != report.KindRace && kind != report.KindBarrier {
@@ -110,10 +111,15 @@ func (mod *module) Time(p plan.Plan) (device.Timing, error) {
 		}
 		return device.Timing{}, err
 	}
-	return device.Timing{US: us, Doubts: checks.doubts, Clues: checks.clues}, err
+	timing := device.Timing{StepsUS: steps, Doubts: checks.doubts, Clues: checks.clues}
+	for _, us := range steps {
+		timing.US += us
+	}
+	return timing, err
 }
 
-func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error) {
+// execute returns the time that each step adds.
+func (mod *module) execute(p plan.Plan, checks *inquiry) (steps []float64, err error) {
 	for i, step := range p {
 		var took float64
 		if call, ok := step.(plan.Launch); ok {
@@ -122,14 +128,14 @@ func (mod *module) execute(p plan.Plan, checks *inquiry) (us float64, err error)
 			took, err = mod.transfer(step, checks)
 		}
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		if i > 0 {
 			took -= model.OverlapUS
 		}
-		us += took
+		steps = append(steps, took)
 	}
-	return us, nil
+	return steps, nil
 }
 
 func (mod *module) launch(call plan.Launch, checks *inquiry) (us float64, err error) {
@@ -142,6 +148,9 @@ func (mod *module) launch(call plan.Launch, checks *inquiry) (us float64, err er
 	}
 	if err != nil {
 		return 0, err
+	}
+	if census := mod.device.config.Census; census != nil && l.timed {
+		return 0, census.take(l)
 	}
 	counted, err := l.run()
 	if err != nil {

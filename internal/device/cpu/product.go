@@ -16,18 +16,20 @@ import (
 type gemm[T float32 | float64] func(ta, tb blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int)
 
 // Multiply computes a product on the host, in the precision of its elements.
-func (p *Program) Multiply(g device.Product) (us float64, err error) {
+func (p *Program) Multiply(g device.Product) (us float64, err error) { return p.device.multiply(g) }
+
+func (d *Device) multiply(g device.Product) (us float64, err error) {
 	if g.ElementBytes == wordBytes {
-		err = multiply(p, g, gonum.Implementation{}.Sgemm)
+		err = multiply(d, g, gonum.Implementation{}.Sgemm)
 	} else {
-		err = multiply(p, g, gonum.Implementation{}.Dgemm)
+		err = multiply(d, g, gonum.Implementation{}.Dgemm)
 	}
 	return model.ProductUS(2*float64(g.M*g.N)*float64(g.K), (g.M*g.K+g.K*g.N+g.M*g.N)*g.ElementBytes, g.TF32), err
 }
 
-func multiply[T float32 | float64](p *Program, g device.Product, routine gemm[T]) error {
+func multiply[T float32 | float64](d *Device, g device.Product, routine gemm[T]) error {
 	elements := func(a plan.Area) ([]T, error) {
-		data, err := p.device.slice("multiplying", a.Start, a.Span())
+		data, err := d.slice("multiplying", a.Start, a.Span())
 		return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), int64(len(data))/g.ElementBytes), err
 	}
 	stride := func(a plan.Area) int { return int(a.Pitch / g.ElementBytes) }
@@ -36,7 +38,7 @@ func multiply[T float32 | float64](p *Program, g device.Product, routine gemm[T]
 		return err
 	}
 	for row := range g.C.Rows {
-		p.device.noteWritten(g.C.Row(row), g.C.Width)
+		d.noteWritten(g.C.Row(row), g.C.Width)
 	}
 	if g.K == 0 {
 		// Only C is scaled, and the routine wants factors all the same.

@@ -36,6 +36,8 @@ type itinerary struct {
 	blockBudget int64
 	// first has the gangs that go ahead of the rest, and passed has them sorted.
 	first, passed []int64
+	// census, unless nil, ends the launch when it has spent all that it may.
+	census *Census
 }
 
 func (s *Search) itinerary(l *launch) itinerary {
@@ -50,7 +52,9 @@ func (s *Search) itinerary(l *launch) itinerary {
 	return it
 }
 
-func (it *itinerary) overdue() bool { return !it.deadline.IsZero() && time.Now().After(it.deadline) }
+func (it *itinerary) overdue() bool {
+	return it.census.exhausted() || !it.deadline.IsZero() && time.Now().After(it.deadline)
+}
 
 // gangAt returns the number in the grid of the gang that runs in a turn.
 func (it *itinerary) gangAt(turn int64) int64 {

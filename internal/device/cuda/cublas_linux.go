@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"unsafe"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
-	"github.com/warpcup/warpcup/internal/report"
 )
 
 type cublasFunctions struct {
@@ -18,8 +16,8 @@ type cublasFunctions struct {
 	Destroy     func(h handle) int32             `c:"cublasDestroy_v2"`
 	SetStream   func(h handle, s stream) int32   `c:"cublasSetStream_v2"`
 	SetMathMode func(h handle, mode int32) int32 `c:"cublasSetMathMode"`
-	Gemm        func(h handle, transA, transB, m, n, k int32, alpha unsafe.Pointer, a uint64, aType, lda int32, b uint64, bType, ldb int32,
-		beta unsafe.Pointer, c uint64, cType, ldc, computeType, algorithm int32) int32 `c:"cublasGemmEx"`
+	Gemm        func(h handle, transA, transB, m, n, k int32, alpha unsafe.Pointer, a plan.Address, aType, lda int32,
+		b plan.Address, bType, ldb int32, beta unsafe.Pointer, c plan.Address, cType, ldc, computeType, algorithm int32) int32 `c:"cublasGemmEx"`
 }
 
 // Values of cudaDataType, cublasComputeType_t, cublasMath_t and cublasGemmAlgo_t.
@@ -40,6 +38,7 @@ var products = map[string]struct{ data, compute int32 }{
 
 // cublas is the library as a module whose kernels are the products. Each takes A, B, C, m, n, k, and whether all three are column-major.
 type cublas struct {
+	device.Routines
 	gpu       *gpu
 	functions *cublasFunctions
 	handle    handle
@@ -82,19 +81,14 @@ func (c *cublas) enqueue(p plan.Plan) error {
 		if !known || len(launch.Args) != 7 {
 			return fmt.Errorf("cuBLAS has no routine %s of %d arguments", launch.Kernel, len(launch.Args))
 		}
-		a, b, product := launch.Args[0].Uint(), launch.Args[1].Uint(), launch.Args[2].Uint()
-		m, n, k := int32(launch.Args[3].Uint()), int32(launch.Args[4].Uint()), int32(launch.Args[5].Uint())
-		if launch.Args[6].Uint() == 0 {
-			// cuBLAS is column-major, where these bytes mean Cᵀ = Bᵀ·Aᵀ.
-			a, b, m, n = b, a, n, m
-		}
+		a, b, product, m, n, k := device.ProductArguments(launch.Args)
 		// A zero has the same bits in either width.
 		one, zero := unsafe.Pointer(new(float32(1))), unsafe.Pointer(new(float64))
 		if types.compute == compute64F {
 			one = unsafe.Pointer(new(float64(1)))
 		}
-		s := c.functions.Gemm(c.handle, 0, 0, m, n, k, one, a, types.data, m, b, types.data, k,
-			zero, product, types.data, m, types.compute, defaultAlgorithm)
+		s := c.functions.Gemm(c.handle, 0, 0, int32(m), int32(n), int32(k), one, a, types.data, int32(m), b, types.data, int32(k),
+			zero, product, types.data, int32(m), types.compute, defaultAlgorithm)
 		if s != 0 {
 			return fmt.Errorf("cublasGemmEx for %s: status %d", launch.Kernel, s)
 		}
@@ -108,16 +102,6 @@ func (c *cublas) Time(p plan.Plan) (device.Timing, error) {
 	first := !c.hasRun
 	c.hasRun = true
 	return c.gpu.timer.time(func() error { return c.enqueue(p) }, 1, first)
-}
-
-func (c *cublas) Reset() error { return nil }
-
-func (c *cublas) Variable(string) (plan.Address, error) { return 0, errors.ErrUnsupported }
-
-func (c *cublas) MachineCode(string) ([]byte, error) { return nil, errors.ErrUnsupported }
-
-func (c *cublas) Resources(string) (report.Resources, error) {
-	return report.Resources{}, errors.ErrUnsupported
 }
 
 func (c *cublas) Close() error {

@@ -40,6 +40,7 @@ type driver struct {
 	ResetContext     func(d ordinal) status                                   `c:"cuDevicePrimaryCtxReset_v2"`
 	SetContext       func(c context) status                                   `c:"cuCtxSetCurrent"`
 	Synchronize      func() status                                            `c:"cuCtxSynchronize"`
+	StartProfiler    func() status                                            `c:"cuProfilerStart"`
 	ResetPersistence func() status                                            `c:"cuCtxResetPersistingL2Cache"`
 
 	Alloc         func(a *plan.Address, bytes int64) status                          `c:"cuMemAlloc_v2"`

@@ -57,6 +57,9 @@ func (g *gpu) Info() device.Info { return g.info }
 func (g *gpu) Alloc(region device.Region) (plan.Address, error) {
 	var address plan.Address
 	s := cu.Alloc(&address, region.Bytes())
+	if s == statusOutOfMemory {
+		return 0, fmt.Errorf("%w for the %d bytes of %s", device.ErrNoRoom, region.Bytes(), region.Name)
+	}
 	return address, s.err(fmt.Sprintf("allocating %d bytes for %s", region.Bytes(), region.Name))
 }
 
@@ -79,3 +82,6 @@ func (g *gpu) Close() error {
 	defer runtime.UnlockOSThread()
 	return cu.ResetContext(ordinal(g.info.Index)).err("closing the context")
 }
+
+// StartProfiler has a profiler that runs this process count the launches that follow. The caller has a GPU open.
+func StartProfiler() error { return cu.StartProfiler().err("starting the profiler") }

@@ -31,9 +31,11 @@ const (
 )
 
 // enqueue follows prepare.
-func (m *module) enqueue(p plan.Plan) (err error) {
+func (m *module) enqueue(p plan.Plan) error { return m.enqueueEach(p, func(int) error { return nil }) }
+
+func (m *module) enqueueEach(p plan.Plan, after func(step int) error) (err error) {
 	staged := m.gpu.stage
-	for _, step := range p {
+	for i, step := range p {
 		switch s := step.(type) {
 		case plan.Launch:
 			err = refusal(m.kernels[s.Kernel].launch(s, m.gpu.stream), s.Shape)
@@ -44,6 +46,9 @@ func (m *module) enqueue(p plan.Plan) (err error) {
 		case plan.Upload:
 			err = m.gpu.copy(plan.Copy{To: s.To, From: packed(staged, s.To)})
 			staged = staged[len(s.Data):]
+		}
+		if err == nil {
+			err = after(i)
 		}
 		if err != nil {
 			return err

@@ -21,3 +21,6 @@ func NeedsOf(device.Info) Needs { return Needs{} }
 
 // Troubles returns none.
 func Troubles(device.Info) []device.Trouble { return nil }
+
+// StartProfiler fails.
+func StartProfiler() error { return errPlatform }

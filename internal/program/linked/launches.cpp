@@ -39,6 +39,8 @@ int cudaDeviceSynchronize();
 __attribute__((weak)) int __real___cudaGetKernel(void **, const void *);
 // Only the CPU device's runtime has this. It says whether the checks found an error that a GPU would not report.
 __attribute__((weak)) bool warpcupFoundErrors();
+// Only a program whose timeline is recorded on a GPU has this.
+__attribute__((weak)) void warpcupLaunched();
 }
 
 namespace {
@@ -137,6 +139,7 @@ int launched(int error, const void *kernel, const Config &c) {
     Lock lock;
     Watch &w = watch();
     w.launched = true;
+    if (warpcupLaunched && !error) warpcupLaunched();
     watchExit();
     if (!error || isFault(error)) return error;
     w.failed.insert(error);

@@ -91,16 +91,45 @@ func servedTogether(bytes uint64) int {
 	return lineBytes / int(min(max(bytes, wordBytes), VectorBytes))
 }
 
-// Shared returns the cost in shared memory. Neighbouring lanes that want the same vector are served as one.
-func (w *Warp) Shared(bytes uint64) (c Cost) {
+// sharing returns how many lanes shared memory serves at once. Neighbouring lanes that want the same vector are served as one.
+func (w *Warp) sharing(bytes uint64) int {
 	lanes := servedTogether(bytes)
 	if lanes < warpLanes && (w.pairedAt(1) || w.pairedAt(2)) {
 		lanes *= 2
 	}
-	for first := 0; first < warpLanes; first += lanes {
+	return lanes
+}
+
+// Shared returns the cost in shared memory.
+func (w *Warp) Shared(bytes uint64) (c Cost) {
+	for first, lanes := 0, w.sharing(bytes); first < warpLanes; first += lanes {
 		c.Wavefronts += w.conflicts(first, lanes) * Unit
 	}
 	return c
+}
+
+// LeastWavefronts returns the whole wavefronts that the access would take in shared memory with no bank conflict.
+func (w *Warp) LeastWavefronts(bytes uint64) (least int64) {
+	for first, lanes := 0, w.sharing(bytes); first < warpLanes; first += lanes {
+		if uint64(w.Lanes)>>first&(1<<lanes-1) != 0 {
+			least++
+		}
+	}
+	return least
+}
+
+// LeastSectors returns the whole sectors that would hold the different elements of the access.
+func (w *Warp) LeastSectors(bytes uint64) int64 {
+	var addresses distinct
+	var count int64
+	for lane, address := range &w.Addresses {
+		if w.has(lane) {
+			if _, fresh := addresses.add(address); fresh {
+				count++
+			}
+		}
+	}
+	return divideUp(count*int64(bytes), sectorBytes)
 }
 
 // Global returns the cost in global memory, where L1 has banks as shared memory does, and tags to look up besides.

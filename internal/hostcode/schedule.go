@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/timeline"
 )
 
 // engine is a part of the GPU that does one thing at a time.
@@ -39,15 +40,19 @@ type stream struct {
 	ready float64
 	// apart says that it and the default stream do not wait for one another.
 	apart bool
+	// number is its handle, or 0 for the default stream.
+	number int64
 }
 
 type event struct {
 	at                float64
 	recorded, untimed bool
+	// stream and order are its place in a timeline.
+	stream, order int64
 }
 
-// timeline is when work would start and end on the modelled GPU, in microseconds. The host's calls take no time.
-type timeline struct {
+// schedule is when work would start and end on the modelled GPU, in microseconds. The host's calls take no time.
+type schedule struct {
 	host float64
 	// latest is when the work queued last ends, and all when all of it does.
 	latest, all float64
@@ -61,22 +66,23 @@ type timeline struct {
 	recorded time.Time
 }
 
-func newTimeline() timeline {
+func newSchedule() schedule {
 	legacy := &stream{}
-	return timeline{
-		legacy: legacy, streams: map[uint64]*stream{0: legacy, legacyStream: legacy, perThreadStream: {}}, events: map[uint64]*event{},
+	return schedule{
+		legacy: legacy, streams: map[uint64]*stream{0: legacy, legacyStream: legacy, perThreadStream: {number: perThreadStream}},
+		events: map[uint64]*event{},
 	}
 }
 
 // noteCall keeps the host's clock if the call recorded an event.
-func (t *timeline) noteCall(c *call) {
+func (t *schedule) noteCall(c *call) {
 	if t.recorded = (time.Time{}); c.name == "record event" {
 		t.recorded = time.Now()
 	}
 }
 
 // next returns when a stream can start more work.
-func (t *timeline) next(s *stream) float64 {
+func (t *schedule) next(s *stream) float64 {
 	switch {
 	case s.apart:
 		return max(t.host, s.ready)
@@ -86,32 +92,32 @@ func (t *timeline) next(s *stream) float64 {
 	return max(t.host, s.ready, t.legacy.ready)
 }
 
-func (t *timeline) reach(s *stream, end float64) {
+func (t *schedule) reach(s *stream, end float64) {
 	if s.ready, t.latest, t.all = end, end, max(t.all, end); !s.apart {
 		t.joined = max(t.joined, end)
 	}
 }
 
-func (t *timeline) occupy(s *stream, unit engine, us float64) {
+func (t *schedule) occupy(s *stream, unit engine, us float64) {
 	t.busy[unit] = max(t.next(s), t.busy[unit]) + us
 	t.reach(s, t.busy[unit])
 }
 
-func (t *timeline) streamOf(handle uint64) (*stream, error) {
+func (t *schedule) streamOf(handle uint64) (*stream, error) {
 	if s := t.streams[handle]; s != nil {
 		return s, nil
 	}
 	return nil, refuse(invalidHandle, report.KindHost, "a call", "its stream is not one from cudaStreamCreate, or has been destroyed")
 }
 
-func (t *timeline) eventOf(handle uint64) (*event, error) {
+func (t *schedule) eventOf(handle uint64) (*event, error) {
 	if ev := t.events[handle]; ev != nil {
 		return ev, nil
 	}
 	return nil, refuse(invalidHandle, report.KindHost, "a call", "its event is not one from cudaEventCreate, or has been destroyed")
 }
 
-func (t *timeline) newHandle() uint64 {
+func (t *schedule) newHandle() uint64 {
 	t.handles += firstHandle
 	return t.handles
 }
@@ -134,8 +140,9 @@ func (e *executor) addStreamHandlers(handlers map[string]handler) {
 		}
 	}
 	handlers["create stream"] = func(c *call) (answer, error) {
-		e.streams[e.newHandle()] = &stream{apart: c.Words[0]&nonBlocking != 0}
-		return words(e.handles), nil
+		handle := e.newHandle()
+		e.streams[handle] = &stream{apart: c.Words[0]&nonBlocking != 0, number: int64(handle)}
+		return words(handle), nil
 	}
 	handlers["create event"] = func(c *call) (answer, error) {
 		e.events[e.newHandle()] = &event{untimed: c.Words[0]&disableTiming != 0}
@@ -154,11 +161,15 @@ func (e *executor) addStreamHandlers(handlers map[string]handler) {
 	handlers["synchronize stream"] = on(0, -1, func(_ *call, s *stream, _ *event) { e.host = e.next(s) })
 	handlers["synchronize event"] = on(-1, 0, func(_ *call, _ *stream, ev *event) { e.host = max(e.host, ev.at) })
 	handlers["wait for event"] = on(0, 1, func(_ *call, s *stream, ev *event) { e.reach(s, max(e.next(s), ev.at)) })
-	handlers["record event"] = on(1, 0, func(_ *call, s *stream, ev *event) { e.record(s, ev) })
+	handlers["record event"] = on(1, 0, func(_ *call, s *stream, ev *event) {
+		e.tracer.order++
+		ev.stream, ev.order = s.number, e.tracer.order
+		e.record(s, ev)
+	})
 	handlers["between events"] = e.between
 }
 
-func (t *timeline) record(s *stream, ev *event) {
+func (t *schedule) record(s *stream, ev *event) {
 	// Programs time their host's code with events too.
 	if pause := time.Since(t.recorded); !t.recorded.IsZero() && pause >= hostWork {
 		t.host += float64(pause.Microseconds())
@@ -168,13 +179,13 @@ func (t *timeline) record(s *stream, ev *event) {
 }
 
 func (e *executor) between(c *call) (answer, error) {
-	var at [2]float64
-	for i := range at {
+	var ends [2]*event
+	for i := range ends {
 		ev, err := e.eventOf(c.Words[i])
 		if err != nil {
 			return answer{}, err
 		}
-		if at[i] = ev.at; !ev.recorded || ev.untimed {
+		if ends[i] = ev; !ev.recorded || ev.untimed {
 			return answer{}, refuse(invalidHandle, report.KindHost, "cudaEventElapsedTime",
 				"both events must be recorded first, and made without cudaEventDisableTiming")
 		}
@@ -183,5 +194,10 @@ func (e *executor) between(c *call) (answer, error) {
 		e.labelled = true
 		fmt.Fprintln(e.Log, "warpcup: this is the CPU device, so its events' times are modelled on an H100 and not measured")
 	}
-	return words(int64(math.Round((at[1] - at[0]) * 1e3))), nil
+	timing := timeline.Record{Kind: timeline.Timing, StartUS: ends[0].at, EndUS: ends[1].at, After: ends[0].order, Order: ends[1].order}
+	if ends[0].stream == ends[1].stream {
+		timing.Stream = ends[0].stream
+	}
+	e.tracer.note(timing)
+	return words(int64(math.Round(timing.US() * 1e3))), nil
 }

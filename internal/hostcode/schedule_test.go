@@ -3,7 +3,7 @@ package hostcode
 import "testing"
 
 func TestStreamsOverlapOnlyOnDifferentEngines(t *testing.T) {
-	line := newTimeline()
+	line := newSchedule()
 	first, second, apart := &stream{}, &stream{}, &stream{apart: true}
 	for i, step := range []struct {
 		on   *stream

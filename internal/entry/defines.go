@@ -1,0 +1,135 @@
+package entry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+)
+
+// Define gives a name of the file a value, in place of the file's own. It is the flag -DName=Value.
+type Define struct {
+	Name  string `json:"name"`
+	Value int64  `json:"value"`
+}
+
+// defineFlag admits only what is safe on a compiler's command line.
+var defineFlag = regexp.MustCompile(`^-D([A-Za-z]\w{0,63})=(-?(?:0|[1-9]\d{0,17}))$`)
+
+func (d Define) String() string { return fmt.Sprintf("%s=%d", d.Name, d.Value) }
+
+func parseDefine(flag string) (Define, bool) {
+	match := defineFlag.FindStringSubmatch(flag)
+	if match == nil {
+		return Define{}, false
+	}
+	value, _ := strconv.ParseInt(match[2], 10, 64) // 18 digits fit
+	return Define{match[1], value}, true
+}
+
+// Defines returns the flags that are.
+func (o Options) Defines() (defines []Define) {
+	for _, flag := range o.Flags {
+		if d, ok := parseDefine(flag); ok {
+			defines = append(defines, d)
+		}
+	}
+	return defines
+}
+
+// Defining returns the options with a flag for d, in place of any other for its name.
+func (o Options) Defining(d Define) Options {
+	o.Flags = slices.DeleteFunc(slices.Clone(o.Flags), func(flag string) bool { return strings.HasPrefix(flag, "-D"+d.Name+"=") })
+	o.Flags = append(o.Flags, "-D"+d.String())
+	return o
+}
+
+// Defined returns the entry with the values of its flags written into the file's own definitions. Lines keep their numbers.
+func (e Entry) Defined() Entry {
+	for _, d := range e.Options.Defines() {
+		for _, at := range slices.Backward(definitionsOf(d.Name, e.Source)) {
+			breaks := strings.Repeat("\n", strings.Count(e.Source[at[0]:at[1]], "\n"))
+			e.Source = fmt.Sprintf("%s %d%s%s", e.Source[:at[0]], d.Value, breaks, e.Source[at[1]:])
+		}
+	}
+	return e
+}
+
+// CompilerFlags are the flags of an entry that is Defined, less those that its source has taken in.
+func (e Entry) CompilerFlags() []string {
+	return slices.DeleteFunc(slices.Clone(e.Options.Flags), func(flag string) bool {
+		d, ok := parseDefine(flag)
+		return ok && definitionsOf(d.Name, e.Source) != nil
+	})
+}
+
+// definitionsOf returns where the values of a name's macros and constants lie, in order.
+func definitionsOf(name, source string) (values [][2]int) {
+	code := codeOnly(source)
+	add := func(from, to int) {
+		values = append(values, [2]int{from, from + len(strings.TrimRight(code[from:to], " \t\n"))})
+	}
+	for _, at := range regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+`+name+`([ \t](?:.*\\\n)*.*|$)`).FindAllStringSubmatchIndex(code, -1) {
+		add(at[2], at[3])
+	}
+	if values != nil {
+		return values
+	}
+	for _, at := range constant.FindAllStringSubmatchIndex(code, -1) {
+		start := at[2]
+		for _, item := range splitList(code[at[2]:at[3]]) {
+			if parts := declarator.FindStringSubmatchIndex(item); parts != nil && item[parts[2]:parts[3]] == name {
+				add(start+max(parts[4], parts[6]), start+max(parts[5], parts[7]))
+			}
+			start += len(item) + len(",")
+		}
+	}
+	return values
+}
+
+// Uses reports whether a define of that name would reach the file's code or its launch shape.
+func (e Entry) Uses(name string) bool {
+	if _, ok := parseDefine("-D" + name + "=0"); !ok {
+		return false
+	}
+	text := e.Options.Block + " " + e.Options.Grid + " " + e.Options.Shared
+	if e.Language == CUDA {
+		text += " " + codeOnly(e.Source)
+	}
+	return regexp.MustCompile(`\b` + name + `\b`).MatchString(text)
+}
+
+// Numbers returns the file's macros and constants that are plain numbers, by name.
+func (e Entry) Numbers() []Define {
+	return newConstants(e.Source, nil).under(e.Options).numbers(func(string) bool { return true })
+}
+
+// BlockNumbers returns those of the Numbers that the block follows from.
+func (e Entry) BlockNumbers(size challenge.Size) []Define {
+	names := newConstants(e.Source, size).under(e.Options)
+	if _, err := parseDim3(e.Options.Block, names.value); err != nil {
+		return nil
+	}
+	return names.numbers(func(name string) bool { _, used := names.known[name]; return used })
+}
+
+// Comment returns the "// warpcup:" line that gives these options.
+func (o Options) Comment() string {
+	words := []string{"// warpcup:"}
+	on := func(option *bool) string {
+		if option != nil && *option {
+			return "true"
+		}
+		return ""
+	}
+	values := []string{o.Challenge, o.Name, o.Block, o.Grid, o.Shared, on(o.TransposeA), on(o.TransposeB), strings.Join(o.Flags, " ")}
+	for i, value := range values {
+		if value != "" {
+			words = append(words, keys[i]+"="+strings.Join(strings.Fields(value), " "))
+		}
+	}
+	return strings.Join(words, " ")
+}

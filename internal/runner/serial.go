@@ -1,0 +1,109 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/device/cpu"
+	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/judge"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/serial"
+	"github.com/warpcup/warpcup/internal/stats"
+)
+
+// Host names what times a serial loop.
+var Host = report.Device{Name: "one core of the host"}
+
+// Serial is Measure for the challenge's plain loop, which runs on the host whatever the device. The job needs no entry.
+func (s *Study) Serial(ctx context.Context, job Job) (report.Report, error) {
+	c := job.Challenge
+	problem, err := c.At(job.Size)
+	if err == nil {
+		err = judge.CheckFit(cpu.Describe(), c, problem, false)
+	}
+	if err != nil {
+		return report.Report{}, err
+	}
+	a := &attempt{Runner: s.Runner, Job: job, problem: &problemRequest{Challenge: c, Problem: problem}, trials: []trial{{Problem: problem}}}
+	a.report = report.New(challenge.SerialFile, Host)
+	a.report.Challenge, a.report.Size = c.Name, problem.Size.String()
+	if err := s.turn.Acquire(ctx, 1); err != nil {
+		return report.Report{}, err
+	}
+	defer s.turn.Release(1)
+	if s.loops[c.Name] == nil {
+		s.loops[c.Name], err = s.compileLoop(ctx, c)
+	}
+	if err == nil {
+		err = a.timeLoop(ctx, s.loops[c.Name])
+	}
+	return a.conclude(ctx, err)
+}
+
+func (s *Study) compileLoop(ctx context.Context, c *challenge.Challenge) ([]byte, error) {
+	if _, err := s.ensureToolkit(ctx, orIgnore(nil)); err != nil {
+		return nil, err
+	}
+	compiler, err := s.compilers.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer compiler.dismiss()
+	built, err := ask(ctx, compiler, request{Loop: c.Serial}, s.watch(nil), func(e event) *compiled { return e.Compiled })
+	if err != nil {
+		return nil, err
+	}
+	return built.Executable, nil
+}
+
+func (a *attempt) timeLoop(ctx context.Context, executable []byte) error {
+	// The process dies with the thread that starts it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	ours, theirs, err := channel()
+	if err != nil {
+		return err
+	}
+	defer closeAll(ours, theirs)
+	q, problem := hostQuarters(), a.problem.Problem
+	cmd, err := a.sandbox.Program(q.Policy, executable, a.limits.HostBytes+a.Challenge.BufferBytes(problem), theirs)
+	if err == nil {
+		defer cmd.Release()
+		cmd.Env = q.environment
+		err = cmd.Start()
+	}
+	if err != nil {
+		return fmt.Errorf("starting %s: %w", challenge.SerialFile, err)
+	}
+	closeAll(theirs)
+	defer func() { cmd.Kill(); _ = cmd.Wait() }()
+
+	overdue := time.NewTimer(a.limits.LaunchTime + hostSlack)
+	d := cpu.New(cpu.Config{})
+	loop := &serial.Module{Device: d, Wire: ours, Challenge: a.Challenge, Problem: problem, Answered: func() { overdue.Stop() }}
+	checked := make(chan error, 1)
+	go func() {
+		j, err := judge.New(d, a.Challenge, problem)
+		if err == nil {
+			j.Give(cmp.Or(a.Data, &challenge.Data{}))
+			_, err = j.Entry(loop, entry.Call{}, judge.Hooks{Progress: orIgnore(nil), Spare: cpu.New(cpu.Config{})})
+		}
+		checked <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-overdue.C:
+		return report.Rejectf(report.TimeLimit, report.KindTimeLimit, 0, "one run took longer than the limit of %s", a.limits.LaunchTime)
+	case err = <-checked:
+	}
+	if err == nil {
+		a.accept(&judge.Measurement{Summary: stats.Bounded(loop.Samples), Samples: loop.Samples}, baseline{})
+	}
+	return err
+}

@@ -1,0 +1,157 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/warpcup/warpcup/internal/program"
+	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/stats"
+)
+
+// Placeholder stands for the size in a program's arguments.
+const Placeholder = "{n}"
+
+// Units has the microseconds of each unit of time, as programs write it.
+var Units = map[string]float64{
+	"ns": 1e-3, "us": 1, "µs": 1, "μs": 1, "usec": 1, "microseconds": 1, "ms": 1e3, "msec": 1e3, "millisecond": 1e3, "milliseconds": 1e3,
+	"s": 1e6, "sec": 1e6, "second": 1e6, "seconds": 1e6,
+}
+
+// Runnable is a program that has been built.
+type Runnable interface {
+	Run(context.Context, program.Call) (status int, err error)
+}
+
+// Program is how to sweep one.
+type Program struct {
+	Runnable
+	Args, Environment []string
+	// UnitUS is the microseconds of its number where it prints no unit; 0 if that is unknown.
+	UnitUS float64
+	// Runs at each size give the interval, and Limit bounds one.
+	Runs  int
+	Limit time.Duration
+}
+
+// Measure fills a series with the last number that the program prints at each size.
+func (p Program) Measure(ctx context.Context, s *Series, sizes []int64, progress func(report.Progress)) error {
+	s.Timing = SelfReported
+	for i, n := range slices.Sorted(slices.Values(sizes)) {
+		progress(report.Progress{Stage: report.Sweeping, Done: int64(i), Total: int64(len(sizes))})
+		point, err := p.point(ctx, n)
+		if err != nil {
+			return err
+		}
+		point.N = n
+		if s.Points = append(s.Points, point); s.ended() {
+			break
+		}
+	}
+	return nil
+}
+
+func (p Program) point(ctx context.Context, n int64) (Point, error) {
+	point := Point{Verdict: Reported}
+	var unitUS float64
+	for range p.Runs {
+		printed, failed, err := p.run(ctx, n)
+		if err != nil || failed != nil {
+			return *cmp.Or(failed, &Point{}), err
+		}
+		value, unit, found := lastNumber(printed)
+		if !found {
+			return Point{Verdict: report.RuntimeError, Note: "the last thing like a number on its standard output must be a finite one"}, nil
+		}
+		unitUS = cmp.Or(Units[unit], p.UnitUS)
+		point.samples = append(point.samples, value*cmp.Or(unitUS, 1))
+	}
+	summary := stats.Bounded(point.samples)
+	if point.Samples, point.Value = summary.Count, &summary.Median; unitUS > 0 && summary.Low > 0 {
+		point.TimeUS, point.Value = point.Value, nil
+	}
+	if summary.Count > 1 {
+		point.Interval = &[2]float64{summary.Low, summary.High}
+	}
+	return point, nil
+}
+
+// run returns the end of the program's output, or the point of a run that failed.
+func (p Program) run(ctx context.Context, n int64) (printed string, failed *Point, err error) {
+	var args []string
+	for _, arg := range p.Args {
+		args = append(args, strings.ReplaceAll(arg, Placeholder, strconv.FormatInt(n, 10)))
+	}
+	limited, cancel := context.WithTimeout(ctx, p.Limit)
+	defer cancel()
+	var stdout, stderr tail
+	status, err := p.Run(limited, program.Call{Args: args, Stdout: &stdout, Stderr: &stderr, Environment: p.Environment})
+	said := fmt.Sprintf("it exits with %d", status)
+	if words := cmp.Or(stderr.lastLine(), stdout.lastLine()); words != "" {
+		said += fmt.Sprintf(": %.300s", words)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return "", nil, ctx.Err()
+	case limited.Err() != nil:
+		return "", new(stopped("one run takes longer than the limit of %s (--time-limit)", p.Limit)), nil
+	case err != nil || status == 0:
+		return string(stdout), nil, err
+	case outOfMemory.Match(stderr) || outOfMemory.Match(stdout):
+		return "", new(stopped("it outgrows the memory, and %s", said)), nil
+	}
+	return "", &Point{Verdict: report.RuntimeError, Note: said}, nil
+}
+
+var (
+	outOfMemory = regexp.MustCompile(`out of memory|cudaErrorMemoryAllocation|bad_alloc`)
+	// number is one that is no part of a word such as fp32.
+	number    = regexp.MustCompile(`(?i)([-+]?(?:\b\d+(?:\.\d*)?|\B\.\d+)(?:e[-+]?\d+)?|\b(?:nan|inf)\b)`)
+	unitAfter = regexp.MustCompile(`^[ \t]*(\pL*)`)
+)
+
+func lastNumber(text string) (value float64, unit string, found bool) {
+	all := number.FindAllStringIndex(text, -1)
+	if all == nil {
+		return 0, "", false
+	}
+	last := all[len(all)-1]
+	value, err := strconv.ParseFloat(text[last[0]:last[1]], 64)
+	return value, unitAfter.FindStringSubmatch(text[last[1]:])[1], err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(data []byte) (int, error) {
+	const kept = 16 << 10
+	if *t = append(*t, data...); len(*t) > 2*kept {
+		*t = append((*t)[:0], (*t)[len(*t)-kept:]...)
+	}
+	return len(data), nil
+}
+
+func (t *tail) lastLine() string {
+	text := strings.TrimSpace(string(*t))
+	return text[strings.LastIndex(text, "\n")+1:]
+}
+
+// InUnit turns the values of a series, whose unit was unknown, into times.
+func (s *Series) InUnit(unitUS float64) {
+	for i, p := range s.Points {
+		if p.Value == nil || unitUS == 0 || *p.Value <= 0 {
+			continue
+		}
+		s.Points[i].TimeUS, s.Points[i].Value = new(*p.Value*unitUS), nil
+		if p.Interval != nil {
+			s.Points[i].Interval = &[2]float64{p.Interval[0] * unitUS, p.Interval[1] * unitUS}
+		}
+	}
+}

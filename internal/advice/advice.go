@@ -140,13 +140,14 @@ func cyclesOf(t device.Traffic) float64 {
 
 func (k study) issueUS() float64 { return k.us(max(k.Work.Issue, k.Work.Tensor) / schedulers) }
 
-// dramUS takes the kernel to move each byte that it touches once.
+// dramUS takes each launch to read and to write at most once each byte that it touches.
 func (k study) dramUS() float64 {
 	touched := map[string]int64{}
 	var bytes int64
 	for _, t := range k.accesses(report.Global) {
-		more := min(t.IdealSectors*sectorBytes, t.Region.Bytes()*int64(len(k.Steps))-touched[t.Target])
-		touched[t.Target], bytes = touched[t.Target]+more, bytes+more
+		way := string(t.Operation) + " " + t.Target
+		more := min(t.IdealSectors*sectorBytes, t.Region.Bytes()*int64(len(k.Steps))-touched[way])
+		touched[way], bytes = touched[way]+more, bytes+more
 	}
 	return k.moving(float64(bytes))
 }

@@ -163,7 +163,7 @@ func (k study) narrowLoads() []gain {
 	if len(loads) == 0 || k.dramUS() < k.estimateUS() {
 		return nil
 	}
-	t := slices.MaxFunc(loads, byRequests)
+	t := slices.MaxFunc(loads, func(a, b device.Traffic) int { return cmp.Compare(a.Sectors, b.Sectors) })
 	if t.Bytes >= vectorBytes/2 {
 		return nil
 	}

@@ -26,7 +26,7 @@ type command struct {
 	name        string
 	description string
 	options     options
-	// answer is nil for a command that takes an entry in.
+	// answer is nil for a command that always takes an entry in.
 	answer answer
 }
 
@@ -53,6 +53,7 @@ func (c call) firstPage(l list) view {
 var contestantCommands = []command{
 	{"submit", "Have a kernel, or a host function solve or solution, checked, timed and ranked", entryCommandOptions, nil},
 	{"test", "Have a kernel checked and explained in private, and never ranked", entryCommandOptions, nil},
+	{"profile", "See where an entry's time goes and what to change: of a file, an id, or your latest", profileOptions, (*Bot).profile},
 	{"show", "Show a leaderboard, the overall standings, or the list of challenges", options{
 		suggested("challenge", "The challenge whose leaderboard to show"),
 		suggested("round", "A round, or all-time; with no challenge, its overall standings"),

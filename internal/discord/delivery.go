@@ -31,6 +31,8 @@ type address struct {
 	Token   string       `json:"token"`
 	Channel snowflake.ID `json:"channel"`
 	User    snowflake.ID `json:"user"`
+	// Profile says that the profile was asked for, in place of the verdict.
+	Profile bool `json:"profile,omitempty"`
 }
 
 func addressOf(i disgo.Interaction) address {
@@ -92,7 +94,9 @@ func (b *Bot) follow(id job.ID, to address) error {
 // direct message, or a line in the channel that gives nothing away. A test gets no such line.
 func (b *Bot) tell(ctx context.Context, to *address, s contest.Status) error {
 	m := statusMessage(s)
-	if s.Report != nil {
+	if s.Report != nil && to.Profile {
+		m = b.profileMessage(s, true)
+	} else if s.Report != nil {
 		m = b.verdictMessage(s, true)
 	}
 	ways := []func() error{

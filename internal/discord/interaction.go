@@ -48,10 +48,10 @@ func (b *Bot) run(c call) error {
 		}
 		return cmd.answer(b, ctx, c)
 	}
-	switch {
+	switch _, attached := c.OptAttachment("kernel"); {
 	case !known:
 		return b.refuse(i, errStale)
-	case cmd.answer == nil:
+	case cmd.answer == nil || attached:
 		return b.submit(c, cmd)
 	case !cmd.public():
 		return b.answerPrivately(i, work)

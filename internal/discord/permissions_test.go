@@ -58,6 +58,7 @@ func accessTable(s *scene) map[string]access {
 	return map[string]access{
 		"submit":      {contestant, with(empty), "empty"},
 		"test":        {contestant, with(empty), "empty"},
+		"profile":     {contestant, with(id(99)), "no submission 99"},
 		"show":        {contestant, nil, "Challenges"},
 		"challenge":   {contestant, with(text("name", "matmul")), "matmul.cu"},
 		"submissions": {contestant, nil, "Your submissions"},

@@ -48,6 +48,7 @@ func (b *Bot) submit(c call, cmd command) error {
 		return err
 	}
 	to := addressOf(c.interaction)
+	to.Profile = cmd.name == "profile"
 	receipt, err := bounded(b.serving, workTimeout, func(ctx context.Context) (_ contest.Receipt, err error) {
 		if c.caller, err = b.admit(ctx, c.interaction, cmd); err != nil {
 			return contest.Receipt{}, err
@@ -90,7 +91,7 @@ func (b *Bot) takeIn(ctx context.Context, c call, to address) (contest.Receipt, 
 		File:    attachment.Filename,
 		Data:    content,
 		Options: c.entryOptions(),
-		Test:    c.CommandName() == "test",
+		Test:    c.CommandName() != "submit",
 		ReplyTo: string(replyTo),
 	})
 }

@@ -49,7 +49,9 @@ func Replay(d device.Device, c *challenge.Challenge, p challenge.Problem, data *
 
 func fillEnds(d device.Device, buf *buffer) (err error) {
 	var values challenge.Values
-	if buf.isInput() {
+	if !buf.isInput() && d.Info().Kind == report.GPU {
+		return buf.fill(d, 0, buf.elements(), buf.blank())
+	} else if buf.isInput() {
 		period := *buf
 		period.rows, period.columns = 1, min(buf.elements(), replayPeriod)
 		values = sample{}.values(&period)

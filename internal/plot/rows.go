@@ -115,7 +115,9 @@ func (e ending) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
 type Lanes struct {
 	Axis  Axis
 	Names []string
-	Spans []Span
+	// Groups get the first colours, whether or not a span is in them.
+	Groups []string
+	Spans  []Span
 }
 
 // Span is in the lane of that index. Spans of one group have one colour, and the Idle ones are grey.
@@ -130,7 +132,7 @@ func (l Lanes) height() vg.Length { return rowsHeight(len(l.Names)) }
 
 func (l Lanes) build(p *plot.Plot, key *legend) {
 	rows(p, l.Names)
-	var groups []string
+	groups := slices.Clone(l.Groups)
 	var ends []float64
 	for _, s := range l.Spans {
 		filled := stretch{s.Lane, s.Start, s.End, color.Gray{190}}

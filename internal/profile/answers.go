@@ -30,7 +30,16 @@ func (p *Program) answers() []Answer {
 
 func (p *Program) time(us float64) string { return report.FormatTime(us, p.Modelled) }
 
-func percent(part, whole float64) string { return fmt.Sprintf("%.0f %%", 100*part/max(whole, 1e-9)) }
+func percent(part, whole float64) string { return fmt.Sprintf("%.1f %%", 100*part/max(whole, 1e-9)) }
+
+// brief keeps the name of a library's kernel from filling a line.
+func brief(name string) string {
+	const longest = 48
+	if runes := []rune(name); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return name
+}
 
 func launches(count int) string { return english.Plural(count, "launch", "launches") }
 
@@ -46,7 +55,7 @@ func (p *Program) longestKernel() string {
 		return "None: the program ran no kernel."
 	}
 	k := p.Kernels[0]
-	answer := fmt.Sprintf("%s, with %s in %s", k.Name, p.time(k.TimeUS), launches(k.Count))
+	answer := fmt.Sprintf("%s, with %s in %s", brief(k.Name), p.time(k.TimeUS), launches(k.Count))
 	if len(p.Kernels) == 1 {
 		return answer + ". It is the only kernel."
 	}
@@ -80,19 +89,20 @@ func (p *Program) idleness() string {
 			host = "is in " + g.Host
 		}
 		lines = append(lines, fmt.Sprintf("%s at %s, between %s and %s, while the host %s.",
-			report.FormatTime(g.TimeUS, false), report.FormatTime(g.StartUS, false), g.After, g.Before, host))
+			report.FormatTime(g.TimeUS, false), report.FormatTime(g.StartUS, false), brief(g.After), brief(g.Before), host))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func (p *Program) overlapping() string {
-	work, copiesUS := p.timeline.Work, p.Uploads.TimeUS+p.Downloads.TimeUS
+	work := p.timeline.Work
+	transfers := union(work, timeline.Upload, timeline.Download)
 	switch {
 	case len(p.Kernels) == 0 || p.Uploads.Count+p.Downloads.Count == 0:
 		return "No: that takes both a kernel and a transfer."
 	case p.OverlapUS > 0:
-		return fmt.Sprintf("Yes, for %s: a transfer runs during %s of the kernels' time, and the transfers take %s in all.",
-			p.time(p.OverlapUS), percent(p.OverlapUS, p.kernelsUS()), report.FormatTime(copiesUS, false))
+		return fmt.Sprintf("Yes, for %s: a kernel runs during %s of the time in which a transfer does.",
+			p.time(p.OverlapUS), percent(p.OverlapUS, overlap(transfers, transfers)))
 	case !slices.ContainsFunc(work, func(r timeline.Record) bool { return r.Stream != work[0].Stream }):
 		return "No: all the work is in one stream. Cut it into pieces, give each a stream, and use cudaMemcpyAsync with memory from cudaMallocHost."
 	case p.Uploads.Pageable+p.Downloads.Pageable > 0:
@@ -120,8 +130,8 @@ func sumUp(work []timeline.Record, stream int64) (words string, kernelsUS, copie
 		}
 	}
 	for i, name := range names {
-		if counts[name] > 1 {
-			names[i] = fmt.Sprintf("%d × %s", counts[name], name)
+		if names[i] = brief(name); counts[name] > 1 {
+			names[i] = fmt.Sprintf("%d × %s", counts[name], names[i])
 		}
 	}
 	switch {
@@ -142,7 +152,8 @@ var (
 // KernelCells words one of the kernels as a row.
 func (p *Program) KernelCells(k Total) []string {
 	return []string{
-		k.Name, strconv.Itoa(k.Count), p.time(k.TimeUS), report.FormatTime(k.TimeUS/float64(k.Count), false), percent(k.TimeUS, p.kernelsUS()),
+		brief(k.Name), strconv.Itoa(k.Count), p.time(k.TimeUS),
+		report.FormatTime(k.TimeUS/float64(k.Count), false), percent(k.TimeUS, p.kernelsUS()),
 	}
 }
 

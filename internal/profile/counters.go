@@ -46,19 +46,21 @@ func counting(space report.Space, operation report.Operation, count func(report.
 	}
 }
 
-func requests(a report.Access) int64   { return a.Requests }
-func sectors(a report.Access) int64    { return a.Sectors }
-func wavefronts(a report.Access) int64 { return a.Wavefronts }
+func requests(a report.Access) int64         { return a.Requests }
+func sectors(a report.Access) int64          { return a.Sectors }
+func wavefronts(a report.Access) int64       { return a.Wavefronts }
+func neededWavefronts(a report.Access) int64 { return a.Wavefronts - a.BankConflicts }
 
-// Metrics whose names end in .sum add up over the launches, and the others are averaged by their durations, which come first.
+// Percentages are averaged over the launches by their durations, which come first, and the others add up.
 var metrics = []metric{
 	{"kernel duration, ns", "gpu__time_duration.sum", nil},
 	{"global load requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", counting(report.Global, report.Load, requests)},
 	{"global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", counting(report.Global, report.Load, sectors)},
 	{"global store requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", counting(report.Global, report.Store, requests)},
 	{"global store sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", counting(report.Global, report.Store, sectors)},
-	{"shared load wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum", counting(report.Shared, report.Load, wavefronts)},
-	{"shared store wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum", counting(report.Shared, report.Store, wavefronts)},
+	{"shared wavefronts", "memory_l1_wavefronts_shared", wavefronts},
+	{"of those, without bank conflicts", "memory_l1_wavefronts_shared_ideal", neededWavefronts},
+	{"shared wavefronts, with shuffles and waits for L1", "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", nil},
 	{"bytes read from DRAM", "dram__bytes_read.sum", nil},
 	{"bytes written to DRAM", "dram__bytes_write.sum", nil},
 	{"L1 hit rate, %", "l1tex__t_sector_hit_rate.pct", nil},
@@ -109,7 +111,9 @@ func readCounters(log string, p *report.Profile) (counters []Counter) {
 		if min(name, value) < 0 || max(name, value) >= len(row) {
 			continue
 		}
-		if number, err := strconv.ParseFloat(strings.ReplaceAll(row[value], ",", ""), 64); err == nil {
+		// A figure that is counted for each instruction may be followed by how many there are.
+		figure, _, _ := strings.Cut(strings.ReplaceAll(row[value], ",", ""), " ")
+		if number, err := strconv.ParseFloat(figure, 64); err == nil {
 			byLaunch[row[name]] = append(byLaunch[row[name]], number)
 		}
 	}
@@ -127,7 +131,7 @@ func (m metric) total(values, durations []float64) float64 {
 	for i, value := range values {
 		sum, weighted, weights = sum+value, weighted+value*durations[i], weights+durations[i]
 	}
-	if strings.HasSuffix(m.metric, ".sum") {
+	if !strings.Contains(m.metric, ".pct") {
 		return sum
 	}
 	return weighted / max(weights, 1)
@@ -154,7 +158,7 @@ var CounterColumns = []string{"Counter", "Hardware", "Ours", "Apart"}
 
 // Cells words the counter as a row of a table.
 func (c Counter) Cells() []string {
-	cells := []string{c.Name, humanize.CommafWithDigits(c.Hardware, 1), "", ""}
+	cells := []string{c.Name, strings.TrimSuffix(humanize.CommafWithDigits(c.Hardware, 1), ".0"), "", ""}
 	if c.Ours != nil {
 		cells[2], cells[3] = humanize.Comma(*c.Ours), fmt.Sprintf("%+.1f %%", 100*c.Apart())
 	}

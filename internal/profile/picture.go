@@ -71,6 +71,7 @@ func (p *Program) Chart(title string) (plot.Chart, bool) {
 	const namedKernels, finest = 5, 4000
 	names, laneOf := p.lanes()
 	panel := plot.Lanes{Axis: plot.Axis{Label: "time from the GPU's first work" + labelOf(p.Modelled), Time: true}}
+	panel.Groups = []string{kindNames[timeline.Upload], kindNames[timeline.Download]}
 	// Work that is too close to tell apart is drawn as one, which bounds the file.
 	type key struct {
 		lane  int

@@ -28,7 +28,7 @@ type Job struct {
 	Build *Build
 	// Listing asks for the PTX that a .cu entry is compiled to.
 	Listing bool
-	// Profile asks for the profile of an accepted entry, and Laps for more launches that time each of its kernels on a GPU.
+	// Profile asks for the profile of an accepted entry, and Laps for the time of each kernel in it, which takes more launches on a GPU.
 	Profile, Laps bool
 	// Data, unless nil, takes the place of fresh inputs at Size, and Deliver gets the buffers that it asks for.
 	Data    *challenge.Data

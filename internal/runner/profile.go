@@ -34,14 +34,18 @@ func (a *attempt) startCensus(ctx context.Context) (finish func(*judge.Measureme
 	}
 }
 
-func (r *Runner) takeCensus(ctx context.Context, work *entryRequest) *counted {
+// askAside has one request answered by a child on one core of the CPU device, which takes no place among the replays.
+func askAside[A any](ctx context.Context, r *Runner, work request, answer func(event) *A) (*A, error) {
 	c, err := r.start(roleReplay, replayQuarters(1), report.MaxLogBytes)
-	var census *counted
-	if err == nil {
-		census, err = ask(ctx, c, request{Census: work}, r.watch(nil), func(e event) *counted { return e.Counted })
-		c.stop()
-		<-c.exited
+	if err != nil {
+		return nil, err
 	}
+	defer func() { c.stop(); <-c.exited }()
+	return ask(ctx, c, work, r.watch(nil), answer)
+}
+
+func (r *Runner) takeCensus(ctx context.Context, work *entryRequest) *counted {
+	census, err := askAside(ctx, r, request{Census: work}, func(e event) *counted { return e.Counted })
 	if errors.Is(err, context.DeadlineExceeded) {
 		return &counted{Obstacle: "the CPU device ran out of time"}
 	} else if err != nil {
@@ -60,7 +64,7 @@ func (a *attempt) profile(census *counted, m *judge.Measurement) *report.Profile
 	for i, k := range census.Kernels[:min(len(census.Kernels), len(a.report.Resources))] {
 		k.Resources = a.report.Resources[i]
 		for _, step := range k.Steps {
-			if step >= 0 && step < len(steps) {
+			if a.Laps && step >= 0 && step < len(steps) {
 				k.TimeUS += steps[step]
 			}
 		}

@@ -2,7 +2,9 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -19,6 +21,8 @@ type Study struct {
 	// turn is held by whoever talks to the child, which is nil while there is none.
 	turn  *semaphore.Weighted
 	child *child
+	// wary says that an entry has brought a GPU's context down, so that the others are tried on the CPU device first.
+	wary atomic.Bool
 	// loops has the executable of each challenge's serial loop.
 	loops map[string][]byte
 }
@@ -81,15 +85,35 @@ func (s *Study) Measure(ctx context.Context, job Job, effort judge.Effort) (repo
 		err = a.prepare(ctx)
 	}
 	if err == nil {
-		err = s.use(ctx, a.problem, func(c *child) error {
-			timed, err := a.measure(ctx, c)
-			if err == nil {
-				a.accept(timed, baseline{})
-			}
-			return err
-		})
+		err = s.launch(ctx, a)
 	}
 	return a.conclude(ctx, err)
+}
+
+// launch foresees a fault outside its turn, where the study is wary or has become so in the meantime.
+func (s *Study) launch(ctx context.Context, a *attempt) error {
+	wary, measured := s.wary.Load(), false
+	if wary {
+		if err := a.foresee(ctx); err != nil {
+			return err
+		}
+	}
+	err := s.use(ctx, a.problem, func(c *child) error {
+		if measured = wary || !s.wary.Load(); !measured {
+			return nil
+		}
+		timed, err := a.measure(ctx, c)
+		if err == nil {
+			a.accept(timed, baseline{})
+		} else if r, ok := errors.AsType[*report.Rejection](err); ok && r.Verdict == report.RuntimeError && s.info.Kind == report.GPU {
+			s.wary.Store(true)
+		}
+		return err
+	})
+	if err == nil && !measured {
+		return s.launch(ctx, a)
+	}
+	return err
 }
 
 // Vendor is Measure for a routine of cuBLAS, held to a tolerance of its own, or for a plain copy.

@@ -76,7 +76,7 @@ func (r *Result) Chart(byRate bool) (plot.Chart, bool) {
 	if slices.ContainsFunc(r.Series, func(s *Series) bool {
 		return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Interval != nil })
 	}) {
-		chart.Note += "; medians with their 95 % intervals"
+		chart.Note += "; medians with their intervals"
 	}
 	if slices.ContainsFunc(r.Series, (*Series).Failed) {
 		chart.Note += "; rejected points are left out"

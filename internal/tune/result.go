@@ -110,7 +110,7 @@ func fastest(trials []*Trial, status Status) (best *Trial) {
 func (t *Trial) Name() string {
 	var words []string
 	if t.Block != nil {
-		words = append(words, strings.NewReplacer("(", "", ")", "", ",", "×").Replace(blockText(*t.Block)))
+		words = append(words, strings.TrimSuffix(fmt.Sprintf("%d×%d×%d", t.Block[0], t.Block[1], t.Block[2]), "×1"))
 	}
 	for _, d := range t.options.Defines() {
 		words = append(words, d.String())

@@ -42,6 +42,10 @@ func (s *Space) sensible(constraints []string) ([]parameter, []string, error) {
 			blocks = append(blocks, plan.Dim3{threads, 1, 1})
 		}
 	}
+	if !s.isFlat() {
+		// These suit a kernel in which y walks along the rows.
+		blocks = append(blocks, plan.Dim3{2, 64, 1}, plan.Dim3{1, 128, 1})
+	}
 	if s.block.Count() > 0 {
 		blocks = slices.Insert(blocks, 0, s.block)
 	}

@@ -67,6 +67,9 @@ func (r reportView) Facts() []report.Fact {
 	return slices.DeleteFunc(r.Report.Facts(), func(f report.Fact) bool { return slices.Contains(apart, f.Label) })
 }
 
+// AccessColumns head the tables of a profile.
+func (reportView) AccessColumns() []string { return report.AccessColumns }
+
 func downloadSource(v *visit) error {
 	d, err := v.details()
 	if err != nil {

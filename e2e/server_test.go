@@ -204,13 +204,18 @@ func (s *server) stop(interactions ...*discordtest.Interaction) {
 
 func (s *server) get(path string) string {
 	s.t.Helper()
+	return s.getWith(http.DefaultClient, path)
+}
+
+func (s *server) getWith(client *http.Client, path string) string {
+	s.t.Helper()
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.site+path, nil)
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -23,13 +23,14 @@ type cell struct {
 	Source []string `json:"source"`
 }
 
-// shown is what each cell after the first must print.
+// shown is what each cell between the first and the last must print.
 var shown = map[string]string{
 	"hello": `^(Hello from thread [01] of block 0\n){2}(Hello from thread [01] of block 1\n){2}$`,
 	"add":   `(?s)times are modelled.*sums\[99999\] = 3, in [1-9]\d*\.\d us`,
 	"stray": `^stdin.cu:3: error: thread \(232, 0, 0\) of block \(3, 0, 0\) writes data\[1000\], past the end of data`,
 	"wrong": `(?s)Wrong answer.*:10: error: a race`,
 	"right": `(?s)Accepted.*modelled`,
+	"tuned": `(?s)TILE=4 .*Tried +4 configurations.*// warpcup: challenge=matmul .* flags=-DTILE=\d+\n`,
 }
 
 func codeCells(t *testing.T) []cell {
@@ -77,7 +78,7 @@ func makeArchive(t *testing.T, install string) string {
 	return folder
 }
 
-func TestTheNotebookGoesFromAnArchiveToAJudgedKernel(t *testing.T) {
+func TestTheNotebookGoesFromAnArchiveToATunedKernel(t *testing.T) {
 	python, err := exec.LookPath("python3")
 	if err != nil || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the notebook is for Python on Linux and x86-64")
@@ -105,7 +106,7 @@ func TestTheNotebookGoesFromAnArchiveToAJudgedKernel(t *testing.T) {
 
 	m := newMachine(t)
 	installs(m, server.URL+"/warpcup.tar.gz", "CPU (modelled H100)")
-	for _, c := range cells[1:] {
+	for _, c := range cells[1 : len(cells)-1] {
 		command := strings.Fields(c.Source[0])
 		mayFail := command[1] == "--no-raise-error"
 		command = command[slices.Index(command, "warpcup"):]
@@ -114,5 +115,9 @@ func TestTheNotebookGoesFromAnArchiveToAJudgedKernel(t *testing.T) {
 		if want := shown[c.ID]; want == "" || mayFail != (err != nil) || !regexp.MustCompile(want).MatchString(output) {
 			t.Errorf("cell %s gave %v, and should print %q:\n%s", c.ID, err, want, output)
 		}
+	}
+	named := regexp.MustCompile(`Image\("(.*)"`).FindStringSubmatch(strings.Join(cells[len(cells)-1].Source, ""))
+	if picture, err := os.ReadFile(filepath.Join(m.home, named[1])); !strings.HasPrefix(string(picture), "\x89PNG") {
+		t.Errorf("the last cell has no picture to show: %v", err)
 	}
 }

@@ -72,8 +72,8 @@ var rules = []func(study) []gain{
 }
 
 // Profile describes each kernel, and ranks the advice.
-func (s *Subject) Profile() *report.Profile {
-	p := &report.Profile{Kernels: []report.KernelProfile{}, Advice: []report.Advice{}, Uncounted: s.Uncounted}
+func (s *Subject) Profile() *report.EntryProfile {
+	p := &report.EntryProfile{Kernels: []report.KernelProfile{}, Advice: []report.Advice{}, Uncounted: s.Uncounted}
 	var gains []gain
 	var totalUS float64
 	for _, k := range s.Kernels {

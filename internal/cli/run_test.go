@@ -13,7 +13,16 @@ import (
 )
 
 // The same scripts run natively on a GPU, which shows that what they expect is CUDA's.
-func TestPrograms(t *testing.T) {
+func TestPrograms(t *testing.T) { onBothDevices(t, "testdata/programs") }
+
+func TestWorkbench(t *testing.T) { onBothDevices(t, "testdata/workbench") }
+
+// onBothDevices runs a folder's scripts, each beside a copy of the folder.
+func onBothDevices(t *testing.T, folder string) {
+	repository, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, device := range []string{"cpu", "gpu"} {
 		t.Run(device, func(t *testing.T) {
 			if _, _, err := runner.Choose(device); err != nil {
@@ -21,14 +30,17 @@ func TestPrograms(t *testing.T) {
 			}
 			tools := toolkittest.Need(t)
 			testscript.Run(t, testscript.Params{
-				Dir: "testdata/programs",
+				Dir: folder,
 				Setup: func(env *testscript.Env) error {
 					env.Vars = append(env.Vars, "DEVICE="+device, "CUDA_HOME="+filepath.Dir(tools.Bin), "WARPCUP_CACHE="+toolkit.System().Cache,
-						"LD_LIBRARY_PATH="+os.Getenv("LD_LIBRARY_PATH"))
-					return os.CopyFS(env.WorkDir, os.DirFS("testdata/programs"))
+						"LD_LIBRARY_PATH="+os.Getenv("LD_LIBRARY_PATH"), "REPOSITORY="+repository)
+					return os.CopyFS(env.WorkDir, os.DirFS(folder))
 				},
-				Condition:       func(name string) (bool, error) { return name == device, nil },
-				Cmds:            map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+				Condition: func(name string) (bool, error) {
+					_, isTool := tools.Tool(name)
+					return name == device || name == "nvdisasm" && isTool, nil
+				},
+				Cmds:            map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
 				ContinueOnError: true,
 			})
 		})

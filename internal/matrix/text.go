@@ -143,7 +143,7 @@ func (m *Matrix) findShape(numbers []float64, extents int) ([]float64, error) {
 	switch fits := shape != nil && challenge.Elements(shape) == int64(len(numbers)-first.count); {
 	case fits && unlike(first.count) < 0:
 		m.Note = m.errorAt(first.line, "taken as the dimensions %s; if it is data, put a line of dimensions above it", dimensions(shape)).Error()
-	case fits || shape != nil && len(rest) > 0 && rest[0].count != first.count:
+	case fits || shape != nil && standsApart(first, rest, int(shape[len(shape)-1])):
 	default:
 		if i := unlike(first.count); i >= 0 {
 			return nil, m.errorAt(rest[i].line, "this row has %s, and the one on line %d has %d", values(rest[i].count), first.line, first.count)
@@ -171,6 +171,12 @@ func (m *Matrix) findShape(numbers []float64, extents int) ([]float64, error) {
 			dimensions(shape), values(int(challenge.Elements(shape))), len(numbers), english.Plural(len(rest), "line", ""))
 	}
 	return numbers, nil
+}
+
+// standsApart reports whether a first line is unlike the rest, which start with a row of its stated width or have none of its own.
+func standsApart(first row, rest []row, width int) bool {
+	alike := func(r row) bool { return r.count == first.count }
+	return len(rest) > 0 && !alike(rest[0]) && (rest[0].count == width || !slices.ContainsFunc(rest, alike))
 }
 
 // doubtAbout returns a note if the first row, which is taken as data, is unlike the others.

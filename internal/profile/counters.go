@@ -70,7 +70,7 @@ var metrics = []metric{
 }
 
 // Counters has Nsight Compute measure one more run of an entry, and sets the profile's counts beside its figures.
-func Counters(ctx context.Context, l Launcher, ncu string, job runner.Job, p *report.Profile) ([]Counter, error) {
+func Counters(ctx context.Context, l Launcher, ncu string, job runner.Job, p *report.EntryProfile) ([]Counter, error) {
 	log, err := os.CreateTemp("", "warpcup-*.csv")
 	if err != nil {
 		return nil, err
@@ -98,7 +98,7 @@ func Counters(ctx context.Context, l Launcher, ncu string, job runner.Job, p *re
 }
 
 // readCounters takes ncu's log, in which its own messages come before the table. It leaves out what the GPU does not count.
-func readCounters(log string, p *report.Profile) (counters []Counter) {
+func readCounters(log string, p *report.EntryProfile) (counters []Counter) {
 	reader := csv.NewReader(strings.NewReader(log[max(strings.Index(log, `"ID"`), 0):]))
 	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
 	rows, _ := reader.ReadAll()
@@ -137,7 +137,7 @@ func (m metric) total(values, durations []float64) float64 {
 	return weighted / max(weights, 1)
 }
 
-func (m metric) count(p *report.Profile) *int64 {
+func (m metric) count(p *report.EntryProfile) *int64 {
 	if m.ours == nil || p.Uncounted != "" {
 		return nil
 	}

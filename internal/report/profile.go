@@ -11,8 +11,8 @@ import (
 	"github.com/warpcup/warpcup/internal/plan"
 )
 
-// Profile says where an accepted entry's time goes, and what to change.
-type Profile struct {
+// EntryProfile says where an accepted entry's time goes, and what to change.
+type EntryProfile struct {
 	Kernels []KernelProfile `json:"kernels"`
 	// Advice has the changes that would help most, best first.
 	Advice []Advice `json:"advice"`
@@ -185,7 +185,7 @@ type Advice struct {
 }
 
 // Closing returns what to say after the advice, or "".
-func (p *Profile) Closing() string {
+func (p *EntryProfile) Closing() string {
 	switch {
 	case p.Uncounted != "":
 		return "Not all accesses could be counted, so advice may be missing: " + p.Uncounted + "."

@@ -104,7 +104,7 @@ type Report struct {
 	// PTX is what a .cu entry was compiled to, cut short past MaxPTXBytes. Only a server's reports have it.
 	PTX string `json:"ptx,omitempty"`
 	// Profile is nil unless the entry was accepted by a server, or profiled.
-	Profile *Profile `json:"profile,omitempty"`
+	Profile *EntryProfile `json:"profile,omitempty"`
 }
 
 // The bounds of a report's PTX, of the kernels in its Resources, and of its SamplesUS. No measurement has more samples.

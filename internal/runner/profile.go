@@ -55,7 +55,7 @@ func (r *Runner) takeCensus(ctx context.Context, work *entryRequest) *counted {
 	return census
 }
 
-func (a *attempt) profile(census *counted, m *judge.Measurement) *report.Profile {
+func (a *attempt) profile(census *counted, m *judge.Measurement) *report.EntryProfile {
 	subject := advice.Subject{Device: a.info, Challenge: a.Challenge, Problem: a.problem.Problem, Uncounted: census.Obstacle}
 	steps := m.StepsUS
 	if census.Steps == 1 {

@@ -136,6 +136,10 @@ func (s *Study) Vendor(ctx context.Context, job Job, vendor challenge.Baseline, 
 	if !installed {
 		return report.Report{}, device.ErrNoLibrary
 	}
+	// A copy does none of the task's operations.
+	if us := a.report.TimeUS; us != nil && vendor.Library == challenge.PlainCopy {
+		a.report.TFLOPS, a.report.GBs = 0, a.problem.Problem.Bytes / *us / 1e3
+	}
 	return a.conclude(ctx, err)
 }
 

@@ -32,7 +32,7 @@ func ignore(report.Progress) {}
 // parts is a toolkit in miniature, laid out as NVIDIA's archives are.
 var parts = map[string][]string{
 	"cuda_nvrtc": {"LICENSE", "lib/libnvrtc.so.13.0.88", "lib/libnvrtc.so.13 -> libnvrtc.so.13.0.88", "lib/libnvrtc_static.a"},
-	"cuda_nvcc":  {"LICENSE", "bin/nvcc", "bin/ptxas", "include/cuda_runtime.h"},
+	"cuda_nvcc":  {"LICENSE", "bin/nvcc", "bin/ptxas", "include/cuda_runtime.h", "lib/libcudart_static.a"},
 }
 
 func pack(t *testing.T, files []string) []byte {
@@ -104,6 +104,11 @@ func TestArchivesInstallWithProgressOverWhatADeadProcessLeft(t *testing.T) {
 	}
 	if _, err := exec.LookPath(filepath.Join(got.Bin, "nvcc")); err != nil {
 		t.Error(err)
+	}
+	for name, linked := range map[string]bool{"libcudart_static.a": true, "libnvrtc_static.a": false} {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(got.NVRTC), name)); (err == nil) != linked {
+			t.Errorf("%s gives %v, and only what whole programs link is to be kept", name, err)
+		}
 	}
 	if _, err := os.Stat(strings.TrimSuffix(got.NVRTC, ".0.88")); err != nil {
 		t.Error(err)

@@ -70,6 +70,10 @@ func (s *site) tell(who contest.Identity, challenge, word string, us float64, ch
 	}
 	r.Challenge, r.ChallengeVersion = challenge, lease.Job().Challenge.Version
 	r.PTX, r.Log, r.Output, r.Resources = "// "+word, word, word, []report.Resources{{Kernel: word}}
+	r.Profile = &report.EntryProfile{
+		Kernels: []report.KernelProfile{{Resources: r.Resources[0], Accesses: []report.Access{{Target: word}}}},
+		Advice:  []report.Advice{{Line: 1, Message: word}}, Uncounted: word,
+	}
 	r.Findings = []report.Finding{report.Warningf(report.KindPerformance, 2, "%s", word)}
 	s.Finish(lease, r)
 	return receipt.ID

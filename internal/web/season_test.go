@@ -119,6 +119,14 @@ func (s *season) measured(lease job.Lease, us float64) report.Report {
 		r.Baseline = &report.Baseline{Name: ch.Baseline.Name(), TimeUS: 61.5, Share: 61.5 / summary.Median}
 	}
 	r.Resources = []report.Resources{{Kernel: ch.Name, Registers: 32, SharedBytes: 8192}}
+	r.Profile = &report.EntryProfile{
+		Kernels: []report.KernelProfile{{
+			Resources: r.Resources[0], Occupancy: report.Occupancy{Blocks: 2, Warps: 32, MostWarps: 64, LimitedBy: report.ByRegisters},
+			Blocks: 4096, CountedBlocks: 72,
+			Accesses: []report.Access{{Line: 14, Space: report.Global, Operation: report.Load, Target: "A", Requests: 1 << 25, Sectors: 1 << 29}},
+		}},
+		Advice: []report.Advice{{Line: 14, Message: "threadIdx.x walks rows of A on line 14: 16 sectors a request where 2 would do"}},
+	}
 	r.Compiler = &report.Compiler{Name: "nvrtc", Version: "13.0", Arch: "sm_90a"}
 	if ch.Name == challenge.Default {
 		r.PTX = string(must(os.ReadFile("../../examples/matmul.ptx")))

@@ -1,4 +1,4 @@
-// warpcup: challenge=gemm-f64 block=(32,16) grid=(cdiv(n,block.x),cdiv(m,block.y))
+// warpcup: challenge=gemm-f64 block=(32,4) grid=(cdiv(n,block.x),cdiv(m,block.y))
 //
 // product-2d.cu under the line that warpcup tune printed for it on an H100.
 

@@ -20,7 +20,8 @@ func (k study) coalescing() (gains []gain) {
 			continue
 		}
 		cause, cure := k.whyScattered(t)
-		gains = append(gains, advise("coalescing", t.Line, k.us(float64(t.Sectors-t.IdealSectors)), "%s%s: %s sectors a request where %s would do; %s",
+		gains = append(gains, advise("coalescing", t.Line, k.us(float64(t.Sectors-t.IdealSectors)),
+			"%s%s: %s sectors a request where %s would do; %s",
 			cause, on(t.Line), report.Ratio(t.Sectors, t.Requests), report.Ratio(t.IdealSectors, t.Requests), cure))
 	}
 	return gains

@@ -166,8 +166,9 @@ func (r Round) WriteCSV(w io.Writer) error {
 			mention = "<@" + won.DiscordID + ">"
 		}
 		rows = append(rows, []string{
-			r.Name, plaintext.Cell(won.Category()), fmt.Sprint(won.Place), plaintext.Cell(won.Name), plaintext.Cell(won.UserName), fmt.Sprint(won.User), submission, timeUS,
-			score, fmt.Sprint(won.Tied), plaintext.Cell(r.Device.Name), fmt.Sprint(r.Device.Modelled()), mention, plaintext.Cell(won.Verification),
+			r.Name, plaintext.Cell(won.Category()), fmt.Sprint(won.Place), plaintext.Cell(won.Name), plaintext.Cell(won.UserName),
+			fmt.Sprint(won.User), submission, timeUS, score, fmt.Sprint(won.Tied), plaintext.Cell(r.Device.Name),
+			fmt.Sprint(r.Device.Modelled()), mention, plaintext.Cell(won.Verification),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -13,7 +13,8 @@ import (
 
 func TestOccupancyIsThatOfCUDAsCalculator(t *testing.T) {
 	calculator := filepath.Join(t.TempDir(), "occupancy")
-	if log, err := exec.Command("g++", "-I", toolkittest.Need(t).Include[0], "testdata/occupancy.cpp", "-o", calculator).CombinedOutput(); err != nil {
+	build := exec.Command("g++", "-I", toolkittest.Need(t).Include[0], "testdata/occupancy.cpp", "-o", calculator)
+	if log, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, log)
 	}
 	cases, err := exec.Command(calculator).Output()

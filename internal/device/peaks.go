@@ -3,8 +3,8 @@ package device
 // Peaks are the most that a device computes at its highest clock, in TFLOP/s. A unit that it lacks has 0.
 type Peaks struct {
 	Single, Double float64
-	// TF32 and Half are the tensor cores', on dense matrices.
-	TF32, Half float64
+	// These are the tensor cores', on dense matrices.
+	TF32, Half, TensorDouble float64
 }
 
 // Peaks follows the table of throughputs in CUDA's programming guide, and NVIDIA's data sheets for the tensor cores.
@@ -30,6 +30,9 @@ func (i Info) Peaks() (p Peaks) {
 	p.Double = p.Single / float64(max(i.Attributes[SinglePerDouble], 1))
 	if i.ComputeCapability.Major >= 8 {
 		p.TF32 = p.Half / 2
+	}
+	if c := i.ComputeCapability; c.Major == 9 || c.Major == 8 && c.Minor == 0 {
+		p.TensorDouble = 2 * p.Double
 	}
 	return p
 }

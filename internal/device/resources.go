@@ -12,7 +12,8 @@ import (
 // there is no count of registers, and the local bytes are those that the PTX declares.
 func ResourcesOf(module *ptx.Module, cubin []byte, kernel string) (report.Resources, error) {
 	f := module.Function(kernel)
-	r := report.Resources{Kernel: kernel, SharedBytes: module.StaticShared(f), MaxThreads: max(f.MaxThreads.Count(), f.RequiredThreads.Count())}
+	r := report.Resources{Kernel: kernel, SharedBytes: module.StaticShared(f)}
+	r.MaxThreads = max(f.MaxThreads.Count(), f.RequiredThreads.Count())
 	if cubin == nil {
 		for _, v := range module.Uses(f, ptx.Local) {
 			r.LocalBytes = v.Place(r.LocalBytes) + v.Bytes()

@@ -16,6 +16,9 @@ type Define struct {
 	Value int64  `json:"value"`
 }
 
+// mostDefines is how many flags may be defines.
+const mostDefines = 32
+
 // defineFlag admits only what is safe on a compiler's command line.
 var defineFlag = regexp.MustCompile(`^-D([A-Za-z]\w{0,63})=(-?(?:0|[1-9]\d{0,17}))$`)
 
@@ -49,45 +52,64 @@ func (o Options) Defining(d Define) Options {
 
 // Defined returns the entry with the values of its flags written into the file's own definitions. Lines keep their numbers.
 func (e Entry) Defined() Entry {
-	for _, d := range e.Options.Defines() {
-		for _, at := range slices.Backward(definitionsOf(d.Name, e.Source)) {
-			breaks := strings.Repeat("\n", strings.Count(e.Source[at[0]:at[1]], "\n"))
-			e.Source = fmt.Sprintf("%s %d%s%s", e.Source[:at[0]], d.Value, breaks, e.Source[at[1]:])
-		}
+	var source strings.Builder
+	copied := 0
+	for _, d := range e.overridden() {
+		fmt.Fprintf(&source, "%s %d%s", e.Source[copied:d.from], d.Value, strings.Repeat("\n", strings.Count(e.Source[d.from:d.to], "\n")))
+		copied = d.to
 	}
+	e.Source = source.String() + e.Source[copied:]
 	return e
 }
 
 // CompilerFlags are the flags of an entry that is Defined, less those that its source has taken in.
 func (e Entry) CompilerFlags() []string {
-	return slices.DeleteFunc(slices.Clone(e.Options.Flags), func(flag string) bool {
-		d, ok := parseDefine(flag)
-		return ok && definitionsOf(d.Name, e.Source) != nil
-	})
+	taken := map[string]bool{}
+	for _, d := range e.overridden() {
+		taken["-D"+d.String()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(e.Options.Flags), func(flag string) bool { return taken[flag] })
 }
 
-// definitionsOf returns where the values of a name's macros and constants lie, in order.
-func definitionsOf(name, source string) (values [][2]int) {
-	code := codeOnly(source)
-	add := func(from, to int) {
-		values = append(values, [2]int{from, from + len(strings.TrimRight(code[from:to], " \t\n"))})
+// override is a flag with where the file's own value lies.
+type override struct {
+	Define
+	from, to int
+}
+
+var definition = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)([ \t](?:.*\\\n)*.*|$)`)
+
+// overridden returns the macros and constants that flags name, in order, with none inside another.
+func (e Entry) overridden() (all []override) {
+	defines := e.Options.Defines()
+	if defines == nil {
+		return nil
 	}
-	for _, at := range regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+`+name+`([ \t](?:.*\\\n)*.*|$)`).FindAllStringSubmatchIndex(code, -1) {
-		add(at[2], at[3])
+	code := codeOnly(e.Source)
+	add := func(name string, from, to int) {
+		if i := slices.IndexFunc(defines, func(d Define) bool { return d.Name == name }); i >= 0 {
+			all = append(all, override{defines[i], from, from + len(strings.TrimRight(code[from:to], " \t\n"))})
+		}
 	}
-	if values != nil {
-		return values
+	for _, at := range definition.FindAllStringSubmatchIndex(code, -1) {
+		add(code[at[2]:at[3]], at[4], at[5])
 	}
 	for _, at := range constant.FindAllStringSubmatchIndex(code, -1) {
 		start := at[2]
 		for _, item := range splitList(code[at[2]:at[3]]) {
-			if parts := declarator.FindStringSubmatchIndex(item); parts != nil && item[parts[2]:parts[3]] == name {
-				add(start+max(parts[4], parts[6]), start+max(parts[5], parts[7]))
+			if parts := declarator.FindStringSubmatchIndex(item); parts != nil {
+				add(item[parts[2]:parts[3]], start+max(parts[4], parts[6]), start+max(parts[5], parts[7]))
 			}
 			start += len(item) + len(",")
 		}
 	}
-	return values
+	slices.SortFunc(all, func(a, b override) int { return a.from - b.from })
+	reached := 0
+	return slices.DeleteFunc(all, func(d override) bool {
+		inside := d.from < reached
+		reached = max(reached, d.to)
+		return inside
+	})
 }
 
 // Uses reports whether a define of that name would reach the file's code or its launch shape.

@@ -23,6 +23,7 @@ func TestAFlagTakesThePlaceOfTheFilesOwnDefinition(t *testing.T) {
 		"#ifndef T\n# define T (4 * \\\n 8)\n#endif": "#ifndef T\n# define T 8\n\n#endif",
 		"constexpr int S = 2, T = S * 16;":           "constexpr int S = 2, T =  8;",
 		"void f() { const unsigned T{32}; }":         "void f() { const unsigned T{ 8}; }",
+		"#define T const int T = 1;\n#define T":      "#define T 8\n#define T 8",
 		"// #define T 32\nint a[T];":                 "// #define T 32\nint a[T];",
 	} {
 		e, err := readDefined(comment + source)

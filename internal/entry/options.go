@@ -147,7 +147,9 @@ func (o *Options) setFlags(value string, line int) error {
 			continue
 		}
 		if d, ok := parseDefine(spelling); ok {
-			*o = o.Defining(d)
+			if *o = o.Defining(d); len(o.Defines()) > mostDefines {
+				return invalid(report.KindOption, line, "the flags define more than the limit of %d names; #define the others", mostDefines)
+			}
 			continue
 		}
 		flag, ok := allowedFlags[spelling]

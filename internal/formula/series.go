@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -37,11 +38,8 @@ func Series(text string, most int) ([]int64, error) {
 			}
 			if n == last {
 				break
-			} else if step == 0 {
-				n = min(2*n, last)
-			} else {
-				n = min(n+step, last)
 			}
+			n = min(n+cmp.Or(step, n), last)
 		}
 	}
 	if numbers == nil {

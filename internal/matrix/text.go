@@ -158,7 +158,8 @@ func (m *Matrix) findShape(numbers []float64, extents int) ([]float64, error) {
 	}
 	// Values that are not in rows may stand any number to a line, the last being shorter.
 	across := int(shape[len(shape)-1])
-	if len(shape) == 1 || !slices.ContainsFunc(rest[:len(rest)-1], func(r row) bool { return r.count == across }) && len(rest) != int(shape[0]) {
+	inRows := len(rest) == int(shape[0]) || slices.ContainsFunc(rest[:len(rest)-1], func(r row) bool { return r.count == across })
+	if len(shape) == 1 || !inRows {
 		across = rest[0].count
 	}
 	complete := challenge.Elements(shape) == int64(len(numbers))
@@ -196,14 +197,12 @@ func values(count int) string { return english.Plural(count, "value", "") }
 
 // formatText writes a vector as one column, and each number with the digits that give it back exactly.
 func formatText(text []byte, separator byte, shape []int64, v challenge.Values) []byte {
-	across, format, bits := 1, byte('g'), 32
+	across, format, bits := 1, byte('g'), 8*int(max(v.Type.Bytes(), 4))
 	if len(shape) > 1 {
 		across = int(shape[len(shape)-1])
 	}
 	if v.Type == challenge.I32 {
 		format, bits = 'f', 64
-	} else if v.Type == challenge.F64 {
-		bits = 64
 	}
 	for i := range v.Len() {
 		if text = strconv.AppendFloat(text, v.At(i), format, -1, bits); (i+1)%across == 0 {

@@ -96,6 +96,10 @@ func (p *Program) idleness() string {
 
 func (p *Program) overlapping() string {
 	work := p.timeline.Work
+	var beside string
+	if slices.ContainsFunc(work, func(r timeline.Record) bool { return r.Stream != work[0].Stream }) {
+		beside = ", apart from some in the default stream, which runs alone"
+	}
 	transfers := union(work, timeline.Upload, timeline.Download)
 	switch {
 	case len(p.Kernels) == 0 || p.Uploads.Count+p.Downloads.Count == 0:
@@ -103,12 +107,13 @@ func (p *Program) overlapping() string {
 	case p.OverlapUS > 0:
 		return fmt.Sprintf("Yes, for %s: a kernel runs during %s of the time in which a transfer does.",
 			p.time(p.OverlapUS), percent(p.OverlapUS, overlap(transfers, transfers)))
-	case !slices.ContainsFunc(work, func(r timeline.Record) bool { return r.Stream != work[0].Stream }):
-		return "No: all the work is in one stream. Cut it into pieces, give each a stream, and use cudaMemcpyAsync with memory from cudaMallocHost."
+	case !slices.ContainsFunc(work, func(r timeline.Record) bool { return r.Stream > 1 }):
+		return "No: all the work is in one stream" + beside + ".\n" +
+			"Cut the work into pieces, give each a stream, and use cudaMemcpyAsync with memory from cudaMallocHost."
 	case p.Uploads.Pageable+p.Downloads.Pageable > 0:
 		return "No: a copy with pageable memory holds the host up. Use cudaMemcpyAsync with memory from cudaMallocHost."
 	}
-	return "No, though there are several streams. Look for a wait between the calls, or for work in the default stream, which waits for the others."
+	return "No, though there are several streams. Look for a wait between the calls, or for work in the default stream, which runs alone."
 }
 
 // sumUp words the work of a stream, or with 0 of all, and adds up its durations.

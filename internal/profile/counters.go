@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -37,9 +38,9 @@ type metric struct {
 	ours func(report.Access) int64
 }
 
-func counting(space report.Space, operation report.Operation, count func(report.Access) int64) func(report.Access) int64 {
+func global(operation report.Operation, count func(report.Access) int64) func(report.Access) int64 {
 	return func(a report.Access) int64 {
-		if a.Space != space || a.Operation != operation {
+		if a.Space != report.Global || a.Operation != operation {
 			return 0
 		}
 		return count(a)
@@ -54,10 +55,10 @@ func neededWavefronts(a report.Access) int64 { return a.Wavefronts - a.BankConfl
 // Percentages are averaged over the launches by their durations, which come first, and the others add up.
 var metrics = []metric{
 	{"kernel duration, ns", "gpu__time_duration.sum", nil},
-	{"global load requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", counting(report.Global, report.Load, requests)},
-	{"global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", counting(report.Global, report.Load, sectors)},
-	{"global store requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", counting(report.Global, report.Store, requests)},
-	{"global store sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", counting(report.Global, report.Store, sectors)},
+	{"global load requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", global(report.Load, requests)},
+	{"global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", global(report.Load, sectors)},
+	{"global store requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", global(report.Store, requests)},
+	{"global store sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", global(report.Store, sectors)},
 	{"shared wavefronts", "memory_l1_wavefronts_shared", wavefronts},
 	{"of those, without bank conflicts", "memory_l1_wavefronts_shared_ideal", neededWavefronts},
 	{"shared wavefronts, with shuffles and waits for L1", "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", nil},
@@ -90,9 +91,9 @@ func Counters(ctx context.Context, l Launcher, ncu string, job runner.Job, p *re
 	counters := readCounters(string(logged), p)
 	switch said := strings.TrimSpace(string(logged) + printed); {
 	case strings.Contains(said, "ERR_NVGPUCTRPERM"):
-		return nil, fmt.Errorf("the driver lets only administrators read the counters (ERR_NVGPUCTRPERM); ask for access, or leave --counters out")
+		return nil, errors.New("the driver lets only administrators read the counters (ERR_NVGPUCTRPERM); ask for access")
 	case failure != nil || counters == nil:
-		return nil, fmt.Errorf("ncu does not work on this machine (%v): %.1000s", failure, said)
+		return nil, fmt.Errorf("ncu does not work on this machine (%w): %.1000s", cmp.Or(failure, errors.New("it counted nothing")), said)
 	}
 	return counters, nil
 }

@@ -34,7 +34,8 @@ func all(string) bool { return true }
 func TestTheFourQuestionsAreAnswered(t *testing.T) {
 	for i, want := range []string{
 		"slow<2>, with 700.0 µs in 2 launches: 87.5 % of the time of all 2 kernels.",
-		"To the GPU, 200.0 µs for 2.0 MiB in 2 copies, at 10.5 GB/s.\nTo the host, 50.00 µs for 1.0 KiB in 1 copy, at 0.0205 GB/s; 1 with pageable",
+		"To the GPU, 200.0 µs for 2.0 MiB in 2 copies, at 10.5 GB/s.\n" +
+			"To the host, 50.00 µs for 1.0 KiB in 1 copy, at 0.0205 GB/s; 1 with pageable",
 		"For 1.050 ms, or 52.5 % of the 2.000 ms from its first work to its last, in 2 gaps. The longest:\n" +
 			"1.000 ms at 800.0 µs, between slow<2> and quick, while the host is in cudaMalloc.\n" +
 			"50.00 µs at 1.900 ms, between quick and copy to the host, while the host runs its own code",
@@ -48,7 +49,8 @@ func TestTheFourQuestionsAreAnswered(t *testing.T) {
 
 func TestCopiesThatDoNotOverlapAreToldWhy(t *testing.T) {
 	for left, want := range map[string]string{
-		`"stream":1`: "all the work is in one stream", `"stream":14`: "pageable memory holds the host up", `"kernel"`: "takes both", `{`: "takes both",
+		`"stream":1`: "all the work is in one stream", `"stream":14`: "apart from some in the default stream",
+		`"upload"`: "pageable memory holds the host up", `"kernel"`: "takes both", `{`: "takes both",
 	} {
 		if got := analyse(t, func(line string) bool { return !strings.Contains(line, left) }).Answers[3].Answer; !strings.Contains(got, want) {
 			t.Errorf("without %s: %s", left, got)

@@ -19,7 +19,7 @@ type Roofline struct {
 	Rate float64 `json:"rate"`
 	Peak float64 `json:"peak"`
 	Roof float64 `json:"roof"`
-	// Unit is what has the peak: "fp32", "fp64", "TF32 tensor cores" or "fp16 tensor cores".
+	// Unit is what has the peak: "fp32", "fp64", or such as "fp16 tensor cores".
 	Unit         string  `json:"unit"`
 	BandwidthGBs float64 `json:"bandwidth_gb_s"`
 	// BoundBy is "arithmetic" or "memory".
@@ -64,6 +64,8 @@ func unitFor(c *challenge.Challenge, peaks device.Peaks) (string, float64) {
 		return "fp16 tensor cores", peaks.Half
 	case routine == "sgemm_tf32" && peaks.TF32 > 0:
 		return "TF32 tensor cores", peaks.TF32
+	case routine == "dgemm" && peaks.TensorDouble > 0:
+		return "fp64 tensor cores", peaks.TensorDouble
 	case c.Buffers[c.FirstOutput()].Type == challenge.F64:
 		return "fp64", peaks.Double
 	}
@@ -99,7 +101,7 @@ func (l *Roofline) Chart() plot.Chart {
 	series := []plot.Series{{Name: r.File + labelOf(r.Modelled), Look: plot.Apart, Points: []plot.Point{own}}}
 	if l.Requested > 0 {
 		left, own.X = min(left, l.Requested/2), l.Requested
-		series = append(series, plot.Series{Name: "the same, by the bytes that it requests", Look: plot.Apart, Points: []plot.Point{own}})
+		series = append(series, plot.Series{Name: "the same, by the bytes that it asks of L1", Look: plot.Apart, Points: []plot.Point{own}})
 	}
 	if b := r.Baseline; b != nil && (r.TFLOPS == 0 || b.Name == challenge.CuBLAS) {
 		series = append(series, plot.Series{Name: b.Name, Look: plot.Apart, Points: []plot.Point{at(l.Intensity, l.Rate/b.Share)}})

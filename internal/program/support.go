@@ -46,7 +46,8 @@ var wrapped = strings.Fields(`__cudaLaunchKernel __cudaLaunchKernel_ptsz cudaLau
 	cudaGetLastError cudaPeekAtLastError cudaGetErrorName cudaGetErrorString cudaDeviceReset`)
 
 // traced are those that linked/timeline.cpp does.
-var traced = strings.Fields(`cudaMalloc cudaMallocManaged cudaEventRecord cudaEventRecord_ptsz cudaEventRecordWithFlags cudaEventElapsedTime`)
+var traced = strings.Fields(`cudaMalloc cudaMallocManaged cudaEventRecord cudaEventRecord_ptsz cudaEventRecordWithFlags
+	cudaEventElapsedTime`)
 
 // support returns the flags that link our own code into the program.
 func (b *builder) support(ctx context.Context) ([]string, error) {

@@ -19,14 +19,15 @@ var ruinous = []report.Kind{report.KindOutOfBounds, report.KindMisaligned}
 func (a *attempt) foresee(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 4*foresightTime)
 	defer cancel()
-	work := replayRequest{entryRequest: a.forCPU(a.trial()), Search: cpu.Search{Deadline: time.Now().Add(foresightTime)}}
+	work := replayRequest{entryRequest: a.forCPU(a.trial()), Search: cpu.Search{Deadline: time.Now().Add(foresightTime), Cursory: true}}
 	outcome, _ := askAside(ctx, a.Runner, request{Replay: &work}, func(e event) *replayed { return e.Replayed })
 	if outcome == nil {
 		return nil
 	}
-	i := slices.IndexFunc(outcome.Findings, func(f report.Finding) bool { return f.Severity == report.Error && slices.Contains(ruinous, f.Kind) })
-	if i < 0 {
-		return nil
+	for _, f := range outcome.Findings {
+		if f.Severity == report.Error && slices.Contains(ruinous, f.Kind) {
+			return &report.Rejection{Verdict: report.RuntimeError, Findings: []report.Finding{f}}
+		}
 	}
-	return &report.Rejection{Verdict: report.RuntimeError, Findings: outcome.Findings[i : i+1]}
+	return nil
 }

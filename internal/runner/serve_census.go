@@ -49,7 +49,7 @@ func (work *entryRequest) serveCensus() (event, error) {
 
 func (work *entryRequest) count(census *cpu.Census, call entry.Call) error {
 	problem := work.Trials[0].Problem
-	d := cpu.New(cpu.Config{Cores: 1, Search: &cpu.Search{}, Census: census})
+	d := cpu.New(cpu.Config{Cores: 1, Search: &cpu.Search{Cursory: true}, Census: census})
 	if room := d.Info().MemoryBytes; work.Challenge.BufferBytes(problem) > room {
 		return report.Rejectf(report.Unsupported, report.KindUnsupported, 0,
 			"the buffers do not fit the CPU device's %s", humanize.IBytes(uint64(room)))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
@@ -21,6 +22,8 @@ type Study struct {
 	// turn is held by whoever talks to the child, which is nil while there is none.
 	turn  *semaphore.Weighted
 	child *child
+	// leaving counts the earlier children that still hold memory.
+	leaving sync.WaitGroup
 	// wary says that an entry has brought a GPU's context down, so that the others are tried on the CPU device first.
 	wary atomic.Bool
 	// loops has the executable of each challenge's serial loop.
@@ -40,11 +43,11 @@ func (s *Study) Width() int {
 	return max(2, runtime.GOMAXPROCS(0)-2)
 }
 
-// End ends the child, and waits until its memory is free. The study can go on with another.
+// End ends the child. The study can go on with another.
 func (s *Study) End() {
-	if s.child != nil {
-		s.turns.retire(s.child)
-		<-s.child.exited
+	if c := s.child; c != nil {
+		s.turns.retire(c)
+		s.leaving.Go(func() { <-c.exited })
 		s.child = nil
 	}
 }
@@ -56,7 +59,10 @@ func (s *Study) use(ctx context.Context, problem *problemRequest, work func(*chi
 	}
 	defer s.turn.Release(1)
 	if s.child == nil || s.child.problem != problem.key() {
-		s.End()
+		// A small problem need not wait for the last child's memory.
+		if s.End(); problem.Challenge.BufferBytes(problem.Problem) > s.info.MemoryBytes/64 {
+			s.leaving.Wait()
+		}
 		if s.child, err = s.takeJudge(ctx, problem); err != nil {
 			return err
 		}

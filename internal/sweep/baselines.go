@@ -82,7 +82,8 @@ func productLike(c *challenge.Challenge, tensor bool, builtIn challenge.Catalog)
 		return nil, fmt.Errorf("cuBLAS has no lower precision for doubles, and @cublas uses the tensor cores for them where the GPU can")
 	}
 	candidates := append(challenge.Catalog{c}, builtIn...)
-	return candidates[slices.IndexFunc(candidates, func(c *challenge.Challenge) bool { return isCuBLAS(c.Baseline) && c.Baseline.Routine == routine })], nil
+	hasIt := func(c *challenge.Challenge) bool { return isCuBLAS(c.Baseline) && c.Baseline.Routine == routine }
+	return candidates[slices.IndexFunc(candidates, hasIt)], nil
 }
 
 func having(catalog challenge.Catalog, suits func(*challenge.Baseline) bool) string {
@@ -97,8 +98,9 @@ func having(catalog challenge.Catalog, suits func(*challenge.Baseline) bool) str
 
 func house(job runner.Job) (contenders []*Contender, err error) {
 	c := job.Challenge
+	options := entry.Options{Challenge: c.Name}
 	for _, file := range c.House {
-		job.Entry, _, err = entry.Read(file.Path, []byte(file.Text), entry.Options{Challenge: c.Name}, challenge.Catalog{c}, entry.DefaultMaxBytes)
+		job.Entry, _, err = entry.Read(file.Path, []byte(file.Text), options, challenge.Catalog{c}, entry.DefaultMaxBytes)
 		if err != nil {
 			return nil, fmt.Errorf("%s of %s: %w", file.Path, c.Name, err)
 		}

@@ -132,6 +132,11 @@ func (r *Result) bars(q quantity) (plot.Panel, bool) {
 		}
 		panel.Bars, all = append(panel.Bars, bar), append(all, at)
 	}
+	// A bar's length should be its value, unless the shortest would then vanish.
+	const widest = 100
 	panel.Axis = q.axis(all)
+	panel.Axis.Log = panel.Axis.Log && slices.ContainsFunc(all, func(long plot.Point) bool {
+		return slices.ContainsFunc(all, func(short plot.Point) bool { return long.Y > widest*short.Y })
+	})
 	return panel, all != nil
 }

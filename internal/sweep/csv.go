@@ -167,10 +167,12 @@ func (r *row) point() Point {
 		r.err = cmp.Or(r.err, fmt.Errorf("n is %.40q, and must be a whole number from 1 on", r.text("n")))
 	}
 	// A point that is wrong has no figure, whatever a cell says.
-	if p.Verdict = report.Verdict(cmp.Or(strings.ToLower(r.text("verdict")), string(Reported))); p.Verdict != report.Accepted && p.Verdict != Reported {
+	p.Verdict = cmp.Or(report.Verdict(strings.ToLower(r.text("verdict"))), Reported)
+	if p.Verdict != report.Accepted && p.Verdict != Reported {
 		return p
 	}
-	p.TimeUS, p.Value, p.Samples, p.TFLOPS, p.GBs = r.number("time_us"), r.number("value"), int(orZero("samples")), orZero("tflops"), orZero("gb_s")
+	p.TimeUS, p.Value = r.number("time_us"), r.number("value")
+	p.Samples, p.TFLOPS, p.GBs = int(orZero("samples")), orZero("tflops"), orZero("gb_s")
 	if p.figure() == nil || p.TimeUS != nil && *p.TimeUS <= 0 {
 		r.err = cmp.Or(r.err, errors.New("the row needs a time_us above zero, or a value"))
 		return p

@@ -59,7 +59,7 @@ func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) 
 
 // Sizes are those of a sweep.
 type Sizes struct {
-	// Swept are the values of every extent but those that Fixed names, in the form of --size. With none, there is the one size that Fixed gives.
+	// Swept are the values of every extent but those that Fixed names, in the form of --size. With none, Fixed gives the one size.
 	Swept []int64
 	Fixed string
 }
@@ -169,8 +169,9 @@ func (c *Contender) point(ctx context.Context, study Study, size challenge.Size,
 		return stopped("%s", cause), nil
 	}
 	p := Point{Verdict: r.Verdict, TimeUS: r.TimeUS, Interval: r.IntervalUS, Samples: r.Samples, TFLOPS: r.TFLOPS, GBs: r.GBs, Note: r.Cause()}
-	if p.samples = r.SamplesUS; r.Noisy {
-		p.Note = "the device was noisy, so the time may be too long"
+	p.samples = r.SamplesUS
+	if i := slices.IndexFunc(r.Findings, func(f report.Finding) bool { return f.Kind == report.KindNoise }); r.Noisy && i >= 0 {
+		p.Note, _, _ = strings.Cut(r.Findings[i].Message, "; try")
 	}
 	return p, nil
 }

@@ -85,7 +85,8 @@ func (r *Result) Add(all ...*Series) {
 			i := slices.IndexFunc(r.Series, func(other *Series) bool { return other.Label() == s.Label() })
 			if i < 0 {
 				break
-			} else if s.Name == name && r.Series[i].Device != s.Device {
+			}
+			if s.Name == name && r.Series[i].Device != s.Device {
 				s.Name, count = name+" on "+s.Device, count-1
 			} else {
 				s.Name = fmt.Sprintf("%s #%d", name, count)

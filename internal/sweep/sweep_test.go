@@ -69,7 +69,9 @@ func TestABadCSVIsRefusedWithItsLine(t *testing.T) {
 func TestAWrongPointIsNeverPlotted(t *testing.T) {
 	series, err := ReadCSV("a.csv", []byte("series,n,time_us,verdict\na,1,5,accepted\na,2,1,wrong_answer\nb,1,1,runtime_error"))
 	chart, _ := (&Result{Series: series}).Chart(false)
-	want := []plot.Series{{Name: "a (self-reported)", Points: []plot.Point{{X: 1, Y: 5, Low: 5, High: 5}}}, {Name: "b (self-reported) (no result)"}}
+	want := []plot.Series{
+		{Name: "a (self-reported)", Points: []plot.Point{{X: 1, Y: 5, Low: 5, High: 5}}}, {Name: "b (self-reported) (no result)"},
+	}
 	if got := chart.Panels[0].(plot.Lines).Series; err != nil || !reflect.DeepEqual(got, want) || !strings.Contains(chart.Note, "left out") {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -112,5 +112,6 @@ func (r *Result) panel(x axis, series []plot.Series, trials []*Trial) plot.Lines
 	if r.Modelled {
 		y.Label += " (modelled)"
 	}
-	return plot.Lines{X: plot.Axis{Label: x.name, Steps: true, Log: x.values[0] > 0 && x.values[len(x.values)-1] >= 4*x.values[0]}, Y: y, Series: series}
+	doubles := x.values[0] > 0 && x.values[len(x.values)-1] >= 4*x.values[0]
+	return plot.Lines{X: plot.Axis{Label: x.name, Steps: true, Log: doubles}, Y: y, Series: series}
 }

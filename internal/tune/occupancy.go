@@ -44,7 +44,8 @@ func (s *search) compareWithOccupancy(ctx, limited context.Context) error {
 	case chosen == nil:
 		return nil
 	}
-	if chosen.Suggested, s.Occupancy.Configuration = true, chosen; chosen.Status != Untried && chosen.Status != Dropped || limited.Err() != nil {
+	chosen.Suggested, s.Occupancy.Configuration = true, chosen
+	if chosen.Status == Timed || chosen.Status == Rejected || over(limited) {
 		return nil
 	}
 	s.progress(report.Progress{Stage: report.Confirming})
@@ -77,7 +78,8 @@ func (c *Choice) text(best *Trial) string {
 	case t.Status == Untried:
 		return start + ", for which no time was left"
 	case c.Slower < 1:
-		return fmt.Sprintf("%s, and %s, which was not among those to try, takes %.1f %% less time than the best", start, t.Name(), 100*(1-c.Slower))
+		return fmt.Sprintf("%s, and %s, which was not among those to try, takes %.1f %% less time than the best",
+			start, t.Name(), 100*(1-c.Slower))
 	}
 	return fmt.Sprintf("%s, and %s takes %.1f %% longer than the best", start, t.Name(), 100*(c.Slower-1))
 }

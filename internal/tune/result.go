@@ -217,7 +217,8 @@ func (r *Result) Cells(t *Trial) []string {
 	if t.TimeUS != nil && r.Best != nil {
 		cells[2], cells[3] = t.report.Time(), fmt.Sprintf("%.2f×", *t.TimeUS / *r.Best.TimeUS)
 		remark(t == r.Best, "best")
-		remark(t != r.Best && t.Status == Timed && *t.TimeUS >= *r.Best.TimeUS && *t.TimeUS <= stats.BandEdge(*r.Best.TimeUS), "ties with the best")
+		ties := max(*t.TimeUS, *r.Best.TimeUS) <= stats.BandEdge(min(*t.TimeUS, *r.Best.TimeUS))
+		remark(t != r.Best && t.Status == Timed && ties, "ties with the best")
 	}
 	remark(t.Own, "the file's own")
 	remark(t.Suggested, "occupancy's choice")

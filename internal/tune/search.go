@@ -112,6 +112,8 @@ func (s *search) jobOf(t *Trial) runner.Job {
 	return job
 }
 
+func over(budget context.Context) bool { return budget.Err() != nil }
+
 // tryAll goes in a shuffled order, so that a budget which ends early has covered the space evenly. The end of ctx is no error.
 func (s *search) tryAll(ctx context.Context, try func(context.Context, *Trial) error) error {
 	order := slices.Clone(s.Configurations)
@@ -175,7 +177,7 @@ func (s *search) confirm(ctx, limited context.Context) error {
 			if count < mostFinalists {
 				reach *= finalistShare
 			}
-			if *next.TimeUS >= reach || limited.Err() != nil {
+			if *next.TimeUS >= reach || over(limited) {
 				return nil
 			}
 		}

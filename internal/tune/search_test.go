@@ -69,7 +69,7 @@ func TestDroppingEarlyFindsWhatAnExhaustiveSearchDoes(t *testing.T) {
 			t.Errorf("the best is %+v", r.Best)
 		}
 		for _, c := range r.Configurations {
-			if (c.Status == tune.Rejected) != (c.Block[0] >= 800) || (c.TimeUS == nil) != (c.Status == tune.Rejected) || c.Own != (c.Block[0] == 32) {
+			if wrong := c.Block[0] >= 800; (c.Status == tune.Rejected) != wrong || (c.TimeUS == nil) != wrong || c.Own != (c.Block[0] == 32) {
 				t.Errorf("%s is %+v", c.Name(), c)
 			}
 		}
@@ -82,7 +82,8 @@ func TestDroppingEarlyFindsWhatAnExhaustiveSearchDoes(t *testing.T) {
 			}
 		}
 	}
-	if *many.Best.TimeUS > *few.Best.TimeUS || !slices.ContainsFunc(many.Configurations, func(c *tune.Trial) bool { return c.Status == tune.Dropped }) {
+	dropped := func(c *tune.Trial) bool { return c.Status == tune.Dropped }
+	if *many.Best.TimeUS > *few.Best.TimeUS || !slices.ContainsFunc(many.Configurations, dropped) {
 		t.Errorf("of many, the best takes %g µs and none is dropped; of few it takes %g", *many.Best.TimeUS, *few.Best.TimeUS)
 	}
 }

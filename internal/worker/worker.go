@@ -87,7 +87,8 @@ func try(ctx context.Context, lease job.Lease, judge Judge, free func()) (outcom
 		}
 		return job.Outcome{Final: final}
 	}
-	r, err := judge.Judge(ctx, runner.Job{Entry: j.Entry, Challenge: j.Challenge, Listing: true, Profile: true}, thinned(func(p report.Progress) {
+	work := runner.Job{Entry: j.Entry, Challenge: j.Challenge, Listing: true, Profile: true}
+	r, err := judge.Judge(ctx, work, thinned(func(p report.Progress) {
 		if p.Stage == report.Replaying {
 			free()
 		}

@@ -21,8 +21,8 @@ const (
 	spreadGangs = 4096
 )
 
-// Census has timed launches run only a sample of their blocks, unchecked, and count what each line does.
-// It needs Config.Search and one core. What it counts is the same on every machine, unless the search's deadline passes.
+// Census has timed launches run only a sample of their blocks, and count what each line does.
+// It needs one core, and what it counts is then the same on every machine.
 type Census struct {
 	// Launches is how many will share the work.
 	Launches int

@@ -102,7 +102,7 @@ func (mod *module) Run(p plan.Plan) error {
 // Time executes the plan under all checks and returns its modelled time.
 func (mod *module) Time(p plan.Plan) (device.Timing, error) {
 	checks := newInquiry()
-	checks.cursory = mod.device.config.Census != nil
+	checks.cursory = mod.device.config.Search != nil && mod.device.config.Search.Cursory
 	steps, err := mod.execute(p, checks)
 	// Memory that nothing wrote can lead an index or a loop astray. With a race or a barrier at fault, it is only a symptom.
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {

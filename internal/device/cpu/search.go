@@ -22,6 +22,8 @@ type Search struct {
 	// BlockBudget is the warp instructions after which a block that still loops is
 	// a fault; 0 means never. It applies where Config.Budget is 0.
 	BlockBudget int64
+	// Cursory looks only for the faults that stop a GPU too, and not for races or unwritten reads.
+	Cursory bool
 }
 
 // Place is a point in a grid, as a fraction of its length along x, y and z.

@@ -76,7 +76,8 @@ Span spanOf(const uint8_t *r) {
     if (kind == callRecord) {
         recorder->callName(runtimeDomain, field<uint32_t>(r, 4), &name);
         const std::string versioned = name ? name : "a call";
-        return {"host", versioned.substr(0, versioned.rfind("_v")), field<uint64_t>(r, 8), field<uint64_t>(r, 16), 0, 0, field<uint32_t>(r, 32)};
+        const std::string plain = versioned.substr(0, versioned.rfind("_v"));
+        return {"host", plain, field<uint64_t>(r, 8), field<uint64_t>(r, 16), 0, 0, field<uint32_t>(r, 32)};
     }
     const uint64_t start = field<uint64_t>(r, 16), end = field<uint64_t>(r, 24);
     if (kind == kernelRecord) {
@@ -129,7 +130,8 @@ void write(FILE *file) {
                 t.from.stream == t.to.stream ? stream(t.to.stream) : 0, (long long)(t.milliseconds * 1e6), order(t.from), order(t.to));
     }
     for (const Span &s : recorder->spans) {
-        fprintf(file, R"({"kind":"%s","name":"%s","stream":%llu,"start_us":%lue-3,"end_us":%lue-3,"bytes":%lu,"pageable":%s,"order":%u})" "\n",
+        fprintf(file, R"({"kind":"%s","name":"%s","stream":%llu,"start_us":%lue-3,"end_us":%lue-3,)"
+                      R"("bytes":%lu,"pageable":%s,"order":%u})" "\n",
                 s.kind, quotable(s.name).c_str(), stream(s.stream), s.start - origin, s.end - origin, s.bytes,
                 s.pageable ? "true" : "false", s.order);
     }
@@ -230,7 +232,8 @@ int __wrap_cudaEventElapsedTime(float *milliseconds, void *start, void *end) {
     const int error = __real_cudaEventElapsedTime(milliseconds, start, end);
     if (error || !recorder) return error;
     std::lock_guard<std::mutex> lock(recorder->mutex);
-    if (recorder->timings.size() < WARPCUP_MAX_RECORDS / 2) recorder->timings.push_back({recorder->marks[start], recorder->marks[end], *milliseconds});
+    const Timing timing = {recorder->marks[start], recorder->marks[end], *milliseconds};
+    if (recorder->timings.size() < WARPCUP_MAX_RECORDS / 2) recorder->timings.push_back(timing);
     return error;
 }
 

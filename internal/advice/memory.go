@@ -118,8 +118,8 @@ func (k study) sharedTraffic() []gain {
 	}
 	line := slices.MaxFunc(loads, byRequests).Line
 	return []gain{advise("register_tiles", line, k.us(float64(passes-multiplyAdds/schedulers)),
-		"the loads%s make %s passes through shared memory for each multiply-add, and only 0.25 keep up with the arithmetic; "+
-			"let each thread keep more outputs in registers, so that one load feeds several sums", on(line), report.Ratio(passes, multiplyAdds))}
+		"the loads%s make %s passes through shared memory for every 4 multiply-adds, where 1 would keep up with them; "+
+			"let each thread keep more outputs in registers, so that one load feeds several sums", on(line), report.Ratio(4*passes, multiplyAdds))}
 }
 
 func (k study) localMemory() []gain {
@@ -136,11 +136,14 @@ func (k study) localMemory() []gain {
 				"index it only with constants, as in loops of a fixed length under #pragma unroll", on(line), k.Resources.LocalBytes)}
 	}
 	// Only the assembler knows where it spills, so the gain is the share of the thread's words that lie there.
-	const wordBytes = 4
+	const wordBytes, mostRegisters = 4, 255
 	spilled := float64(k.Resources.LocalBytes) / float64(k.Resources.LocalBytes+wordBytes*int64(max(k.Resources.Registers, 1)))
-	return []gain{advise("spills", 0, spilled*k.estimateUS(),
-		"%s spills %d bytes a thread from its %d registers to local memory; keep fewer values at once, "+
-			"or allow it more registers with a smaller block in __launch_bounds__", k.name(), k.Resources.LocalBytes, k.Resources.Registers)}
+	cure := "keep fewer values at once, or allow it more registers with a smaller block in __launch_bounds__"
+	if k.Resources.Registers >= mostRegisters {
+		cure = "a thread can have no more, so give each fewer outputs"
+	}
+	return []gain{advise("spills", 0, spilled*k.estimateUS(), "%s spills %d bytes a thread from its %d registers to local memory; %s",
+		k.name(), k.Resources.LocalBytes, k.Resources.Registers, cure)}
 }
 
 // atomics takes L2 to update one sector a cycle in each of its slices.

@@ -23,6 +23,8 @@ var (
 	spaced = regexp.MustCompile(`\d[ \t]+[-+.\d]`)
 	// quotedComma is a decimal comma or a thousands separator, and nothing says which.
 	quotedComma = regexp.MustCompile(`(?:^|,)\s*("[-+]?\d+(?:,\d+)+(?:\.\d+)?")`)
+	// failedCell is what a spreadsheet saves for a formula that failed, which only looks like a comment.
+	failedCell = regexp.MustCompile(`^[^#]*(#(?:[\p{Lu}/0]+[!?]|N/?[ADV]))\s*(?:$|[-,;"#\d])`)
 )
 
 // cellsOf parts a line by semicolons, blanks or commas, whichever comes first in that order. Only the last are never decimal.
@@ -58,6 +60,9 @@ func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err erro
 	var line, commaLine, pointLine int
 	for content := range strings.SplitSeq(text, "\n") {
 		line++
+		if strings.Contains(content, "#") && failedCell.MatchString(content) {
+			return nil, m.errorAt(line, "%.40s is a spreadsheet's error; mend that cell", failedCell.FindStringSubmatch(content)[1])
+		}
 		content, _, _ = strings.Cut(content, "#")
 		cells, decimalComma := cellsOf(content)
 		isNumber := func(cell string) bool { _, err := parseCell(cell, decimalComma); return err == nil }

@@ -16,7 +16,8 @@ var (
 	macro    = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(\S.*)$`)
 	constant = regexp.MustCompile(`\b(?:constexpr|const)(?:\s+(?:static|inline|const|unsigned|int|long|short|uint|auto|` +
 		`(?:std::)?(?:size_t|u?int\d+_t)))+\s+(\w+\s*[={][^;]+);`)
-	declarator = regexp.MustCompile(`^\s*(\w+)\s*(?:=\s*)?(?:\{(?s:(.*))\}\s*$|(?s:(.*)))`)
+	declarator     = regexp.MustCompile(`^\s*(\w+)\s*(?:=\s*)?(?:\{(?s:(.*))\}\s*$|(?s:(.*)))`)
+	constParameter = regexp.MustCompile(`[<(,]\s*const\b`)
 	// body is a function's, whose constants are its own.
 	body = regexp.MustCompile(`\)\s*\{`)
 )
@@ -80,13 +81,18 @@ func (c *constants) define(name, text string) {
 
 // defineDeclared takes in the const and constexpr integers of some code.
 func (c *constants) defineDeclared(code string) {
-	for _, match := range constant.FindAllStringSubmatch(code, -1) {
+	for _, match := range constant.FindAllStringSubmatch(withoutParameters(code), -1) {
 		for _, item := range splitList(match[1]) {
 			if parts := declarator.FindStringSubmatch(item); parts != nil {
 				c.define(parts[1], strings.ReplaceAll(parts[2]+parts[3], "\n", " "))
 			}
 		}
 	}
+}
+
+// withoutParameters blanks the const of a function's or a template's parameter, whose default value is no constant.
+func withoutParameters(code string) string {
+	return constParameter.ReplaceAllStringFunc(code, func(start string) string { return strings.TrimSuffix(start, "const") + "     " })
 }
 
 func outsideFunctions(code string) string {

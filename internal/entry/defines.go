@@ -66,7 +66,9 @@ func (e Entry) Defined() Entry {
 func (e Entry) CompilerFlags() []string {
 	taken := map[string]bool{}
 	for _, d := range e.overridden() {
-		taken["-D"+d.String()] = true
+		if !d.conditional {
+			taken["-D"+d.String()] = true
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(e.Options.Flags), func(flag string) bool { return taken[flag] })
 }
@@ -75,9 +77,11 @@ func (e Entry) CompilerFlags() []string {
 type override struct {
 	Define
 	from, to int
+	// conditional marks a macro that an #if may leave out, so that the compiler needs the flag as well.
+	conditional bool
 }
 
-var definition = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)([ \t](?:.*\\\n)*.*|$)`)
+var definitionOrIf = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*(?:define[ \t]+(\w+)([ \t](?:.*\\\n)*.*|$)|(if\w*[ \t]*\w*)|endif)`)
 
 // overridden returns the macros and constants that flags name, in order, with none inside another.
 func (e Entry) overridden() (all []override) {
@@ -86,19 +90,28 @@ func (e Entry) overridden() (all []override) {
 		return nil
 	}
 	code := codeOnly(e.Source)
-	add := func(name string, from, to int) {
+	add := func(name string, from, to int, conditional bool) {
 		if i := slices.IndexFunc(defines, func(d Define) bool { return d.Name == name }); i >= 0 {
-			all = append(all, override{defines[i], from, from + len(strings.TrimRight(code[from:to], " \t\n"))})
+			all = append(all, override{defines[i], from, from + len(strings.TrimRight(code[from:to], " \t\n")), conditional})
 		}
 	}
-	for _, at := range definition.FindAllStringSubmatchIndex(code, -1) {
-		add(code[at[2]:at[3]], at[4], at[5])
+	var conditions []string
+	for _, at := range definitionOrIf.FindAllStringSubmatchIndex(code, -1) {
+		switch {
+		case at[2] >= 0:
+			name := code[at[2]:at[3]]
+			add(name, at[4], at[5], len(conditions) > 0 && !slices.Equal(conditions, []string{"ifndef " + name}))
+		case at[6] >= 0:
+			conditions = append(conditions, code[at[6]:at[7]])
+		case len(conditions) > 0:
+			conditions = conditions[:len(conditions)-1]
+		}
 	}
-	for _, at := range constant.FindAllStringSubmatchIndex(code, -1) {
+	for _, at := range constant.FindAllStringSubmatchIndex(withoutParameters(code), -1) {
 		start := at[2]
 		for _, item := range splitList(code[at[2]:at[3]]) {
 			if parts := declarator.FindStringSubmatchIndex(item); parts != nil {
-				add(item[parts[2]:parts[3]], start+max(parts[4], parts[6]), start+max(parts[5], parts[7]))
+				add(item[parts[2]:parts[3]], start+max(parts[4], parts[6]), start+max(parts[5], parts[7]), false)
 			}
 			start += len(item) + len(",")
 		}

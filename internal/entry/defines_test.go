@@ -19,12 +19,14 @@ func readDefined(source string) (entry.Entry, error) {
 func TestAFlagTakesThePlaceOfTheFilesOwnDefinition(t *testing.T) {
 	const comment = "// warpcup: block=(T,T) flags=-DT=8\n"
 	for source, want := range map[string]string{
-		"#define T 32 // a side\n#define TT 1":       "#define T 8 // a side\n#define TT 1",
-		"#ifndef T\n# define T (4 * \\\n 8)\n#endif": "#ifndef T\n# define T 8\n\n#endif",
-		"constexpr int S = 2, T = S * 16;":           "constexpr int S = 2, T =  8;",
-		"void f() { const unsigned T{32}; }":         "void f() { const unsigned T{ 8}; }",
-		"#define T const int T = 1;\n#define T":      "#define T 8\n#define T 8",
-		"// #define T 32\nint a[T];":                 "// #define T 32\nint a[T];",
+		"#define T 32 // a side\n#define TT 1":                     "#define T 8 // a side\n#define TT 1",
+		"#ifndef T\n# define T (4 * \\\n 8)\n#endif":               "#ifndef T\n# define T 8\n\n#endif",
+		"constexpr int S = 2, T = S * 16;":                         "constexpr int S = 2, T =  8;",
+		"void f() { const unsigned T{32}; }":                       "void f() { const unsigned T{ 8}; }",
+		"#define T const int T = 1;\n#define T":                    "#define T 8\n#define T 8",
+		"template <const int T = 1> void f() { g(); }":             "template <const int T = 1> void f() { g(); }",
+		"template <const int U = 1> void f() { const int T = 2; }": "template <const int U = 1> void f() { const int T =  8; }",
+		"// #define T 32\nint a[T];":                               "// #define T 32\nint a[T];",
 	} {
 		e, err := readDefined(comment + source)
 		if err != nil {
@@ -36,6 +38,16 @@ func TestAFlagTakesThePlaceOfTheFilesOwnDefinition(t *testing.T) {
 		}
 		if block, _, err := e.Block(nil); block != (plan.Dim3{8, 8, 1}) || err != nil {
 			t.Errorf("%q has the block %s, %v", source, block, err)
+		}
+	}
+}
+
+func TestAFlagAlsoReachesTheCompilerWhereAnIfMayLeaveTheDefinitionOut(t *testing.T) {
+	for source, want := range map[string]int{
+		"#ifdef SMALL\n#define T 32\n#endif": 1, "#if 0\n#ifndef T\n#define T 32\n#endif\n#endif": 1, "#if A\n#endif\n#define T 32": 0,
+	} {
+		if e, err := readDefined("// warpcup: flags=-DT=8\n" + source); err != nil || len(e.Defined().CompilerFlags()) != want {
+			t.Errorf("%q has the flags %q, %v", source, e.Defined().CompilerFlags(), err)
 		}
 	}
 }

@@ -82,14 +82,22 @@ func (w *workbench) giveData(job *runner.Job) error {
 	if err != nil {
 		return err
 	}
-	for name, m := range matrices {
-		job.Data.Inputs[name] = m.Values
+	job.Size, err = matrix.Fit(c, w.timedSize(*job), matrices, func(size challenge.Size) error {
+		if asked, _ := size.With(cmp.Or(w.size, size.String())); !slices.Equal(asked, size) {
+			return fmt.Errorf("--size %s disagrees with the files, which give %s; leave it out, or name only the other sizes", w.size, size)
+		}
+		return nil
+	})
+	for _, b := range c.Buffers {
+		if m := matrices[b.Name]; m != nil {
+			job.Data.Inputs[b.Name] = m.Values
+			for _, note := range m.Notes {
+				notef(w.cmd, "warpcup: %s", note)
+			}
+		}
 	}
-	if job.Size, err = matrix.Fit(c, w.timedSize(*job), matrices); err != nil {
+	if err != nil {
 		return err
-	}
-	if asked, _ := job.Size.With(cmp.Or(w.size, job.Size.String())); !slices.Equal(asked, job.Size) {
-		return fmt.Errorf("--size %s disagrees with the files, which give %s; leave it out, or name only the other sizes", w.size, job.Size)
 	}
 	problem, _ := c.At(job.Size) // Fit has tried it
 	if bytes := c.BufferBytes(problem); bytes > w.settings.MaxDataBytes {
@@ -124,9 +132,6 @@ func (w *workbench) readInputs(c *challenge.Challenge) (map[string]*matrix.Matri
 		if err != nil {
 			return nil, err
 		}
-		if note := matrices[b.Name].Note; note != "" {
-			notef(w.cmd, "warpcup: %s", note)
-		}
 	}
 	return matrices, nil
 }
@@ -146,10 +151,12 @@ func (w *workbench) saveOutputs(job runner.Job, delivered map[string]challenge.V
 	return nil
 }
 
-// withoutOutputs returns the job of a launch whose buffers nobody saves.
-func withoutOutputs(job runner.Job) runner.Job {
-	if job.Data != nil {
+// withoutOutputs returns the job as it would be with no --output.
+func (w *workbench) withoutOutputs(job runner.Job) runner.Job {
+	if w.data.inputs != nil {
 		job.Data = &challenge.Data{Inputs: job.Data.Inputs}
+	} else if job.Data = nil; w.size == "" {
+		job.Size = nil
 	}
 	return job
 }

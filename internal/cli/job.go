@@ -107,8 +107,19 @@ func (w *workbench) install(job runner.Job) error {
 	return w.Install(w.cmd.Context(), w.progress.show)
 }
 
-// judge returns the job's report, and saves the buffers that --output names.
+// judge returns the job's report, and saves the buffers that --output names. Saving alone takes no check away.
 func (w *workbench) judge(job runner.Job) (report.Report, error) {
+	if w.data.inputs != nil || w.data.outputs == nil {
+		return w.judgeAndSave(job)
+	}
+	r, err := w.Judge(w.cmd.Context(), w.withoutOutputs(job), w.progress.show)
+	if job.Profile = false; err == nil {
+		_, err = w.judgeAndSave(job)
+	}
+	return r, err
+}
+
+func (w *workbench) judgeAndSave(job runner.Job) (report.Report, error) {
 	delivered := map[string]challenge.Values{}
 	job.Deliver = func(name string, values challenge.Values) { delivered[name] = values }
 	r, err := w.Judge(w.cmd.Context(), job, w.progress.show)

@@ -61,16 +61,17 @@ func (f *tuneFlags) tune(cmd *cobra.Command, path string) error {
 		return err
 	}
 	study := w.NewStudy()
-	result, err := tune.Search(cmd.Context(), study, withoutOutputs(job), space, budget, w.progress.show)
+	result, err := tune.Search(cmd.Context(), study, w.withoutOutputs(job), space, budget, w.progress.show)
 	if study.End(); err == nil && result.Best != nil && f.data.outputs != nil {
-		_, err = w.judge(result.WinningJob(job))
+		_, err = w.judgeAndSave(result.WinningJob(job))
 	}
-	if w.progress.clear(); err != nil {
+	// What was measured before an interruption or a failure is still shown.
+	if w.progress.clear(); err != nil && len(result.Rows()) == 0 {
 		return err
 	}
 
 	if f.asJSON {
-		err = printJSON(cmd.OutOrStdout(), result)
+		err = cmp.Or(err, printJSON(cmd.OutOrStdout(), result))
 	} else {
 		printTuning(cmd.OutOrStdout(), result)
 	}
@@ -94,7 +95,7 @@ func printTuning(w io.Writer, r *tune.Result) {
 	if r.Report != nil {
 		fmt.Fprint(w, "\nNo configuration is right. This is the first:\n\n")
 		printReport(w, r.Report)
-	} else if r.Best != nil {
+	} else if r.Best != nil && !r.OwnIsFaster() {
 		fmt.Fprintf(w, "\nThe winning line, in place of the file's own:\n%s\n", printableLine(r.Line))
 	}
 }

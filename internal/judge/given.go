@@ -30,8 +30,8 @@ func (b *bench) sampleGiven(module device.Module, call entry.Call, hooks Hooks) 
 			s.given[buf.spec.Name] = s.values(buf)
 		}
 	}
+	defer func(tolerance float64) { b.problem.Tolerance, b.leeway = tolerance, nil }(b.problem.Tolerance)
 	if b.challenge.Exact() && len(b.data.Inputs) > 0 {
-		defer func(tolerance float64) { b.problem.Tolerance, b.leeway = tolerance, nil }(b.problem.Tolerance)
 		if err := b.allowRounding(s); err != nil {
 			return Measurement{}, err
 		}
@@ -52,7 +52,35 @@ func (b *bench) sampleGiven(module device.Module, call entry.Call, hooks Hooks) 
 		return Measurement{}, err
 	}
 	d, err := b.diagnose(s, left)
-	return m, cmp.Or(err, wrongAnswer(d, timing.Suspicions()))
+	wrong := cmp.Or(err, wrongAnswer(d, timing.Suspicions()))
+	if worst := b.worstRounding(); err == nil && wrong != nil && worst > b.problem.Tolerance {
+		b.problem.Tolerance = worst
+		if loosely, err := b.diagnose(s, left); err == nil && wrongAnswer(loosely, nil) == nil {
+			m.Doubts, wrong = append(m.Doubts, report.Warningf(report.KindPrecision, 0,
+				"the output is further from the reference than the challenge allows, but no further than rounding can take its sums "+
+					"on data such as one repeated value; judge it without --input for a strict check")), nil
+		}
+	}
+	return m, wrong
+}
+
+// worstRounding is the tolerance of a sum in which every term rounds the same way, as it never does on the challenge's own inputs.
+func (b *bench) worstRounding() float64 {
+	// mostShare of its scale is too much for any output.
+	const mostShare = 0.01
+	var terms, epsilon float64
+	for _, buf := range b.buffers {
+		if !buf.isInput() {
+			terms, epsilon = max(terms, b.problem.Operations/2/float64(buf.elements())), max(epsilon, buf.spec.Type.Epsilon())
+		} else if buf.spec.Distribution == challenge.SmallIntegers {
+			terms = max(terms, float64(buf.elements()))
+		}
+	}
+	if len(b.data.Inputs) == 0 || epsilon == 0 {
+		return 0
+	}
+	// The sums of a narrower type are floats.
+	return min(b.problem.Tolerance+terms*min(1, challenge.F32.Epsilon()/epsilon), mostShare/epsilon)
 }
 
 func (b *bench) timeGiven(module device.Module, call entry.Call, s sample) (m Measurement, last device.Timing, err error) {

@@ -1,6 +1,8 @@
 package matrix
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,7 +10,28 @@ import (
 )
 
 // Fit returns the size that follows from the matrices, which go by their buffers' names. Extents that none of them gives stay as they are.
-func Fit(c *challenge.Challenge, size challenge.Size, matrices map[string]*Matrix) (challenge.Size, error) {
+// If they disagree, or check refuses the size, the doubtful ones are replaced by their other readings where those do better.
+func Fit(c *challenge.Challenge, size challenge.Size, matrices map[string]*Matrix, check func(challenge.Size) error,
+) (challenge.Size, error) {
+	others := map[string]*Matrix{}
+	for name, m := range matrices {
+		others[name] = cmp.Or(m.other, m)
+	}
+	var first error
+	for _, readings := range []map[string]*Matrix{matrices, others} {
+		fitted, err := fit(c, size, readings)
+		if err == nil {
+			err = check(fitted)
+		}
+		if first = cmp.Or(first, err); err == nil {
+			maps.Copy(matrices, readings)
+			return fitted, nil
+		}
+	}
+	return nil, first
+}
+
+func fit(c *challenge.Challenge, size challenge.Size, matrices map[string]*Matrix) (challenge.Size, error) {
 	size = slices.Clone(size)
 	// givers has the buffer that gave each extent first.
 	givers := make([]string, len(size))

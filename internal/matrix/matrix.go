@@ -19,11 +19,15 @@ type Matrix struct {
 	// Shape has as many extents as the buffer, and Values are row-major.
 	Shape  []int64
 	Values challenge.Values
-	// Note says which way a doubtful file was read; else it is empty.
-	Note string
+	// Notes say which way a doubtful file was read.
+	Notes []string
+	// other is the second reading of a first line that may be dimensions or data.
+	other *Matrix
 	// rows has the lines of a text that hold values, and shapeLine is the one that settles its shape.
 	rows      []row
 	shapeLine int
+	// stated says that the first of them is written as "3x4".
+	stated bool
 }
 
 // row is a line with the index of its first value, and how many it has.
@@ -53,14 +57,25 @@ func Read(file string, data []byte, b challenge.Buffer, maxBytes int64) (*Matrix
 	if err := read(data, len(b.Shape), maxBytes); err != nil {
 		return nil, err
 	}
+	if m.other != nil && m.other.shapeAs(b) != nil {
+		m.other = nil
+	}
+	return m, m.shapeAs(b)
+}
+
+func (m *Matrix) shapeAs(b challenge.Buffer) error {
 	// A row or a column will do for a vector.
 	if long := slices.DeleteFunc(slices.Clone(m.Shape), func(n int64) bool { return n == 1 }); len(b.Shape) == 1 && len(long) <= 1 {
 		m.Shape = []int64{int64(m.Values.Len())}
 	}
 	if len(m.Shape) != len(b.Shape) {
-		return nil, m.errorAt(m.shapeLine, "its shape is %s, and that of %s is %s", dimensions(m.Shape), b.Name, dimensions(b.Shape))
+		return m.errorAt(m.shapeLine, "its shape is %s, and that of %s is %s", dimensions(m.Shape), b.Name, dimensions(b.Shape))
 	}
-	return m, nil
+	return nil
+}
+
+func (m *Matrix) note(line int, format string, args ...any) {
+	m.Notes = append(slices.Clip(m.Notes), m.errorAt(line, format, args...).Error())
 }
 
 func dimensions[T int64 | ~string](shape []T) string {

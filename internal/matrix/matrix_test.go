@@ -30,7 +30,7 @@ func read(file, content string, b challenge.Buffer) string {
 	}
 	values := make([]float64, m.Values.Len())
 	m.Values.Load(values, 0)
-	return strings.TrimSpace(fmt.Sprint(m.Shape, values, " ", m.Note))
+	return strings.TrimSpace(fmt.Sprint(m.Shape, values, " ", strings.Join(m.Notes, " ")))
 }
 
 func npy[T int16 | float32 | float64](header string, order binary.ByteOrder, elements []T) string {
@@ -73,9 +73,14 @@ func TestAVectorMayBeARowOrAColumn(t *testing.T) {
 
 func TestADoubtfulFirstLineIsToldOf(t *testing.T) {
 	for content, want := range map[string]string{
-		"2 2\n1 2\n3 4":    "[2 2] [1 2 3 4] a.txt:1: taken as the dimensions 2×2",
-		"3 2\n1.5 2\n3 4":  "[3 2] [3 2 1.5 2 3 4] a.txt:1: taken as data",
-		"0,1,2\n0.5,1.5,2": "[2 3] [0 1 2 0.5 1.5 2] a.txt:1: taken as data",
+		"2 2\n1 2\n3 4":   "[2 2] [1 2 3 4] a.txt:1: taken as the dimensions 2×2",
+		"3 2\n1.5 2\n3 4": "[3 2] [3 2 1.5 2 3 4] a.txt:1: taken as data",
+		"3 2\n1 2\n3 4":   "[3 2] [3 2 1 2 3 4] a.txt:1: taken as data",
+		"1 2\n3 4":        "[2 2] [1 2 3 4] a.txt:1: taken as data; if it gives the dimensions, write them as 1×2",
+		"1×2\n3 4":        "[1 2] [3 4]",
+		"0,1,2\n5,1,2":    "[2 3] [0 1 2 5 1 2] a.txt:1: taken as data",
+		"1O\n0.5\n2":      "[2 1] [0.5 2] a.txt:1: taken as a heading",
+		"1,250\t2,000\t3": "[1 3] [1.25 2 3] a.txt:1: commas are taken as decimal",
 	} {
 		if got := read("a.txt", content, floats); !strings.HasPrefix(got, want) {
 			t.Errorf("%q gives %s", content, got)
@@ -93,6 +98,7 @@ func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 		{"a.txt", "1 2\n3 4 5\n6 7", floats, "a.txt:2: this row has 3 values"},
 		{"a.txt", "2 3\n1 2\n3 4 5 6", floats, "a.txt:2: this row has 2 values where 3 are expected"},
 		{"a.txt", "3 3\n1 2 3\n4 5 6", floats, "a.txt:1: the dimensions 3×3 call for 9 values, and there are 6"},
+		{"a.txt", "3x2\n1 2\n3 4", floats, "a.txt:1: the dimensions 3×2 call for 6 values"},
 		{"a.txt", "2 3\n1 2 3\n4 5", floats, "a.txt:3: this row has 2 values where 3"},
 		{"a.csv", "1,2,3\n4,,6", floats, "a.csv:2: cell 2 is empty"},
 		{"a.csv", ",0,1\n0,1.5,2", floats, "index=False"},
@@ -143,6 +149,8 @@ func TestSizesFollowFromTheFiles(t *testing.T) {
 		{"gemm", "1 2 3\n4 5 6", "1 2 3 4\n1 2 3 4\n1 2 3 4", "m=2,n=4,k=3"},
 		{"gemm", "1 2 3\n4 5 6", "", "m=2,n=4096,k=3"},
 		{"gemm", "1 2 3\n4 5 6", "# B\n1 2 3\n4 5 6", "B.txt:2: B is 2×3, so k is 2, but A in A.txt is 2×3, so it is 3; B must be k×n"},
+		{"gemm", "1 2\n3 4", "5 6\n7 8", "m=2,n=2,k=2"},
+		{"gemm", "1 2 3\n4 5 6", "2 2\n1 2\n3 4", "m=2,n=2,k=3"},
 		{"histogram", "0\n255\n256", "", "in.txt:3: in has 256, and its values must be from 0 to 255"},
 		{"conv2d", "1 2 3", "1 2 3\n4 5 6", "must be at least 1"},
 	} {
@@ -152,7 +160,7 @@ func TestSizesFollowFromTheFiles(t *testing.T) {
 				matrices[b.Name], _ = matrix.Read(b.Name+".txt", []byte(content), b, 1<<10)
 			}
 		}
-		if got := fmt.Sprint(matrix.Fit(ch, ch.Ranked, matrices)); !strings.Contains(got, c.want) {
+		if got := fmt.Sprint(matrix.Fit(ch, ch.Ranked, matrices, func(challenge.Size) error { return nil })); !strings.Contains(got, c.want) {
 			t.Errorf("%+v gives %s", c, got)
 		}
 	}

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/plaintext"
 )
@@ -22,7 +20,8 @@ var (
 	// spaced shows that blanks part the numbers of a line, so that its commas are decimal.
 	spaced = regexp.MustCompile(`\d[ \t]+[-+.\d]`)
 	// quotedComma is a decimal comma or a thousands separator, and nothing says which.
-	quotedComma = regexp.MustCompile(`(?:^|,)\s*("[-+]?\d+(?:,\d+)+(?:\.\d+)?")`)
+	quotedComma   = regexp.MustCompile(`(?:^|,)\s*("[-+]?\d+(?:,\d+)+(?:\.\d+)?")`)
+	likeThousands = regexp.MustCompile(`^\s*[-+]?[1-9]\d{0,2},\d{3}\s*$`)
 	// failedCell is what a spreadsheet saves for a formula that failed, which only looks like a comment.
 	failedCell = regexp.MustCompile(`^[^#]*(#(?:[\p{Lu}/0]+[!?]|N/?[ADV]))\s*(?:$|[-,;"#\d])`)
 )
@@ -57,7 +56,8 @@ func parseCell(cell string, decimalComma bool) (float64, error) {
 
 // numbersOf returns all of a text's numbers, and fills the rows in. It passes over comments, and over headings with no number.
 func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err error) {
-	var line, commaLine, pointLine int
+	var line, commaLine, pointLine, wordLine int
+	allLikeThousands := true
 	for content := range strings.SplitSeq(text, "\n") {
 		line++
 		if strings.Contains(content, "#") && failedCell.MatchString(content) {
@@ -67,11 +67,17 @@ func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err erro
 		cells, decimalComma := cellsOf(content)
 		isNumber := func(cell string) bool { _, err := parseCell(cell, decimalComma); return err == nil }
 		if len(cells) == 0 || numbers == nil && !slices.ContainsFunc(cells, isNumber) {
+			if len(cells) == 1 {
+				wordLine = line
+			}
 			continue
 		}
 		if !decimalComma && strings.Contains(content, `"`) && quotedComma.MatchString(content) {
 			return nil, m.errorAt(line, "the comma in %s may be decimal or part thousands; write numbers as 1234.5",
 				quotedComma.FindStringSubmatch(content)[1])
+		}
+		if numbers == nil {
+			m.stated = stated.MatchString(strings.Trim(content, " \t\r,;"))
 		}
 		m.rows = append(m.rows, row{line, len(numbers), len(cells)})
 		for i, cell := range cells {
@@ -82,7 +88,7 @@ func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err erro
 				return nil, m.errorAt(line, "%.40q is not a number such as -1234.5; keep only numbers, or start the line with #", cell)
 			}
 			if numbers = append(numbers, value); strings.Contains(cell, ",") {
-				commaLine = line
+				commaLine, allLikeThousands = line, allLikeThousands && likeThousands.MatchString(cell)
 			} else if strings.Contains(cell, ".") {
 				pointLine = line
 			}
@@ -98,6 +104,12 @@ func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err erro
 	if numbers == nil {
 		return nil, m.errorAt(0, "it has no numbers")
 	}
+	if wordLine > 0 && m.rows[0].count == 1 {
+		m.note(wordLine, "taken as a heading, since it is not a number")
+	}
+	if commaLine > 0 && allLikeThousands {
+		m.note(commaLine, "commas are taken as decimal; if they part thousands, remove them")
+	}
 	return numbers, nil
 }
 
@@ -107,98 +119,11 @@ func (m *Matrix) readText(data []byte, extents int, maxBytes int64) error {
 		return m.errorAt(0, "it is binary, not text; save it as text or CSV, or with numpy.save as .npy")
 	}
 	numbers, err := m.numbersOf(text, maxBytes/m.Values.Type.Bytes())
-	if err == nil {
-		numbers, err = m.findShape(numbers, extents)
-	}
 	if err != nil {
 		return err
 	}
-	m.Values = m.Values.Type.Make(int64(len(numbers)))
-	for i, value := range numbers {
-		if err := m.store(i, value); err != nil {
-			return err
-		}
-	}
-	return nil
+	return m.findShape(numbers, extents)
 }
-
-// dimensionsIn returns what a first line would mean as dimensions, or nil. One number stands for a square.
-func dimensionsIn(first []float64, extents int) (shape []int64) {
-	if len(first) > max(extents, 2) {
-		return nil
-	}
-	for _, n := range first {
-		if n < 1 || n > math.MaxInt32 || n != math.Trunc(n) {
-			return nil
-		}
-		shape = append(shape, int64(n))
-	}
-	if len(shape) == 1 && extents == 2 {
-		return append(shape, shape[0])
-	}
-	return shape
-}
-
-// findShape returns the numbers without a line of dimensions. The first line is one if the rest bear it out, or are laid out otherwise.
-func (m *Matrix) findShape(numbers []float64, extents int) ([]float64, error) {
-	first, rest := m.rows[0], m.rows[1:]
-	m.shapeLine = first.line
-	shape := dimensionsIn(numbers[:first.count], extents)
-	unlike := func(count int) int { return slices.IndexFunc(rest, func(r row) bool { return r.count != count }) }
-	switch fits := shape != nil && challenge.Elements(shape) == int64(len(numbers)-first.count); {
-	case fits && unlike(first.count) < 0:
-		m.Note = m.errorAt(first.line, "taken as the dimensions %s; if it is data, put a line of dimensions above it", dimensions(shape)).Error()
-	case fits || shape != nil && standsApart(first, rest, int(shape[len(shape)-1])):
-	default:
-		if i := unlike(first.count); i >= 0 {
-			return nil, m.errorAt(rest[i].line, "this row has %s, and the one on line %d has %d", values(rest[i].count), first.line, first.count)
-		}
-		m.Shape, m.Note = []int64{int64(len(m.rows)), int64(first.count)}, m.doubtAbout(numbers, shape != nil)
-		return numbers, nil
-	}
-
-	m.Shape, m.rows, numbers = shape, rest, numbers[first.count:]
-	for i := range rest {
-		rest[i].first -= first.count
-	}
-	// Values that are not in rows may stand any number to a line, the last being shorter.
-	across := int(shape[len(shape)-1])
-	inRows := len(rest) == int(shape[0]) || slices.ContainsFunc(rest[:len(rest)-1], func(r row) bool { return r.count == across })
-	if len(shape) == 1 || !inRows {
-		across = rest[0].count
-	}
-	complete := challenge.Elements(shape) == int64(len(numbers))
-	if i := unlike(across); i >= 0 && (i < len(rest)-1 || !complete) {
-		return nil, m.errorAt(rest[i].line, "this row has %s where %d are expected; line %d gives the dimensions %s",
-			values(rest[i].count), across, first.line, dimensions(shape))
-	}
-	if !complete {
-		return nil, m.errorAt(first.line, "the dimensions %s call for %s, and there are %d, on %s",
-			dimensions(shape), values(int(challenge.Elements(shape))), len(numbers), english.Plural(len(rest), "line", ""))
-	}
-	return numbers, nil
-}
-
-// standsApart reports whether a first line is unlike the rest, which start with a row of its stated width or have none of its own.
-func standsApart(first row, rest []row, width int) bool {
-	alike := func(r row) bool { return r.count == first.count }
-	return len(rest) > 0 && !alike(rest[0]) && (rest[0].count == width || !slices.ContainsFunc(rest, alike))
-}
-
-// doubtAbout returns a note if the first row, which is taken as data, is unlike the others.
-func (m *Matrix) doubtAbout(numbers []float64, likeDimensions bool) string {
-	first := m.rows[0]
-	counts := first.count > 1
-	for i, n := range numbers[:first.count] {
-		counts = counts && n == float64(i)
-	}
-	if !likeDimensions && !counts || !slices.ContainsFunc(numbers, func(n float64) bool { return n != math.Trunc(n) }) {
-		return ""
-	}
-	return m.errorAt(first.line, "taken as data; if it is a heading, remove it, and if it gives dimensions, they do not fit the rest").Error()
-}
-
-func values(count int) string { return english.Plural(count, "value", "") }
 
 // formatText writes a vector as one column, and each number with the digits that give it back exactly.
 func formatText(text []byte, separator byte, shape []int64, v challenge.Values) []byte {

@@ -57,7 +57,7 @@ func (a axis) point(t *Trial) plot.Point {
 // Chart plots the right configurations' times against their parameters: as one line for each value of the
 // others, or where those are too many, in a panel for each parameter. It needs a best configuration.
 func (r *Result) Chart() plot.Chart {
-	trials := slices.DeleteFunc(r.Rows(), func(t *Trial) bool { return t.TimeUS == nil })
+	trials := slices.DeleteFunc(r.Rows(), func(t *Trial) bool { return t.TimeUS == nil || t == r.Own })
 	chart := plot.Chart{Title: "Tuning " + r.File, Note: fmt.Sprintf("%s at %s on %s", r.Challenge, r.Size, r.Device.Name)}
 	if rejected := r.count(Rejected); rejected > 0 {
 		chart.Note += fmt.Sprintf("; %s rejected, and left out", configurations(rejected))

@@ -30,14 +30,16 @@ func (s *search) compareWithOccupancy(ctx, limited context.Context) error {
 	kernel := best.report.Resources[0]
 	threads := s.study.Device().FullestBlock(int64(kernel.Registers), kernel.SharedBytes+best.report.Launch.SharedBytes, kernel.MaxThreads)
 	s.Occupancy = &Choice{Threads: threads}
+	// The block alone changes, unless it follows from the defines or a constraint ties it to them.
+	free := s.space.shaped && (!s.space.constrained || len(best.Defines) == 0)
 	alike := slices.DeleteFunc(slices.Clone(s.Configurations), func(t *Trial) bool {
-		return t.threads() != threads || t.Status == Untried || s.space.shaped && !maps.Equal(t.Defines, best.Defines)
+		return t.threads() != threads || t.Status == Untried || free && !maps.Equal(t.Defines, best.Defines)
 	})
 	chosen := cmp.Or(fastest(alike, Timed), fastest(alike, Dropped))
 	switch {
 	case chosen == nil && len(alike) > 0:
 		chosen = alike[0]
-	case chosen == nil && s.space.shaped:
+	case chosen == nil && free:
 		options, block := best.options, blockOf(threads, *best.Block, s.space.isFlat())
 		options.Block = blockText(block)
 		chosen = s.newTrial(options, block)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -29,6 +28,8 @@ type Result struct {
 	// Configurations are in order of time, and then come those without one.
 	Configurations []*Trial `json:"configurations"`
 	Occupancy      *Choice  `json:"occupancy_choice,omitempty"`
+	// Own is the file as it stands, where that is right and none of the configurations.
+	Own *Trial `json:"own_configuration,omitempty"`
 	// Exhaustive says that none was dropped on its first samples.
 	Exhaustive bool     `json:"exhaustive"`
 	Excluded   int      `json:"excluded"`
@@ -118,7 +119,8 @@ func (t *Trial) Name() string {
 	return strings.Join(words, " ")
 }
 
-func (r *Result) conclude(budget time.Duration) {
+func (r *Result) conclude() {
+	r.Best = fastest(r.Configurations, Timed)
 	rank := func(t *Trial) (int, float64) {
 		switch {
 		case t == r.Best:
@@ -135,13 +137,13 @@ func (r *Result) conclude(budget time.Duration) {
 		groupB, timeB := rank(b)
 		return cmp.Or(groupA-groupB, cmp.Compare(timeA, timeB))
 	})
-	if untried := r.count(Untried); untried > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("The budget of %s left %s untried; --budget gives more time.", budget, configurations(untried)))
-	}
 	if r.Best == nil {
 		return
 	}
 	r.Line = r.Best.options.Comment()
+	if r.OwnIsFaster() {
+		r.Notes = append(r.Notes, "The file's own configuration is faster than all of these, so keep its line.")
+	}
 	if c := r.Occupancy; c != nil && c.Configuration != nil && c.Configuration.TimeUS != nil {
 		c.Slower = *c.Configuration.TimeUS / *r.Best.TimeUS
 	}
@@ -149,6 +151,9 @@ func (r *Result) conclude(budget time.Duration) {
 		r.Notes = append(r.Notes, "The device was noisy, so the times may be too long; see what warpcup doctor says.")
 	}
 }
+
+// OwnIsFaster reports whether the file as it stands beats the whole space.
+func (r *Result) OwnIsFaster() bool { return r.Own != nil && *r.Own.TimeUS < *r.Best.TimeUS }
 
 func configurations(count int) string { return english.Plural(count, "configuration", "") }
 
@@ -165,10 +170,11 @@ func (r *Result) count(status Status) (count int) {
 func (r *Result) Facts() (facts []report.Fact) {
 	if r.Best != nil {
 		best := fmt.Sprintf("%s, at %s", r.Best.Name(), report.FormatTime(*r.Best.TimeUS, r.Modelled))
-		if i := slices.IndexFunc(r.Configurations, func(t *Trial) bool { return t.Own && t.TimeUS != nil }); i == 0 {
+		rows := r.Rows()
+		if i := slices.IndexFunc(rows, func(t *Trial) bool { return t.Own && t.TimeUS != nil }); i == 0 {
 			best += ", as the file has it"
 		} else if i > 0 {
-			best += fmt.Sprintf(": %.2f times as fast as the file's own", *r.Configurations[i].TimeUS / *r.Best.TimeUS)
+			best += fmt.Sprintf(": %.2f times as fast as the file's own", *rows[i].TimeUS / *r.Best.TimeUS)
 		}
 		facts = append(facts, report.Fact{Label: "Best", Value: best})
 	}
@@ -189,11 +195,14 @@ func (r *Result) Facts() (facts []report.Fact) {
 		report.Fact{Label: "Device", Value: r.Device.Name})
 }
 
-// Rows returns the configurations that were tried, with the occupancy's choice if that is none of them.
+// Rows returns the configurations that were tried, with the occupancy's choice and the file's own where those are none of them.
 func (r *Result) Rows() []*Trial {
-	rows := slices.Clone(r.Configurations[:len(r.Configurations)-r.count(Untried)])
+	rows := slices.DeleteFunc(slices.Clone(r.Configurations), func(t *Trial) bool { return t.Status == Untried })
 	if c := r.Occupancy; c != nil && c.Configuration != nil && c.Configuration.Status != Untried && !slices.Contains(rows, c.Configuration) {
 		rows = append(rows, c.Configuration)
+	}
+	if r.Own != nil {
+		rows = append(rows, r.Own)
 	}
 	return rows
 }
@@ -214,8 +223,11 @@ func (r *Result) Cells(t *Trial) []string {
 			remarks = append(remarks, words)
 		}
 	}
+	if t.TimeUS != nil {
+		cells[2] = t.report.Time()
+	}
 	if t.TimeUS != nil && r.Best != nil {
-		cells[2], cells[3] = t.report.Time(), fmt.Sprintf("%.2f×", *t.TimeUS / *r.Best.TimeUS)
+		cells[3] = fmt.Sprintf("%.2f×", *t.TimeUS / *r.Best.TimeUS)
 		remark(t == r.Best, "best")
 		ties := max(*t.TimeUS, *r.Best.TimeUS) <= stats.BandEdge(min(*t.TimeUS, *r.Best.TimeUS))
 		remark(t != r.Best && t.Status == Timed && ties, "ties with the best")

@@ -49,7 +49,7 @@ type search struct {
 	own []entry.Define
 }
 
-// Search tries the space on the job's challenge, size and data, until the budget is spent.
+// Search tries the space on the job's challenge, size and data, until the budget is spent. With an error it returns what it has.
 func Search(ctx context.Context, study Study, job runner.Job, space *Space, budget time.Duration, progress func(report.Progress),
 ) (*Result, error) {
 	start, info := time.Now(), study.Device()
@@ -83,9 +83,15 @@ func Search(ctx context.Context, study Study, job runner.Job, space *Space, budg
 		err = s.compareWithOccupancy(ctx, limited)
 	}
 	if err == nil {
+		err = s.compareWithOwn(ctx, limited)
+	}
+	if err == nil {
 		err = s.explain(ctx)
 	}
-	s.conclude(budget)
+	if untried := s.count(Untried); untried > 0 && err == nil {
+		s.Notes = append(s.Notes, fmt.Sprintf("The budget of %s left %s untried; --budget gives more time.", budget, configurations(untried)))
+	}
+	s.conclude()
 	s.Seconds = time.Since(start).Seconds()
 	return s.Result, err
 }
@@ -172,7 +178,9 @@ func (s *search) confirm(ctx, limited context.Context) error {
 		if next == nil {
 			return nil
 		}
-		if s.Best != nil {
+		if s.Best == nil && over(limited) && count >= mostFinalists {
+			return nil
+		} else if s.Best != nil {
 			reach := *s.Best.TimeUS
 			if count < mostFinalists {
 				reach *= finalistShare
@@ -186,6 +194,20 @@ func (s *search) confirm(ctx, limited context.Context) error {
 			return err
 		}
 	}
+}
+
+// compareWithOwn measures the file as it stands, if the space lacks that, so that no slower line is offered in its place.
+func (s *search) compareWithOwn(ctx, limited context.Context) error {
+	if s.Best == nil || over(limited) || slices.ContainsFunc(s.Rows(), func(t *Trial) bool { return t.Own }) {
+		return nil
+	}
+	own := s.newTrial(s.space.Entry.Options, s.space.block)
+	s.progress(report.Progress{Stage: report.Confirming})
+	err := s.measure(ctx, own)
+	if own.Status == Timed {
+		s.Own = own
+	}
+	return err
 }
 
 // explain has the whole judge say why the first rejected configuration is wrong, where none is right.

@@ -1,6 +1,7 @@
 package tune_test
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/plot"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
@@ -21,7 +23,18 @@ func TestMain(m *testing.M) {
 }
 
 // asGPU is a study on the CPU device, whose times a search takes for measured ones.
-type asGPU struct{ *runner.Study }
+type asGPU struct {
+	*runner.Study
+	// slow has each whole measurement wait so long.
+	slow time.Duration
+}
+
+func (s asGPU) Measure(ctx context.Context, job runner.Job, effort judge.Effort) (report.Report, error) {
+	if effort == judge.Thorough {
+		time.Sleep(s.slow)
+	}
+	return s.Study.Measure(ctx, job, effort)
+}
 
 func (s asGPU) Device() device.Info {
 	info := s.Study.Device()
@@ -38,6 +51,11 @@ __global__ void add(const float* a, const float* b, float* c, int n) {
 
 func search(t *testing.T, blocks string, budget time.Duration) *tune.Result {
 	t.Helper()
+	return searchSlowly(t, blocks, budget, 0)
+}
+
+func searchSlowly(t *testing.T, blocks string, budget, slow time.Duration) *tune.Result {
+	t.Helper()
 	toolkittest.Need(t)
 	r, err := runner.New(t.Context(), runner.Config{Device: "cpu", Limits: runner.DefaultLimits()})
 	if err != nil {
@@ -52,7 +70,7 @@ func search(t *testing.T, blocks string, budget time.Duration) *tune.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := tune.Search(t.Context(), asGPU{study}, job, space, budget, func(report.Progress) {})
+	result, err := tune.Search(t.Context(), asGPU{study, slow}, job, space, budget, func(report.Progress) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,6 +113,21 @@ func TestTheOccupancysChoiceIsMeasuredWhereTheSpaceLacksIt(t *testing.T) {
 	}
 	if r.Line != "// warpcup: challenge=vector-add block=64 grid=1" {
 		t.Errorf("the line is %s", r.Line)
+	}
+}
+
+func TestAFileThatBeatsTheWholeSpaceKeepsItsLine(t *testing.T) {
+	r := search(t, "4,8", time.Hour)
+	if r.Own == nil || r.Own.Name() != "32×1" || !r.OwnIsFaster() || !strings.Contains(r.Notes[0], "keep its line") {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTheBudgetEndsASearchInWhichEveryFinalistFails(t *testing.T) {
+	r := searchSlowly(t, "800..898:2", 1200*time.Millisecond, 200*time.Millisecond)
+	rejected := slices.DeleteFunc(r.Rows(), func(c *tune.Trial) bool { return c.Status != tune.Rejected })
+	if r.Best != nil || len(rejected) > 6 {
+		t.Errorf("%d finalists are measured, and the best is %v", len(rejected), r.Best)
 	}
 }
 

@@ -37,6 +37,8 @@ type Space struct {
 	// shaped says that blocks are tried as such, and do not follow from defines.
 	shaped bool
 	onHost bool
+	// constrained says that the user gave a constraint.
+	constrained bool
 }
 
 // parameter is one direction of a space: the ways in which it changes the options.
@@ -44,7 +46,7 @@ type parameter []func(entry.Options) entry.Options
 
 // NewSpace reads the values of --try and of --where. With none of the first, it tries sensible blocks.
 func NewSpace(e entry.Entry, size challenge.Size, limits plan.Limits, tries, constraints []string) (*Space, error) {
-	s := &Space{Entry: e, size: size}
+	s := &Space{Entry: e, size: size, constrained: len(constraints) > 0}
 	// A block that needs a define which only --try gives is found out with the configurations.
 	s.block, _, _ = e.Block(size)
 	_, s.onHost = e.HostFunction()

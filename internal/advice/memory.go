@@ -99,8 +99,8 @@ func (k study) rereading() []gain {
 	if len(k.accesses(report.Shared, report.Load)) > 0 {
 		cure = "give each block a larger tile of the output, so that what it copies serves more of it"
 	}
-	return []gain{advise("reuse", worst.Line, k.us(saved*cycles), "each element of %s is loaded from global memory about %s times%s; %s",
-		worst.Target, humanize.Comma(mostTimes), on(worst.Line), cure)}
+	return []gain{advise("reuse", worst.Line, k.us(saved*cycles), "each element of %s is loaded from global memory %s times%s; %s",
+		worst.Target, k.total("about ", mostTimes), on(worst.Line), cure)}
 }
 
 // sharedTraffic finds arithmetic that waits for its operands from shared memory.
@@ -154,7 +154,7 @@ func (k study) atomics() (gains []gain) {
 		if sectors := max(t.Region.Bytes()/sectorBytes, 1); t.Lanes >= device.WarpLanes*elements {
 			gains = append(gains, advise("atomics", t.Line, float64(t.Lanes)/float64(min(sectors, slices)*int64(k.Device.ClockMHz)),
 				"%s atomics%s queue for the same few elements of %s; combine them within the block first, with shuffles or in shared memory, "+
-					"and give each block more of the input", humanize.Comma(t.Lanes), on(t.Line), t.Target))
+					"and give each block more of the input", k.total("", t.Lanes), on(t.Line), t.Target))
 		}
 	}
 	return gains
@@ -194,4 +194,12 @@ func (s *Subject) passes() []gain {
 	return []gain{advise("launches", 0, us-needed+launchUS*float64(launches-1),
 		"the %d launches move %.1f times the bytes that the task needs; join kernels, so that data stays in registers or shared memory "+
 			"from one step to the next", launches, us/needed)}
+}
+
+// total words a count over the whole launch, which is too low where counting stopped within a block.
+func (k study) total(prefix string, count int64) string {
+	if k.Work.Obstacle != "" {
+		prefix = "at least "
+	}
+	return prefix + humanize.Comma(count)
 }

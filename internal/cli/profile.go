@@ -84,7 +84,7 @@ func (f *profileFlags) profileEntry(cmd *cobra.Command, path string) error {
 	if p.Report, err = w.judge(job); err != nil {
 		return err
 	} else if p.Verdict != report.Accepted {
-		return w.conclude(&p.Report)
+		return cmp.Or(w.conclude(&p.Report), savePlot(cmd, f.plot, func() (plot.Chart, bool) { return plot.Chart{}, false }))
 	}
 	problem, _ := job.Challenge.At(w.timedSize(job)) // it has been judged
 	p.Roofline = profile.RooflineOf(&p.Report, w.Device(), job.Challenge, problem)

@@ -69,6 +69,7 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, words, args []string) error {
 	if err != nil {
 		return err
 	}
+	first := slices.IndexFunc(words, func(word string) bool { return !isCSV(word) })
 	// series has those of each word.
 	series := make([][]*sweep.Series, len(words))
 	for i, word := range words {
@@ -77,13 +78,16 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, words, args []string) error {
 			if err == nil {
 				series[i], err = sweep.ReadCSV(word, data)
 			}
+			if err == nil {
+				series[i], err = f.keepSizes(word, series[i], sizes, first < 0)
+			}
 			if err != nil {
 				return err
 			}
 		}
 	}
 	saved := slices.Concat(series...)
-	if first := slices.IndexFunc(words, func(word string) bool { return !isCSV(word) }); f.run {
+	if f.run {
 		var own *sweep.Series
 		own, err = f.sweepProgram(cmd, slices.DeleteFunc(slices.Clone(words), isCSV), args, sizes)
 		series = slices.Insert(series, max(first, 0), []*sweep.Series{own})
@@ -103,6 +107,22 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, words, args []string) error {
 		return errRejected
 	}
 	return nil
+}
+
+// keepSizes leaves saved series the point at --size, or if nothing else is swept, those at --sizes.
+func (f *sweepFlags) keepSizes(path string, saved []*sweep.Series, sizes []int64, alone bool) ([]*sweep.Series, error) {
+	if sizes == nil {
+		sizes, _ = formula.Series(f.size, 1) // a size that names its extents has no one n
+	} else if !alone {
+		sizes = nil
+	}
+	for _, s := range saved {
+		s.Points = slices.DeleteFunc(s.Points, func(p sweep.Point) bool { return sizes != nil && !slices.Contains(sizes, p.N) })
+	}
+	if saved = slices.DeleteFunc(saved, func(s *sweep.Series) bool { return len(s.Points) == 0 }); len(saved) == 0 {
+		return nil, fmt.Errorf("%s has no point at n = %s", path, cmp.Or(f.sizes, f.size))
+	}
+	return saved, nil
 }
 
 // check refuses, before any work, flags that cannot be met. It returns the values of --sizes.

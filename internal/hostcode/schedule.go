@@ -192,7 +192,7 @@ func (e *executor) between(c *call) (answer, error) {
 	}
 	if !e.labelled {
 		e.labelled = true
-		fmt.Fprintln(e.Log, "warpcup: this is the CPU device, so its events' times are modelled on an H100 and not measured")
+		fmt.Fprintln(e.Log, ModelledEvents)
 	}
 	timing := timeline.Record{Kind: timeline.Timing, StartUS: ends[0].at, EndUS: ends[1].at, After: ends[0].order, Order: ends[1].order}
 	if ends[0].stream == ends[1].stream {
@@ -201,3 +201,6 @@ func (e *executor) between(c *call) (answer, error) {
 	e.tracer.note(timing)
 	return words(int64(math.Round(timing.US() * 1e3))), nil
 }
+
+// ModelledEvents is the line that labels the times which a program gets.
+const ModelledEvents = "warpcup: this is the CPU device, so its events' times are modelled on an H100 and not measured"

@@ -23,7 +23,11 @@ type Series struct {
 }
 
 // Point has an interval from Low to High around Y, unless those are equal.
-type Point struct{ X, Y, Low, High float64 }
+type Point struct {
+	X, Y, Low, High float64
+	// AfterGap breaks the line before it.
+	AfterGap bool
+}
 
 // Look is how a series is drawn.
 type Look int
@@ -61,7 +65,13 @@ func (l Lines) build(p *plot.Plot, key *legend) {
 		marks := &plotter.Scatter{XYs: xys, GlyphStyle: draw.GlyphStyle{Color: colour(i), Radius: 2.4, Shape: glyphs[i%len(glyphs)]}}
 		switch s.Look {
 		case Joined:
-			p.Add(line, marks)
+			for start, end := 0, 1; end <= len(xys); end++ {
+				if end == len(xys) || s.Points[end].AfterGap {
+					p.Add(&plotter.Line{XYs: xys[start:end], LineStyle: line.LineStyle})
+					start = end
+				}
+			}
+			p.Add(marks)
 			key.name(s.Name, line, marks)
 			continue
 		case Limit:

@@ -188,7 +188,7 @@ type Advice struct {
 func (p *EntryProfile) Closing() string {
 	switch {
 	case p.Uncounted != "":
-		return "Not all accesses could be counted, so advice may be missing: " + p.Uncounted + "."
+		return "Not all accesses could be counted, so totals may be too low and advice missing: " + p.Uncounted + "."
 	case len(p.Advice) == 0:
 		return "Nothing in the counts stands out. warpcup tune tries other blocks and constants."
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // censusTime stands behind the census's own budget, which a host of ordinary speed spends in a fraction of it.
-const censusTime = 10 * time.Second
+const censusTime = 30 * time.Second
 
 // startCensus has the CPU device count the entry's accesses while the entry is timed. The caller calls finish,
 // with the measurement if there is one, and the report then has its profile.

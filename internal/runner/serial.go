@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -95,12 +96,16 @@ func (a *attempt) timeLoop(ctx context.Context, executable []byte) error {
 		}
 		checked <- err
 	}()
+	tooLong := report.Rejectf(report.TimeLimit, report.KindTimeLimit, 0, "one run took longer than the limit of %s", a.limits.LaunchTime)
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-overdue.C:
-		return report.Rejectf(report.TimeLimit, report.KindTimeLimit, 0, "one run took longer than the limit of %s", a.limits.LaunchTime)
+		return tooLong
 	case err = <-checked:
+	}
+	if err == nil && slices.Min(loop.Samples) > float64(a.limits.LaunchTime.Microseconds()) {
+		return tooLong
 	}
 	if err == nil {
 		a.accept(&judge.Measurement{Summary: stats.Bounded(loop.Samples), Samples: loop.Samples}, baseline{})

@@ -91,8 +91,9 @@ func (r *Result) lines(q quantity) (plot.Panel, bool) {
 	for _, s := range r.Series {
 		// Every panel has every series, so that each keeps its colour.
 		line := plot.Series{Name: s.Label()}
-		for _, p := range s.Points {
+		for i, p := range s.Points {
 			if at, has := q.point(p); has {
+				at.AfterGap = i > 0 && s.Points[i-1].figure() == nil
 				line.Points, all, sizes = append(line.Points, at), append(all, at), append(sizes, at.X)
 			}
 		}

@@ -170,8 +170,10 @@ func (c *Contender) point(ctx context.Context, study Study, size challenge.Size,
 	}
 	p := Point{Verdict: r.Verdict, TimeUS: r.TimeUS, Interval: r.IntervalUS, Samples: r.Samples, TFLOPS: r.TFLOPS, GBs: r.GBs, Note: r.Cause()}
 	p.samples = r.SamplesUS
-	if i := slices.IndexFunc(r.Findings, func(f report.Finding) bool { return f.Kind == report.KindNoise }); r.Noisy && i >= 0 {
-		p.Note, _, _ = strings.Cut(r.Findings[i].Message, "; try")
+	for _, f := range r.Findings {
+		if r.Noisy && f.Kind == report.KindNoise || r.Verdict == report.Accepted && f.Kind == report.KindPrecision {
+			p.Note, _, _ = strings.Cut(f.Message, "; try")
+		}
 	}
 	return p, nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/hostcode"
 	"github.com/warpcup/warpcup/internal/program"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/stats"
@@ -66,15 +67,18 @@ func (p Program) point(ctx context.Context, n int64) (Point, error) {
 		if err != nil || failed != nil {
 			return *cmp.Or(failed, &Point{}), err
 		}
-		value, unit, found := lastNumber(printed)
-		if !found {
-			return Point{Verdict: report.RuntimeError, Note: "the last thing like a number on its standard output must be a finite one"}, nil
+		value, unit, fault := lastNumber(printed)
+		if fault != "" {
+			return Point{Verdict: report.RuntimeError, Note: fault}, nil
 		}
 		unitUS = cmp.Or(Units[unit], p.UnitUS)
 		point.samples = append(point.samples, value*cmp.Or(unitUS, 1))
 	}
 	summary := stats.Bounded(point.samples)
-	if point.Samples, point.Value = summary.Count, &summary.Median; unitUS > 0 && summary.Low > 0 {
+	if unitUS > 0 && summary.Low <= 0 {
+		return Point{Verdict: TooShort, Note: "it prints a time that is not above zero; print more digits"}, nil
+	}
+	if point.Samples, point.Value = summary.Count, &summary.Median; unitUS > 0 {
 		point.TimeUS, point.Value = point.Value, nil
 	}
 	if summary.Count > 1 {
@@ -115,16 +119,24 @@ var (
 	// number is one that is no part of a word such as fp32.
 	number    = regexp.MustCompile(`(?i)([-+]?(?:\b\d+(?:\.\d*)?|\B\.\d+)(?:e[-+]?\d+)?|\b(?:nan|inf)\b)`)
 	unitAfter = regexp.MustCompile(`^[ \t]*(\pL*)`)
+	// afterComma is a time's end after a comma that may be decimal or part thousands.
+	afterComma = regexp.MustCompile(`^\d,(?:\d+|\d{3}\.\d+)$`)
 )
 
-func lastNumber(text string) (value float64, unit string, found bool) {
+func lastNumber(text string) (value float64, unit, fault string) {
 	all := number.FindAllStringIndex(text, -1)
 	if all == nil {
-		return 0, "", false
+		return 0, "", "it prints no number on its standard output"
 	}
-	last := all[len(all)-1]
-	value, err := strconv.ParseFloat(text[last[0]:last[1]], 64)
-	return value, unitAfter.FindStringSubmatch(text[last[1]:])[1], err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+	from, to := all[len(all)-1][0], all[len(all)-1][1]
+	unit = unitAfter.FindStringSubmatch(text[to:])[1]
+	value, err := strconv.ParseFloat(text[from:to], 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0, "", fmt.Sprintf("its last number is %.40s, which is not finite", text[from:to])
+	} else if Units[unit] > 0 && afterComma.MatchString(text[max(from-2, 0):to]) {
+		return 0, "", "its time follows a comma that may be decimal or part thousands; print it as in 1234.5 ms"
+	}
+	return value, unit, ""
 }
 
 // tail keeps the end of what is written to it.
@@ -138,8 +150,9 @@ func (t *tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// lastLine passes over the label that the CPU device gives its times.
 func (t *tail) lastLine() string {
-	text := strings.TrimSpace(string(*t))
+	text := strings.TrimSpace(strings.ReplaceAll(string(*t), hostcode.ModelledEvents, ""))
 	return text[strings.LastIndex(text, "\n")+1:]
 }
 

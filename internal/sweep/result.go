@@ -42,6 +42,8 @@ type Series struct {
 const (
 	// Reported is that of a program which printed a number, which nothing has checked.
 	Reported report.Verdict = "reported"
+	// TooShort is that of a program whose time is lost in its digits.
+	TooShort report.Verdict = "too_short"
 	// Stopped ends a series that has outgrown the memory or the time limit, or that the device cannot run.
 	Stopped report.Verdict = "stopped"
 )
@@ -174,7 +176,7 @@ type Comparison struct {
 	modelled bool
 }
 
-// Compare fills the comparisons in, if all points are at one size.
+// Compare fills the comparisons in, if all points are at one n. A series with other extents has another task, and gets none.
 func (r *Result) Compare() {
 	if len(r.Sizes()) != 1 {
 		return
@@ -185,6 +187,9 @@ func (r *Result) Compare() {
 			continue
 		} else if first == nil {
 			first = s
+			continue
+		}
+		if size, own := first.Points[0].Size, s.Points[0].Size; size != "" && own != "" && size != own {
 			continue
 		}
 		c := Comparison{Series: s.Label(), Against: first.Label(), SpeedUp: *first.Points[0].TimeUS / *s.Points[0].TimeUS}
@@ -257,6 +262,9 @@ func (r *Result) Setting() (subject, devices string) {
 	distinct := func(words []string) string { return report.List(slices.Compact(slices.Sorted(slices.Values(words)))) }
 	if subject = distinct(subjects); len(r.Sizes()) == 1 {
 		p := r.Series[0].Points[0]
+		if slices.ContainsFunc(r.Series, func(s *Series) bool { return cmp.Or(s.Points[0].Size, p.Size) != p.Size }) {
+			p.Size = ""
+		}
 		subject += " at " + cmp.Or(p.Size, fmt.Sprint("n=", p.N))
 	}
 	return subject, distinct(names)

@@ -67,10 +67,12 @@ func TestABadCSVIsRefusedWithItsLine(t *testing.T) {
 }
 
 func TestAWrongPointIsNeverPlotted(t *testing.T) {
-	series, err := ReadCSV("a.csv", []byte("series,n,time_us,verdict\na,1,5,accepted\na,2,1,wrong_answer\nb,1,1,runtime_error"))
+	const saved = "series,n,time_us,verdict\na,1,5,accepted\na,2,1,wrong_answer\na,3,7,accepted\nb,1,1,runtime_error"
+	series, err := ReadCSV("a.csv", []byte(saved))
 	chart, _ := (&Result{Series: series}).Chart(false)
 	want := []plot.Series{
-		{Name: "a (self-reported)", Points: []plot.Point{{X: 1, Y: 5, Low: 5, High: 5}}}, {Name: "b (self-reported) (no result)"},
+		{Name: "a (self-reported)", Points: []plot.Point{{X: 1, Y: 5, Low: 5, High: 5}, {X: 3, Y: 7, Low: 7, High: 7, AfterGap: true}}},
+		{Name: "b (self-reported) (no result)"},
 	}
 	if got := chart.Panels[0].(plot.Lines).Series; err != nil || !reflect.DeepEqual(got, want) || !strings.Contains(chart.Note, "left out") {
 		t.Errorf("got %+v, %v", got, err)
@@ -106,11 +108,13 @@ func TestASpeedUpSaysWhetherItIsSignificant(t *testing.T) {
 
 func TestTheLastNumberIsFoundAmongWords(t *testing.T) {
 	for printed, want := range map[string]string{
-		"1024\n0.125\n": "0.125  true", "took 3.5 ms on an H100 in fp32.\n": "3.5 ms true", "t=1e-3s": "0.001 s true", "-7, then .5": "0.5  true",
-		"n=5: 12 µs": "12 µs true", "sum 4, time -nan": "NaN  false", "information": "0  false",
+		"1024\n0.125\n": "0.125  ", "took 3.5 ms on an H100 in fp32.\n": "3.5 ms ", "t=1e-3s": "0.001 s ",
+		"-7, then .5": "0.5  ", "n=5: 12 µs": "12 µs ", "512,123.5": "123.5  ", "512,0.25 ms": "0.25 ms ",
+		"sum 4, time -nan": "0  its last number is nan", "information": "0  it prints no number",
+		"1,234.5 ms": "0  its time follows a comma", "0,25 ms": "0  its time follows a comma",
 	} {
-		value, unit, found := lastNumber(printed)
-		if got := fmt.Sprint(value, " ", unit, " ", found); got != want {
+		value, unit, fault := lastNumber(printed)
+		if got := fmt.Sprint(value, " ", unit, " ", fault); !strings.HasPrefix(got, want) {
 			t.Errorf("%q gives %s", printed, got)
 		}
 	}

@@ -22,6 +22,9 @@ func (b *Baseline) FromSource() bool {
 	return b != nil && b.Library != CuBLAS && b.Library != PlainCopy
 }
 
+// IsCuBLAS reports whether the task is a matrix product. A nil baseline is not.
+func (b *Baseline) IsCuBLAS() bool { return b != nil && b.Library == CuBLAS }
+
 // Name returns the baseline as it reads in "87.0 % of cuBLAS".
 func (b *Baseline) Name() string {
 	if b.Library == PlainCopy {

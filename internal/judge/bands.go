@@ -27,8 +27,7 @@ const factorA, factorB, productC = 0, 1, 2
 
 // bandRows returns the rows of a band, or 0 where a study checks the whole output at once.
 func bandRows(info device.Info, c *challenge.Challenge, p challenge.Problem) int64 {
-	isProduct := c.Baseline != nil && c.Baseline.Library == challenge.CuBLAS
-	if info.Kind != report.GPU || !isProduct || c.BufferBytes(p) <= bandedBytes && wholeBytes(c, p) <= info.MemoryBytes {
+	if info.Kind != report.GPU || !c.Baseline.IsCuBLAS() || c.BufferBytes(p) <= bandedBytes && wholeBytes(c, p) <= info.MemoryBytes {
 		return 0
 	}
 	rows, columns := p.Shapes[productC][0], p.Shapes[productC][1]

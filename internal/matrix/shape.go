@@ -119,8 +119,8 @@ func (m *Matrix) doubtsFirstRow(numbers []float64, shape []int64) bool {
 	for i, n := range numbers[:width] {
 		counts = counts && n == float64(i)
 	}
-	hasFraction := slices.ContainsFunc(numbers, func(n float64) bool { return n != math.Trunc(n) })
-	return counts || shape != nil && (hasFraction || extension(m.File) == ".dat" || width == 2 && shape[1] == 2)
+	isFraction := func(n float64) bool { return n != math.Trunc(n) }
+	return counts || shape != nil && (extension(m.File) == ".dat" || width == 2 && shape[1] == 2 || slices.ContainsFunc(numbers, isFraction))
 }
 
 func values(count int) string { return english.Plural(count, "value", "") }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/plot"
+	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/timeline"
 )
 
@@ -70,7 +71,7 @@ func (p *Program) Sketch(width int) (names, rows []string) {
 func (p *Program) Chart(title string) (plot.Chart, bool) {
 	const namedKernels, finest = 5, 4000
 	names, laneOf := p.lanes()
-	panel := plot.Lanes{Axis: plot.Axis{Label: "time from the GPU's first work" + labelOf(p.Modelled), Time: true}}
+	panel := plot.Lanes{Axis: plot.Axis{Label: "time from the GPU's first work" + report.TimeLabel(p.Modelled), Time: true}}
 	panel.Groups = []string{kindNames[timeline.Upload], kindNames[timeline.Download]}
 	// Work that is too close to tell apart is drawn as one, which bounds the file.
 	type key struct {

@@ -79,14 +79,7 @@ func (l *Roofline) Fact() report.Fact {
 		roof = report.FormatRate(0, l.BandwidthGBs, false)
 	}
 	return report.Fact{Label: "Roofline", Value: fmt.Sprintf("%.1f %% of the roof%s; at %.3g operations a byte, the task is bound by %s (%s)",
-		100*l.Rate/l.Roof, labelOf(l.report.Modelled), l.Intensity, l.BoundBy, roof)}
-}
-
-func labelOf(modelled bool) string {
-	if modelled {
-		return " (modelled)"
-	}
-	return ""
+		100*l.Rate/l.Roof, report.TimeLabel(l.report.Modelled), l.Intensity, l.BoundBy, roof)}
 }
 
 // Chart draws the roofs, the entry, and the baseline if it does the task's work.
@@ -98,7 +91,7 @@ func (l *Roofline) Chart() plot.Chart {
 	if r.IntervalUS != nil {
 		own.Low, own.High = l.Rate**r.TimeUS/r.IntervalUS[1], l.Rate**r.TimeUS/r.IntervalUS[0]
 	}
-	series := []plot.Series{{Name: r.File + labelOf(r.Modelled), Look: plot.Apart, Points: []plot.Point{own}}}
+	series := []plot.Series{{Name: r.File + report.TimeLabel(r.Modelled), Look: plot.Apart, Points: []plot.Point{own}}}
 	if l.Requested > 0 {
 		left, own.X = min(left, l.Requested/2), l.Requested
 		series = append(series, plot.Series{Name: "the same, by the bytes that it asks of L1", Look: plot.Apart, Points: []plot.Point{own}})

@@ -163,21 +163,22 @@ func FormatTime(us float64, modelled bool) string {
 	case us >= 999.95:
 		value, unit = us/1e3, "ms"
 	}
-	return digits(value, 4) + " " + unit + label(modelled)
+	return digits(value, 4) + " " + unit + TimeLabel(modelled)
 }
 
 // FormatRate words a rate to three digits: "8.71 TFLOP/s", or "2370 GB/s" for a challenge that only moves data.
 func FormatRate(tflops, gbs float64, modelled bool) string {
 	switch {
 	case gbs > 0:
-		return digits(gbs, 3) + " GB/s" + label(modelled)
+		return digits(gbs, 3) + " GB/s" + TimeLabel(modelled)
 	case tflops > 0:
-		return digits(tflops, 3) + " TFLOP/s" + label(modelled)
+		return digits(tflops, 3) + " TFLOP/s" + TimeLabel(modelled)
 	}
 	return ""
 }
 
-func label(modelled bool) string {
+// TimeLabel returns what follows a time, or a figure from one, to say that it is modelled.
+func TimeLabel(modelled bool) string {
 	if modelled {
 		return " (modelled)"
 	}

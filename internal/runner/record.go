@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"syscall"
@@ -51,49 +52,34 @@ func (a *attempt) recordAll(ctx context.Context, f entry.HostFunction) error {
 
 // record calls the host function in a process of its own, and fills the trial in.
 func (a *attempt) record(ctx context.Context, f entry.HostFunction, t *trial) error {
-	// The process dies with the thread that starts it.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	ours, theirs, err := channel()
-	if err != nil {
-		return err
-	}
-	defer closeAll(ours, theirs)
-	q, output := hostQuarters(), report.NewCapture(a.limits.OutputBytes)
-	cmd, err := a.sandbox.Program(q.Policy, a.built.Executable, a.hostBytes(), theirs)
-	if err != nil {
-		return fmt.Errorf("starting %s: %w", f.Name, err)
-	}
-	defer cmd.Release()
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = q.environment, output, output, hostSlack
-	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("starting %s: %w", f.Name, err)
-	}
-	closeAll(theirs)
-	limited, cancel := context.WithTimeout(ctx, a.limits.Host.HostTime+hostSlack)
-	defer cancel()
-	spare := context.AfterFunc(limited, cmd.Kill)
+	output := report.NewCapture(a.limits.OutputBytes)
+	process := hostProcess{name: f.Name, executable: a.built.Executable, memoryBytes: a.hostBytes(), output: output}
+	return process.run(a.sandbox, func(cmd *sandbox.Command, wire *os.File) error {
+		limited, cancel := context.WithTimeout(ctx, a.limits.Host.HostTime+hostSlack)
+		defer cancel()
+		spare := context.AfterFunc(limited, cmd.Kill)
 
-	function := hostcode.Function{HostFunction: f, Code: a.built.Code, Lines: a.built.Lines, Challenge: a.Challenge, Problem: t.Problem}
-	record, err := function.Call(ours, a.info, a.limits.Host)
-	hungUp := errors.Is(err, hostcode.ErrHungUp)
-	if !hungUp {
-		cmd.Kill()
-	}
-	_ = cmd.Wait()
-	overdue := !spare()
-	t.output = output.String()
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case hungUp && overdue:
-		return hostcode.Overdue(f.Name, 0, a.limits.Host.HostTime)
-	case hungUp:
-		return explainEnd(cmd, f.Name, record, t.output)
-	case err == nil:
-		t.Recording, t.failures = &record.Recording, record.Failures
-	}
-	return err
+		function := hostcode.Function{HostFunction: f, Code: a.built.Code, Lines: a.built.Lines, Challenge: a.Challenge, Problem: t.Problem}
+		record, err := function.Call(wire, a.info, a.limits.Host)
+		hungUp := errors.Is(err, hostcode.ErrHungUp)
+		if !hungUp {
+			cmd.Kill()
+		}
+		_ = cmd.Wait()
+		overdue := !spare()
+		t.output = output.String()
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case hungUp && overdue:
+			return hostcode.Overdue(f.Name, 0, a.limits.Host.HostTime)
+		case hungUp:
+			return explainEnd(cmd, f.Name, record, t.output)
+		case err == nil:
+			t.Recording, t.failures = &record.Recording, record.Failures
+		}
+		return err
+	})
 }
 
 // hostBytes makes room for the host's idle twin of each device variable.

@@ -3,8 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"runtime"
+	"os"
 	"slices"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/sandbox"
 	"github.com/warpcup/warpcup/internal/serial"
 	"github.com/warpcup/warpcup/internal/stats"
 )
@@ -63,30 +63,19 @@ func (s *Study) compileLoop(ctx context.Context, c *challenge.Challenge) ([]byte
 }
 
 func (a *attempt) timeLoop(ctx context.Context, executable []byte) error {
-	// The process dies with the thread that starts it.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	ours, theirs, err := channel()
-	if err != nil {
-		return err
-	}
-	defer closeAll(ours, theirs)
-	q, problem := hostQuarters(), a.problem.Problem
-	cmd, err := a.sandbox.Program(q.Policy, executable, a.limits.HostBytes+a.Challenge.BufferBytes(problem), theirs)
-	if err == nil {
-		defer cmd.Release()
-		cmd.Env = q.environment
-		err = cmd.Start()
-	}
-	if err != nil {
-		return fmt.Errorf("starting %s: %w", challenge.SerialFile, err)
-	}
-	closeAll(theirs)
-	defer func() { cmd.Kill(); _ = cmd.Wait() }()
+	memoryBytes := a.limits.HostBytes + a.Challenge.BufferBytes(a.problem.Problem)
+	process := hostProcess{name: challenge.SerialFile, executable: executable, memoryBytes: memoryBytes}
+	return process.run(a.sandbox, func(cmd *sandbox.Command, wire *os.File) error {
+		defer func() { cmd.Kill(); _ = cmd.Wait() }()
+		return a.checkLoop(ctx, wire)
+	})
+}
 
+func (a *attempt) checkLoop(ctx context.Context, wire *os.File) (err error) {
+	problem := a.problem.Problem
 	overdue := time.NewTimer(a.limits.LaunchTime + hostSlack)
 	d := cpu.New(cpu.Config{})
-	loop := &serial.Module{Device: d, Wire: ours, Challenge: a.Challenge, Problem: problem, Answered: func() { overdue.Stop() }}
+	loop := &serial.Module{Device: d, Wire: wire, Challenge: a.Challenge, Problem: problem, Answered: func() { overdue.Stop() }}
 	checked := make(chan error, 1)
 	go func() {
 		j, err := judge.New(d, a.Challenge, problem)

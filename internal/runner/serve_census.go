@@ -33,7 +33,7 @@ func (work *entryRequest) serveCensus() (event, error) {
 	found := &counted{Steps: len(steps)}
 	if err := work.count(census, call); err != nil {
 		if _, refused := errors.AsType[*report.Rejection](err); !refused {
-			return event{}, err
+			return event{}, fmt.Errorf("counting accesses: %w", err)
 		}
 		found.Obstacle, _, _ = strings.Cut(err.Error(), "; ")
 	}
@@ -57,9 +57,6 @@ func (work *entryRequest) count(census *cpu.Census, call entry.Call) error {
 	module, err := d.Load(work.image())
 	if err == nil {
 		_, err = judge.Replay(d, work.Challenge, problem, work.Data, module, call)
-	}
-	if _, refused := errors.AsType[*report.Rejection](err); err != nil && !refused {
-		return fmt.Errorf("counting accesses: %w", err)
 	}
 	return err
 }

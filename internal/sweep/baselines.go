@@ -65,12 +65,10 @@ func vendor(b challenge.Baseline, precision *challenge.Challenge) func(context.C
 	}
 }
 
-func isCuBLAS(b *challenge.Baseline) bool { return b != nil && b.Library == challenge.CuBLAS }
-
 // productLike returns the challenge whose baseline is the routine for c's type, with or without the tensor cores' lower precision.
 func productLike(c *challenge.Challenge, tensor bool, builtIn challenge.Catalog) (*challenge.Challenge, error) {
-	if !isCuBLAS(c.Baseline) {
-		return nil, fmt.Errorf("%s is no matrix product; choose %s with --challenge", c.Name, having(builtIn, isCuBLAS))
+	if !c.Baseline.IsCuBLAS() {
+		return nil, fmt.Errorf("%s is no matrix product; choose %s with --challenge", c.Name, having(builtIn, (*challenge.Baseline).IsCuBLAS))
 	}
 	routine := c.Baseline.Routine
 	switch t := c.Buffers[0].Type; {
@@ -82,7 +80,7 @@ func productLike(c *challenge.Challenge, tensor bool, builtIn challenge.Catalog)
 		return nil, fmt.Errorf("cuBLAS has no lower precision for doubles, and @cublas uses the tensor cores for them where the GPU can")
 	}
 	candidates := append(challenge.Catalog{c}, builtIn...)
-	hasIt := func(c *challenge.Challenge) bool { return isCuBLAS(c.Baseline) && c.Baseline.Routine == routine }
+	hasIt := func(c *challenge.Challenge) bool { return c.Baseline.IsCuBLAS() && c.Baseline.Routine == routine }
 	return candidates[slices.IndexFunc(candidates, hasIt)], nil
 }
 
@@ -104,7 +102,7 @@ func house(job runner.Job) (contenders []*Contender, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s of %s: %w", file.Path, c.Name, err)
 		}
-		contenders = append(contenders, Entry("@house "+Stem(path.Base(file.Path)), job))
+		contenders = append(contenders, Entry("@house "+strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)), job))
 	}
 	if contenders == nil {
 		return nil, fmt.Errorf("%s has no house kernel for @house", c.Name)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,9 +52,6 @@ func Entry(name string, job runner.Job) *Contender {
 	}
 	return c
 }
-
-// Stem is a file's name as that of a series.
-func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
 // Sizes are those of a sweep.
 type Sizes struct {

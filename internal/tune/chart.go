@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/plot"
+	"github.com/warpcup/warpcup/internal/report"
 )
 
 // mostSeries is how many lines one panel has colours for.
@@ -108,10 +109,7 @@ func (r *Result) panel(x axis, series []plot.Series, trials []*Trial) plot.Lines
 			series = append(series, plot.Series{Name: "occupancy's choice: " + t.Name(), Look: plot.Boxed, Points: []plot.Point{x.point(t)}})
 		}
 	}
-	y := plot.Axis{Label: "time", Time: true, Log: plot.LogFits(times)}
-	if r.Modelled {
-		y.Label += " (modelled)"
-	}
+	y := plot.Axis{Label: "time" + report.TimeLabel(r.Modelled), Time: true, Log: plot.LogFits(times)}
 	doubles := x.values[0] > 0 && x.values[len(x.values)-1] >= 4*x.values[0]
 	return plot.Lines{X: plot.Axis{Label: x.name, Steps: true, Log: doubles}, Y: y, Series: series}
 }

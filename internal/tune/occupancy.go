@@ -21,7 +21,7 @@ type Choice struct {
 	Slower float64 `json:"slower,omitempty"`
 }
 
-// compareWithOccupancy measures a block of the chosen size if the space has none, which may then win.
+// compareWithOccupancy measures a block of the chosen size if the space has none.
 func (s *search) compareWithOccupancy(ctx, limited context.Context) error {
 	best := s.Best
 	if best == nil || best.report.Launch == nil || len(best.report.Resources) != 1 || best.report.Resources[0].Registers == 0 {
@@ -51,9 +51,7 @@ func (s *search) compareWithOccupancy(ctx, limited context.Context) error {
 		return nil
 	}
 	s.progress(report.Progress{Stage: report.Confirming})
-	err := s.measure(ctx, chosen)
-	s.Best = fastest(s.Configurations, Timed)
-	return err
+	return s.measure(ctx, chosen)
 }
 
 // blockOf shapes so many threads like another block.

@@ -67,7 +67,16 @@ func start(b *testing.B, limits runner.Limits) service {
 	s := service{contesttest.Start(b, func(cfg *contest.Config) { cfg.Device, cfg.Log = r.Device().Device, log }), b, r}
 	ctx, cancel := context.WithCancel(b.Context())
 	var working sync.WaitGroup
-	working.Go(func() { worker.Run(ctx, s.Queue, r, log) })
+	prove, err := worker.HouseProof(r, r.Device().Device, catalog)
+	if err != nil {
+		b.Fatal(err)
+	}
+	w := worker.Worker{Self: job.Worker{Device: r.Device().Device}, Queue: s.NewSeat(), Judge: r, Prove: prove, Log: log}
+	working.Go(func() {
+		if err := w.Run(ctx); err != nil {
+			b.Error(err)
+		}
+	})
 	b.Cleanup(func() {
 		cancel()
 		working.Wait()

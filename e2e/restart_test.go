@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -19,9 +17,6 @@ func TestAWaitingSubmissionSurvivesAKill(t *testing.T) {
 	i := submit(discord, first, "matmul.ptx", read(t, examplePTX))
 	see(t, i.Reply(), "Place 1 in the queue", "no device")
 	s.kill()
-	if err := os.RemoveAll(filepath.Join(c.dir, "warpcup-data", "queue")); err != nil {
-		t.Fatal(err)
-	}
 
 	c.flags = []string{"--device", "cpu"}
 	s = c.start(t)
@@ -42,7 +37,8 @@ func TestAWaitingSubmissionSurvivesAKill(t *testing.T) {
 
 func TestAStopDuringAJobIsNoVerdict(t *testing.T) {
 	discord := discordtest.New(t)
-	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "cpu"}, env: []string{"WARPCUP_MAX_WARP_INSTRUCTIONS=0"}}
+	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "cpu"}}
+	c.env = []string{"WARPCUP_MAX_WARP_INSTRUCTIONS=0", "WARPCUP_DRAIN_TIME=100ms"}
 	s := c.start(t)
 	endless := strings.Replace(read(t, examplePTX), "@more bra next;", "spin: bra spin;", 1)
 	i := submit(discord, first, "matmul.ptx", endless, oneBlock...)

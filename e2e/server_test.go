@@ -26,12 +26,16 @@ import (
 
 const (
 	asProgram = "WARPCUP_E2E_AS_PROGRAM"
+	asNATS    = "WARPCUP_E2E_AS_NATS"
 	// patience only keeps a broken test from hanging.
 	patience = 2 * time.Minute
 )
 
 func TestMain(m *testing.M) {
 	runner.ServeIfChild()
+	if config := os.Getenv(asNATS); config != "" {
+		runNATS(config)
+	}
 	if os.Getenv(asProgram) != "" {
 		os.Exit(cli.Main())
 	}
@@ -50,9 +54,11 @@ type setup struct {
 	discord *discordtest.Server
 	flags   []string
 	env     []string
+	// under is a command that executes the rest of its arguments.
+	under []string
 }
 
-// server is a running warpcup serve.
+// server is a running warpcup serve, or another process that runs for long.
 type server struct {
 	t       *testing.T
 	cmd     *exec.Cmd
@@ -85,15 +91,25 @@ func (c setup) environment(t *testing.T) []string {
 
 func (c setup) launch(t *testing.T) *server {
 	t.Helper()
+	return c.spawn(t, confined("serve", "--listen", "127.0.0.1:0", "--no-house")...)
+}
+
+func confined(args ...string) []string {
+	if !hostConfines() {
+		return append(args, "--insecure-no-sandbox")
+	}
+	return args
+}
+
+func (c setup) spawn(t *testing.T, args ...string) *server {
+	t.Helper()
 	program, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := &server{t: t, exited: make(chan struct{}), printed: make(chan struct{}, 1)}
-	s.cmd = exec.Command(program, append([]string{"serve", "--listen", "127.0.0.1:0", "--no-house"}, c.flags...)...)
-	if !hostConfines() {
-		s.cmd.Args = append(s.cmd.Args, "--insecure-no-sandbox")
-	}
+	args = slices.Concat(c.under, []string{program}, args, c.flags)
+	s.cmd = exec.Command(args[0], args[1:]...)
 	s.cmd.Dir, s.cmd.Env, s.cmd.Stdout, s.cmd.Stderr = c.dir, c.environment(t), s, s
 	if c.dir == "" {
 		s.cmd.Dir = t.TempDir()
@@ -108,7 +124,8 @@ func (c setup) launch(t *testing.T) *server {
 	t.Cleanup(func() {
 		s.kill()
 		if t.Failed() {
-			t.Logf("the server printed:\n%s", s.text())
+			text := s.text()
+			t.Logf("%q printed:\n%s", args[1:], text[max(0, len(text)-8000):])
 		}
 	})
 	return s
@@ -159,7 +176,9 @@ func (s *server) await(pattern string) []string {
 		select {
 		case <-s.printed:
 		case <-s.exited:
-			s.t.Fatalf("the server ended while the test waited for %s", pattern)
+			if !regexp.MustCompile(pattern).MatchString(s.text()) {
+				s.t.Fatalf("the server ended while the test waited for %s", pattern)
+			}
 		case <-timeout:
 			s.t.Fatalf("gave up waiting for %s", pattern)
 		}

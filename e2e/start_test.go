@@ -34,6 +34,10 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"WARPCUP_MAX_SOURCE_BYTES may be":     {env: []string{"WARPCUP_MAX_SOURCE_BYTES=1000000000"}},
 		"the site's whole address":            {flags: []string{"--public-url", "cup.example.org"}},
 		`no device "tpu"`:                     {flags: []string{"--device", "tpu"}},
+		"which also need --database":          {flags: []string{"--nats", "nats://127.0.0.1:1"}},
+		"--database takes postgres://":        {flags: []string{"--database", "cup.db"}},
+		"choose text or json":                 {env: []string{"WARPCUP_LOG_FORMAT=xml"}},
+		"WARPCUP_LEASE_TIME must be":          {env: []string{"WARPCUP_LEASE_TIME=0"}},
 		"give --data a folder":                {flags: []string{"--data", os.DevNull}},
 	} {
 		c.refuse(t, why)

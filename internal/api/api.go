@@ -53,6 +53,7 @@ func New(c *contest.Contest, log *slog.Logger) http.Handler {
 	s.routeSubmit()
 	s.routeSubmission()
 	s.routeRelay()
+	s.routeStatus()
 	s.routeDescription()
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.refuse(humago.NewContext(nil, r, w), problem(http.StatusNotFound,

@@ -33,6 +33,7 @@ const (
 // expectations are on what season leaves behind.
 var expectations = []struct{ operation, request, statuses string }{
 	{"get-description", "GET /openapi.json", toAnyone},
+	{"get-status", "GET /status", toAnyone},
 	{"get-me", "GET /me", toUsers},
 	{"list-challenges", "GET /challenges", toAnyone},
 	{"get-challenge", "GET /challenges/matmul", toAnyone},

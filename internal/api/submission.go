@@ -32,7 +32,7 @@ type Submission struct {
 	Test      bool           `json:"test" doc:"It is checked and timed, and never ranked."`
 	House     bool           `json:"house"`
 
-	State        contest.State   `json:"state" doc:"One of waiting, judged and set_aside, which waits for the server's next start."`
+	State        contest.State   `json:"state" doc:"One of waiting, judged and set_aside, which waits for an organiser."`
 	Verdict      *report.Verdict `json:"verdict" doc:"Null until it is judged."`
 	Label        string          `json:"label" doc:"The verdict or the state, worded for a list."`
 	Disqualified *string         `json:"disqualified" doc:"An organiser's reason."`

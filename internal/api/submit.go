@@ -105,6 +105,10 @@ func (s *server) submit(ctx context.Context, c caller, in *upload) (*receipt, er
 		return nil, s.rejected(ctx, r, http.StatusUnprocessableEntity, err)
 	}
 	d, err := s.contest.Details(ctx, c.Identity, taken.ID)
+	if err != nil && !taken.Duplicate {
+		// It is stored, and an error would have it sent again.
+		d.Submission, err = contest.Submission{ID: taken.ID, User: taken.User, UserName: c.Name, Test: in.Test, State: contest.Waiting}, nil
+	}
 	out := &receipt{http.StatusCreated, fmt.Sprintf("%s/submissions/%d", prefix, taken.ID), detailsOf(d)}
 	if taken.Duplicate {
 		out.Status = http.StatusOK

@@ -196,7 +196,7 @@ func TestWaitingFollowsASubmissionToItsVerdict(t *testing.T) {
 	verdict := make(chan answer, 1)
 	go func() { verdict <- c.get(client.Token, "/submissions/1?wait=20") }()
 
-	c.Progress(1, report.Progress{Stage: report.Running, Done: 1, Total: 4})
+	lease.Progress(report.Progress{Stage: report.Running, Done: 1, Total: 4})
 	running, err := client.Next(t.Context(), queued)
 	if must(t, err); running.Status != "Being judged: running, 25 %." || running.Progress.Total != 4 || running.Verdict != nil {
 		t.Errorf("got %+v", running)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/store"
 )
 
 // admin is one command of whoever holds a competition's data folder.
@@ -17,9 +18,9 @@ type admin struct {
 	*contest.Contest
 	adminFlags
 	caller contest.Identity
-	data   string
-	// reload reads the competition afresh, with the challenges that a server has loaded since.
-	reload func() error
+	// postgres is "" where the competition is in the data folder.
+	data, postgres string
+	db             *store.Store
 	// out takes results, and notes takes what a script should not read as one.
 	out, notes io.Writer
 }
@@ -39,10 +40,11 @@ type adminWork func(a *admin, ctx context.Context, args []string) error
 
 func adminCommand() *cobra.Command {
 	cmd := adminGroup("admin", "Organise a competition: users, rounds, winners and the audit log",
-		slices.Concat(adminTokens, adminUsers, adminSubmissions, adminCompetition))
-	cmd.Long = `Organise the competition in a data folder, whether or not a server runs on it.
+		slices.Concat(adminTokens, adminUsers, adminSubmissions, adminCompetition, adminCopies))
+	cmd.Long = `Organise the competition in a data folder or on PostgreSQL, whether or not a server runs on it.
 USER is a name, a Discord id, or a number in quotes such as '#12'.`
 	cmd.PersistentFlags().String("data", defaultData, "the folder that holds the competition")
+	cmd.PersistentFlags().String("database", "", databaseUsage)
 	cmd.AddCommand(
 		adminGroup("round", "Hold rounds, and find their winners", adminRounds),
 		adminGroup("set", "Change a setting", adminSettings))

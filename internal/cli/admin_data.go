@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,33 +19,35 @@ import (
 )
 
 // open holds the competition that --data names for as long as work runs.
-func (a *admin) open(cmd *cobra.Command, work func() error) error {
+func (a *admin) open(cmd *cobra.Command, work func() error) (err error) {
 	data := cmd.Flag("data")
 	a.caller, a.data, a.out, a.notes = contest.Operator(unixUser()), data.Value.String(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-	// A script that sets a server up needs a token before the first start.
-	if err := a.findDatabase(cmd.Name() == "token" && data.Changed); err != nil {
+	if a.postgres, err = postgresAddress(cmd.Flag("database").Value.String()); err != nil {
 		return err
+	}
+	// A script that sets a server up needs its tokens before the first start.
+	mayStart := cmd.Name() == "restore" || data.Changed && (cmd.Name() == "token" || cmd.Name() == "worker-token")
+	if a.postgres == "" {
+		if err := a.findDatabase(mayStart); err != nil {
+			return err
+		}
 	}
 	catalog, err := challenge.Load(challenges.Files)
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(cmd.Context(), a.database())
-	if err != nil {
+	if a.db, err = store.Open(cmd.Context(), a.database()); err != nil {
 		return err
 	}
-	defer db.Close()
-	a.reload = func() (err error) {
-		a.Contest, err = contest.Attach(cmd.Context(), contest.Config{Catalog: catalog, Log: slog.New(slog.NewTextHandler(a.notes, nil))}, db)
-		return err
-	}
-	if err := a.reload(); err != nil {
+	defer a.db.Close()
+	cfg := contest.Config{Catalog: catalog, Log: slog.New(slog.NewTextHandler(a.notes, nil))}
+	if a.Contest, err = contest.Open(cmd.Context(), cfg, a.db); err != nil {
 		return err
 	}
 	return work()
 }
 
-func (a *admin) database() string { return filepath.Join(a.data, databaseFile) }
+func (a *admin) database() string { return cmp.Or(a.postgres, filepath.Join(a.data, databaseFile)) }
 
 // findDatabase keeps a mistyped folder from becoming a second, empty competition.
 func (a *admin) findDatabase(mayStart bool) error {
@@ -85,8 +88,8 @@ func (a *admin) startDatabase() error {
 
 // serverMayRun never takes the server's lock, which would turn away a server that started at that moment.
 func (a *admin) serverMayRun() bool {
-	lock, err := os.Stat(filepath.Join(a.data, "serve.lock"))
-	return err == nil && mayBeLocked(lock)
+	lock, err := os.Stat(filepath.Join(a.data, lockFile))
+	return a.postgres != "" || err == nil && mayBeLocked(lock)
 }
 
 // unixUser names the caller for the audit log.

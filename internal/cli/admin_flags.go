@@ -62,7 +62,7 @@ func (f *adminFlags) defineSpec(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Title, "title", "", "what people see (default the name)")
 	flags.StringVar(&s.Challenges, "challenges", "", "the round's challenges: matmul,scan")
 	flags.StringVar(&s.Hidden, "hidden", "", "challenges that only organisers see until it opens, or none")
-	flags.StringVar(&s.Device, "device", "", "a part of the device model's name (default the server's)")
+	flags.StringVar(&s.Device, "device", "", "a part of the device model's name (default the competition's)")
 	flags.StringVar(&s.Zone, "zone", "", "the time zone in which times are typed and shown: Europe/Berlin, UTC")
 	flags.StringVar(&s.Opens, "opens", "", "a time such as '2027-01-15 18:00', or a span from now such as 2h (default now)")
 	flags.StringVar(&s.Closes, "closes", "", "a time, or a span from the opening such as 7d")

@@ -44,9 +44,6 @@ func (a *admin) awaitReview(ctx context.Context, name string) (contest.Review, e
 		case <-ctx.Done():
 			return review, ctx.Err()
 		}
-		if err := a.reload(); err != nil {
-			return review, err
-		}
 	}
 }
 

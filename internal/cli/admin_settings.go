@@ -15,6 +15,8 @@ var adminCompetition = []adminAction{
 		(*admin).pause},
 	{"resume", "Take entries in again", "resume", "reason", (*admin).resume},
 	{"settings", "Show what admin set, admin pause and the server's last start have set", "settings", "", (*admin).showSettings},
+	{"forget-proofs", "Let the next worker of each device model set the time that the others are held to", "forget-proofs", "reason",
+		(*admin).forgetProofs},
 	{"audit", "List what organisers have done and how users were verified, newest first", "audit --page 2", "list", (*admin).audit},
 	{"export-site DIR", "Write the public pages, with the verified boards, for any web server", "export-site /var/www/cup", "",
 		(*admin).exportSite},
@@ -24,6 +26,8 @@ var adminSettings = []adminAction{
 	{"role ID|none", "Name the Discord role that verifies its holders", "set role 1100000000000000001 --name members", "name",
 		(*admin).setRole},
 	{"channel ID|none", "Name the Discord channel that takes the announcements", "set channel 1100000000000000002", "", (*admin).setChannel},
+	{"device MODEL|none", "Choose, by a part of its name, the device model that judges outside rounds", "set device h100", "",
+		(*admin).setDevice},
 	{"register COMMAND|none", "Name the command that unverified users are told to run", "set register /shared/warpcup/register", "",
 		(*admin).setRegister},
 }
@@ -48,9 +52,20 @@ func (a *admin) showSettings(ctx context.Context, _ []string) error {
 		{Label: "Channel", Value: cmp.Or(s.Discord.Channel, contest.None)},
 		{Label: "Register", Value: cmp.Or(s.RegisterCommand(), contest.None)},
 		{Label: "Site", Value: cmp.Or(s.SiteURL, contest.None)},
-		{Label: "Device", Value: cmp.Or(s.Device.Name, contest.None)},
+		{Label: "Device", Value: cmp.Or(s.Device.Name, contest.None) + marked(s.DeviceChosen, " (chosen by an organiser)")},
 	})
 	return nil
+}
+
+func (a *admin) forgetProofs(ctx context.Context, _ []string) error {
+	return a.confirm(a.ForgetProofs(ctx, a.caller, a.reason), "The next proof of each device model sets its time anew.")
+}
+
+func (a *admin) setDevice(ctx context.Context, args []string) error {
+	if err := a.SetDevice(ctx, a.caller, args[0]); err != nil {
+		return err
+	}
+	return a.showSettings(ctx, nil)
 }
 
 func (a *admin) setRole(ctx context.Context, args []string) error {

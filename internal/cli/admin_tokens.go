@@ -13,11 +13,12 @@ import (
 
 var adminTokens = []adminAction{
 	{"token USER", "Print a new API token, and create the user if need be", "token first --data /srv/warpcup", "", (*admin).token},
+	{"worker-token NAME", "Print a token with which workers join", "worker-token lab-h100", "", (*admin).workerToken},
 	{"relay-token NAME", "Print a token for the relays of hosts that share their accounts", "relay-token cs-login", "", (*admin).relayToken},
 	{"link USER", "Print a link that signs a user in to the site, once", "link first", "", (*admin).link},
 	{"invite", "Print a link by which people join as verified users", "invite --uses 30 --label 'the Monday class'", "uses label",
 		(*admin).invite},
-	{"tokens [USER]", "List a user's tokens, or else the invitations and the relays' tokens", "tokens first", "list", (*admin).tokens},
+	{"tokens [USER]", "List a user's tokens, or else the invitations and those of workers and relays", "tokens first", "list", (*admin).tokens},
 	{"revoke-token ID [USER]", "End one of the tokens that admin tokens lists", "revoke-token 7 first", "", (*admin).revokeToken},
 }
 
@@ -27,6 +28,11 @@ func (a *admin) token(ctx context.Context, args []string) error {
 		return err
 	}
 	secret, err := a.NewTokenFor(ctx, a.caller, user.ID, contest.APIToken)
+	return a.confirm(err, "%s", secret.Text)
+}
+
+func (a *admin) workerToken(ctx context.Context, args []string) error {
+	secret, err := a.NewWorkerToken(ctx, a.caller, args[0])
 	return a.confirm(err, "%s", secret.Text)
 }
 
@@ -99,7 +105,7 @@ func (a *admin) revokeToken(ctx context.Context, args []string) error {
 	}
 	err = a.RevokeToken(ctx, a.caller, user, contest.TokenID(id))
 	if _, missing := errors.AsType[contest.Missing](err); missing && user == 0 {
-		return fmt.Errorf("no invitation or relay has the token %d; if it is a user's, name them after it", id)
+		return fmt.Errorf("no invitation, worker or relay has the token %d; if it is a user's, name them after it", id)
 	}
 	return a.confirm(err, "Token %d is revoked.", id)
 }

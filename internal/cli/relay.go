@@ -3,11 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/netip"
 	"net/url"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,10 +23,7 @@ It needs a relay's token in WARPCUP_TOKEN, and no privileges.`,
 		Example: "  warpcup relay --server https://cup.example.org --dir /shared/warpcup",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			relay.Token = strings.TrimSpace(os.Getenv("WARPCUP_TOKEN"))
-			switch err := os.Unsetenv("WARPCUP_TOKEN"); {
-			case err != nil:
-				return err
+			switch relay.Token = takeSecret("WARPCUP_TOKEN"); {
 			case !isWebAddress(relay.Server):
 				return fmt.Errorf("--server is %q; give the site's whole address, such as https://cup.example.org", relay.Server)
 			case dir == "":
@@ -46,7 +40,11 @@ It needs a relay's token in WARPCUP_TOKEN, and no privileges.`,
 }
 
 func runRelay(cmd *cobra.Command, relay register.Relay, dir string) error {
-	ctx, log := cmd.Context(), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	ctx := cmd.Context()
+	log, err := newLog(cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
 	if travelsInClear(relay.Server) {
 		log.Warn("the token crosses the network unencrypted; give --server an https address if the site has one")
 	}

@@ -82,9 +82,16 @@ func (r *remote) call(cmd *cobra.Command, needsToken bool, work func(*api.Client
 	return err
 }
 
-func newClient(cmd *cobra.Command, server, token string) (*api.Client, error) {
+func checkToken(token string) error {
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, errors.New("the token holds a space or a character that no token has; copy it again, from wcup_ to its end")
+		return errors.New("the token holds a space or a character that no token has; copy it again, from wcup_ to its end")
+	}
+	return nil
+}
+
+func newClient(cmd *cobra.Command, server, token string) (*api.Client, error) {
+	if err := checkToken(token); err != nil {
+		return nil, err
 	}
 	if token != "" && travelsInClear(server) {
 		notef(cmd, "warning: the token crosses the network unencrypted; give --server an https address if the site has one")

@@ -74,7 +74,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(judgeCommand(), challengeCommand(), runCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
 	root.AddCommand(profileCommand(), tuneCommand(), sweepCommand())
 	root.AddCommand(submitCommand(), showCommand(), submissionsCommand(), loginCommand(), logoutCommand())
-	root.AddCommand(registerCommand(), relayCommand())
+	root.AddCommand(workerCommand(), registerCommand(), relayCommand())
 	root.AddCommand(adminCommand())
 	return root
 }

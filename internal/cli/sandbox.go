@@ -30,16 +30,24 @@ func isLoopback(address net.Addr) bool {
 // admitStrangers returns the line that a server prints about its sandbox. One that
 // leaks is an error, unless the server is private: nobody else can send it an entry.
 func admitStrangers(box sandbox.Sandbox, breaches []sandbox.Breach, unproven error, private bool) (string, error) {
-	if len(breaches) == 0 && unproven == nil {
+	leak := leakOf(breaches, unproven)
+	if leak == "" {
 		return "Sandbox: " + report.List(box) + ". The data folder and the network are shut to entries.", nil
-	}
-	leak := "the sandbox does not hold: an entry could " + report.List(breaches)
-	if unproven != nil {
-		leak = "the sandbox cannot be proven: " + unproven.Error()
 	}
 	if private {
 		return "WARNING: " + leak + ".\n  warpcup doctor has the cure. Until then there can be no bot and no public address.", nil
 	}
 	return "", fmt.Errorf("%s; run warpcup doctor --data with the same folder for the cure, or if you trust every contestant, add --%s",
 		leak, noSandboxFlag)
+}
+
+// leakOf returns "" for a sandbox that is proven to hold.
+func leakOf(breaches []sandbox.Breach, unproven error) string {
+	switch {
+	case unproven != nil:
+		return "the sandbox cannot be proven: " + unproven.Error()
+	case len(breaches) > 0:
+		return "the sandbox does not hold: an entry could " + report.List(breaches)
+	}
+	return ""
 }

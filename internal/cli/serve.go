@@ -9,7 +9,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -18,16 +17,16 @@ import (
 	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/metrics"
 	"github.com/warpcup/warpcup/internal/queue"
-	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/store"
-	"github.com/warpcup/warpcup/internal/worker"
 )
 
 const (
 	defaultData  = "warpcup-data"
 	databaseFile = "warpcup.db"
+	lockFile     = "serve.lock"
 )
 
 func serveCommand() *cobra.Command {
@@ -36,7 +35,8 @@ func serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Run a competition: the judge, the web site and the Discord bot",
 		Long: `Run a competition in one process: the database, the queue, a judge, the web site
-and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
+and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot. More GPUs join with warpcup worker.
+With --database and --nats, several servers run one competition.`,
 		Example: "  warpcup serve --data /srv/warpcup --listen :8080",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -44,7 +44,11 @@ and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
 			if err != nil {
 				return err
 			}
-			s := server{serveOptions: options, out: cmd.OutOrStdout(), log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}
+			log, err := newLog(cmd.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+			s := server{serveOptions: options, out: cmd.OutOrStdout(), log: log, metrics: metrics.New(version()), canCompile: make(chan struct{})}
 			defer s.stop()
 			return s.run(cmd.Context())
 		},
@@ -53,7 +57,9 @@ and, when WARPCUP_DISCORD_TOKEN is set, the Discord bot.`,
 	flags.StringVar(&f.data, "data", defaultData, "the folder that holds the competition")
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "the web site's address; port 0 takes a free one")
 	flags.StringVar(&f.publicURL, "public-url", "", "where contestants reach the site, for links and for signing in")
-	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu, gpu:N, or none to take entries in without judging them")
+	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu, gpu:N, or none to leave the judging to workers")
+	flags.StringVar(&f.postgres, "database", "", databaseUsage)
+	flags.StringVar(&f.nats, "nats", "", "the `URL` of a NATS cluster that several servers share; it needs --database (default WARPCUP_NATS)")
 	flags.StringVar(&f.registerDir, "register-dir", "", "a shared folder in which to put register, by which this host's users get verified")
 	flags.BoolVar(&f.noHouse, "no-house", false, "do not judge the house kernels; entries that copy them then go unmarked")
 	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "let entries read all that this user can, the data folder included")
@@ -69,9 +75,15 @@ type server struct {
 	// siteURL is the public one, or else one that works on this machine.
 	siteURL string
 	// runner is nil with --device none.
-	runner  *runner.Runner
-	queue   *queue.Queue
-	contest *contest.Contest
+	runner *runner.Runner
+	// canCompile is closed once the runner, if any, has its toolkit.
+	canCompile chan struct{}
+	db         *store.Store
+	hub        *queue.Hub
+	contest    *contest.Contest
+	metrics    *metrics.Metrics
+	// judges are the tasks that drain.
+	judges sync.WaitGroup
 	// stops end what has been started, and run last to first.
 	stops []func() error
 }
@@ -99,11 +111,14 @@ func (s *server) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.startJudging(ctx, open)
+	s.background(ctx, s.contest.Watch)
 	if err := s.serveRegister(ctx, s.registerDir); err != nil {
 		return err
 	}
-	if err := s.startBot(ctx); err != nil {
+	if err := s.startWorker(ctx, catalog, open); err != nil {
+		return err
+	}
+	if err := s.startLeading(ctx); err != nil {
 		return err
 	}
 	return s.serveSite(ctx, listener)
@@ -128,7 +143,7 @@ func (s *server) lockData() error {
 	if err := os.MkdirAll(s.data, 0o700); err != nil {
 		return fmt.Errorf("making the data folder: %w; give --data a folder that you can write to", err)
 	}
-	lock := flock.New(filepath.Join(s.data, "serve.lock"))
+	lock := flock.New(filepath.Join(s.data, lockFile))
 	locked, err := lock.TryLock()
 	if err != nil {
 		return fmt.Errorf("locking the data folder: %w; give --data a folder that you can write to", err)
@@ -140,51 +155,37 @@ func (s *server) lockData() error {
 	return nil
 }
 
-// openRunner proves that entries are confined before any is taken.
-func (s *server) openRunner(ctx context.Context, catalog challenge.Catalog, site net.Addr) (err error) {
-	if strings.EqualFold(s.device, "none") {
-		return nil
-	}
-	box := hostSandbox(s.noSandbox)
-	cfg := runner.Config{Device: s.device, Limits: s.entries.Limits, Sandbox: box, Expect: catalog.Find(challenge.Default)}
-	if s.runner, err = runner.New(ctx, cfg); err != nil {
-		return err
-	}
-	s.stops = append(s.stops, s.runner.Close)
-	if s.noSandbox {
-		fmt.Fprintln(s.out, noSandboxWarning)
-		return nil
-	}
-	breaches, unproven := s.runner.Breaches(s.data)
-	line, err := admitStrangers(box, breaches, unproven, s.Token == "" && isLoopback(site))
-	if err == nil {
-		fmt.Fprintln(s.out, line)
-	}
-	return err
-}
-
-func (s *server) openContest(ctx context.Context, catalog challenge.Catalog, site net.Addr) error {
+func (s *server) openContest(ctx context.Context, catalog challenge.Catalog, site net.Addr) (err error) {
 	s.siteURL = cmp.Or(s.publicURL, localURL(site))
-	cfg := contest.Config{Catalog: catalog, Limits: s.contestLimits(), Retry: contest.DefaultRetry, Log: s.log, SiteURL: s.siteURL}
+	cfg := contest.Config{
+		Catalog: catalog, Limits: s.contestLimits(), Retry: contest.DefaultRetry, ProofTolerance: s.ProofTolerance / 100,
+		Log: s.log, Observer: s.metrics, SiteURL: s.siteURL,
+	}
 	if s.registerDir != "" {
 		cfg.Register = filepath.Join(s.registerDir, "register")
 	}
-	if s.runner != nil {
+	// Of several servers, each is just another worker, or the competition's device would change with the lead.
+	if s.runner != nil && s.cluster.URL == "" {
 		cfg.Device = s.runner.Device().Device
 	}
-	db, err := store.Open(ctx, filepath.Join(s.data, databaseFile))
+	if s.cluster.URL != "" {
+		cfg.Tell = func(e contest.Event) { s.hub.Tell(e) }
+	}
+	if s.db, err = store.Open(ctx, cmp.Or(s.postgres, filepath.Join(s.data, databaseFile))); err != nil {
+		return err
+	}
+	s.stops = append(s.stops, s.db.Close)
+	if s.contest, err = contest.Open(ctx, cfg, s.db); err != nil {
+		return err
+	}
+	s.hub, err = queue.Open(queue.Config{
+		Version: queue.VersionOf(version()), LeaseTime: s.LeaseTime, Cluster: s.cluster, NameOf: s.contest.WorkerName, Log: s.log,
+	})
 	if err != nil {
 		return err
 	}
-	s.stops = append(s.stops, db.Close)
-	if s.queue, err = queue.Open(ctx, queue.Config{Dir: filepath.Join(s.data, "queue")}); err != nil {
-		return err
-	}
-	s.onStop(s.queue.Close)
-	if s.contest, err = contest.Open(ctx, cfg, db, s.queue); err != nil {
-		return err
-	}
-	return s.queue.DeliverTo(s.contest, s.log)
+	s.onStop(s.hub.Close)
+	return s.hub.Listen(s.contest.Hear)
 }
 
 // background runs a task until the server stops.
@@ -198,38 +199,11 @@ func (s *server) background(ctx context.Context, task func(context.Context)) {
 	})
 }
 
-func (s *server) startJudging(ctx context.Context, open challenge.Catalog) {
-	s.background(ctx, s.contest.Dispatch)
-	s.background(ctx, s.contest.Watch)
-	if s.runner == nil {
-		fmt.Fprintln(s.out, "Device:  none. Submissions wait until the server is started with one.")
-		return
-	}
-	fmt.Fprintf(s.out, "Device:  %s\n", s.runner.Device().Name)
-	if warning := s.runner.Warning(); warning != "" {
-		s.log.Warn(warning)
-	}
-	s.background(ctx, s.contest.Rejudge)
-	s.background(ctx, s.contest.HoldFinals)
-	s.background(ctx, func(ctx context.Context) { worker.Run(ctx, s.queue, s.runner, s.log) })
+// judging is background for a task that the site outlasts.
+func (s *server) judging(ctx context.Context, task func(context.Context)) {
+	s.judges.Add(1)
 	s.background(ctx, func(ctx context.Context) {
-		if err := s.prepareToolkit(ctx, s.runner); err != nil {
-			if ctx.Err() == nil {
-				s.log.Warn("there is no CUDA toolkit that works: .ptx entries are judged, .cu entries may be set aside, "+
-					"and the house kernels wait for the next start", "error", err)
-			}
-			return
-		}
-		var house sync.WaitGroup
-		defer house.Wait()
-		if !s.noHouse {
-			house.Go(func() { s.contest.JudgeHouse(ctx) })
-		}
-		s.runner.MeasureSlowBaselines(ctx, open)
+		defer s.judges.Done()
+		task(ctx)
 	})
-}
-
-func (s *server) prepareToolkit(ctx context.Context, r *runner.Runner) error {
-	var once sync.Once
-	return r.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
 }

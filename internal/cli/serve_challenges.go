@@ -16,7 +16,10 @@ import (
 
 // watchChallenges reads the organiser's folders once before it returns, so that no job leaves with a version that is out of date.
 func (s *server) watchChallenges(ctx context.Context) (challenge.Catalog, error) {
-	w := &folderwatch.Watcher{Dir: filepath.Join(s.data, "challenges"), Contest: s.contest, Ready: s.ready, Log: s.log}
+	w := &folderwatch.Watcher{
+		Dir: filepath.Join(s.data, "challenges"), Ledger: filepath.Join(s.data, "loaded"),
+		Contest: s.contest, Ready: s.ready, Log: s.log,
+	}
 	if err := os.MkdirAll(w.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the folder for your own challenges: %w", err)
 	}

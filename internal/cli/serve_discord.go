@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/discord"
 )
@@ -10,11 +11,39 @@ import (
 const botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
   set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/discord.md has the steps).`
 
-func (s *server) startBot(ctx context.Context) error {
+// keepBot connects while leading lasts, and stays until draining ends. say gets the outcome of each try, in which an outage is no error.
+func (s *server) keepBot(leading, draining context.Context, say func(error)) {
 	if s.Token == "" {
 		fmt.Fprintln(s.out, botAdvice)
-		return nil
+		say(nil)
+		return
 	}
+	// Each try may cost one of the day's logins.
+	const longestPause = 2 * time.Minute
+	for pause := time.Second; ; pause = min(2*pause, longestPause) {
+		bot, err := s.connectBot(leading)
+		if err == nil {
+			defer bot.Close()
+			say(nil)
+			<-draining.Done()
+			return
+		}
+		if leading.Err() != nil {
+			err = nil
+		} else if discord.Unreachable(err) {
+			s.log.Warn("Discord cannot be reached; all else goes on, and the bot tries again", "pause", pause, "error", err)
+			err = nil
+		}
+		say(err)
+		select {
+		case <-leading.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (s *server) connectBot(ctx context.Context) (*discord.Bot, error) {
 	bot, err := discord.Connect(ctx, discord.Config{
 		Token:             s.Token,
 		Server:            s.ServerID,
@@ -25,13 +54,11 @@ func (s *server) startBot(ctx context.Context) error {
 		Log:               s.log,
 	}, s.contest)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.onStop(bot.Close)
 	fmt.Fprintf(s.out, "Discord: connected. Add the bot to a server with\n  %s\n", bot.InviteURL())
-	settings, err := s.contest.Settings(ctx)
-	if err == nil && (settings.Discord.Server == "" || settings.Discord.Channel == "") {
+	if settings, err := s.contest.Settings(ctx); err == nil && (settings.Discord.Server == "" || settings.Discord.Channel == "") {
 		fmt.Fprintln(s.out, "  and run /organiser settings there, to choose the channel for announcements and a role that verifies.")
 	}
-	return err
+	return bot, nil
 }

@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/queue"
@@ -14,39 +15,50 @@ import (
 
 type serveFlags struct {
 	data, listen, publicURL, device string
-	registerDir                     string
+	registerDir, postgres, nats     string
 	noSandbox, noHouse              bool
 }
 
 // serveSettings are what the environment says about a competition.
 type serveSettings struct {
-	MaxWaiting      int      `env:"WARPCUP_MAX_WAITING" envDefault:"3"`
-	MaxPerMinute    int      `env:"WARPCUP_MAX_PER_MINUTE" envDefault:"30"`
-	Token           string   `env:"WARPCUP_DISCORD_TOKEN"`
-	ServerID        string   `env:"WARPCUP_DISCORD_SERVER_ID"`
-	ClientID        string   `env:"WARPCUP_DISCORD_CLIENT_ID"`
-	ClientSecret    string   `env:"WARPCUP_DISCORD_CLIENT_SECRET"`
-	APIURL          string   `env:"WARPCUP_DISCORD_API_URL" envDefault:"https://discord.com/api/v10"`
-	AttachmentHosts []string `env:"WARPCUP_DISCORD_ATTACHMENT_HOSTS" envDefault:"cdn.discordapp.com,media.discordapp.net"`
+	MaxWaiting      int           `env:"WARPCUP_MAX_WAITING" envDefault:"3"`
+	MaxPerMinute    int           `env:"WARPCUP_MAX_PER_MINUTE" envDefault:"30"`
+	ServerID        string        `env:"WARPCUP_DISCORD_SERVER_ID"`
+	ClientID        string        `env:"WARPCUP_DISCORD_CLIENT_ID"`
+	APIURL          string        `env:"WARPCUP_DISCORD_API_URL" envDefault:"https://discord.com/api/v10"`
+	AttachmentHosts []string      `env:"WARPCUP_DISCORD_ATTACHMENT_HOSTS" envDefault:"cdn.discordapp.com,media.discordapp.net"`
+	LeaseTime       time.Duration `env:"WARPCUP_LEASE_TIME"`
+	// ProofTolerance is in per cent.
+	ProofTolerance float64 `env:"WARPCUP_PROOF_TOLERANCE"`
 }
 
 // serveOptions are all that an organiser has chosen.
 type serveOptions struct {
 	serveFlags
 	serveSettings
+	drainSettings
 	entries settings
+	cluster queue.Cluster
+	// Token and ClientSecret are Discord's.
+	Token, ClientSecret string
 }
+
+func (o serveOptions) sharesDatabase() bool { return o.postgres != "" }
 
 func loadServeOptions(flags serveFlags) (o serveOptions, err error) {
 	o.serveFlags = flags
 	if o.entries, err = loadSettings(); err != nil {
 		return o, err
 	}
-	if err := parseEnvironment(&o.serveSettings); err != nil {
+	o.LeaseTime, o.ProofTolerance = queue.DefaultLeaseTime, 100*contest.DefaultProofTolerance
+	if err := cmp.Or(parseEnvironment(&o.serveSettings), parseEnvironment(&o.drainSettings)); err != nil {
 		return o, err
 	}
-	// No child process has any use for them.
-	if err := errors.Join(os.Unsetenv("WARPCUP_DISCORD_TOKEN"), os.Unsetenv("WARPCUP_DISCORD_CLIENT_SECRET")); err != nil {
+	o.Token, o.ClientSecret = takeSecret("WARPCUP_DISCORD_TOKEN"), takeSecret("WARPCUP_DISCORD_CLIENT_SECRET")
+	if o.postgres, err = postgresAddress(o.postgres); err != nil {
+		return o, err
+	}
+	if o.cluster, err = natsCluster(o.nats); err != nil {
 		return o, err
 	}
 	o.publicURL = strings.TrimRight(o.publicURL, "/")
@@ -65,7 +77,13 @@ func (o serveOptions) validate() error {
 	case o.MaxPerMinute < 1:
 		return errors.New("WARPCUP_MAX_PER_MINUTE must be greater than zero")
 	case o.entries.MaxSourceBytes > queue.MaxSourceBytes:
-		return fmt.Errorf("WARPCUP_MAX_SOURCE_BYTES may be at most %d on a server, so that every entry fits the queue", queue.MaxSourceBytes)
+		return fmt.Errorf("WARPCUP_MAX_SOURCE_BYTES may be at most %d on a server", queue.MaxSourceBytes)
+	case o.LeaseTime < time.Second:
+		return errors.New("WARPCUP_LEASE_TIME must be at least 1s")
+	case !(o.ProofTolerance > 0):
+		return errors.New("WARPCUP_PROOF_TOLERANCE must be a number of per cent, greater than zero")
+	case o.cluster.URL != "" && !o.sharesDatabase():
+		return errors.New("--nats is for several servers, which also need --database " + databaseForm + "; one server has a queue of its own")
 	case o.publicURL != "" && !isWebAddress(o.publicURL):
 		return fmt.Errorf("--public-url is %q; give the site's whole address, such as https://cup.example.org", o.publicURL)
 	case (o.ClientID == "") != (o.ClientSecret == ""):

@@ -7,24 +7,30 @@ import (
 	"time"
 )
 
-// backlog holds work for one goroutine, in order and each item once. Adding never blocks.
-type backlog[T comparable] struct {
+// backlogs passes challenges' names on to each goroutine that serves them, in order and each once. Adding never blocks.
+type backlogs struct {
+	mu   sync.Mutex
+	open map[*backlog]bool
+}
+
+type backlog struct {
 	filled chan struct{}
-	mu     sync.Mutex
-	items  []T
+	names  []string
 }
 
-func newBacklog[T comparable](items []T) *backlog[T] {
-	b := &backlog[T]{filled: make(chan struct{}, 1), items: items}
-	b.filled <- struct{}{}
-	return b
+func (bs *backlogs) add(names ...string) {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	for b := range bs.open {
+		b.add(names)
+	}
 }
 
-func (b *backlog[T]) add(item T) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !slices.Contains(b.items, item) {
-		b.items = append(b.items, item)
+func (b *backlog) add(names []string) {
+	for _, name := range names {
+		if !slices.Contains(b.names, name) {
+			b.names = append(b.names, name)
+		}
 	}
 	select {
 	case b.filled <- struct{}{}:
@@ -32,31 +38,40 @@ func (b *backlog[T]) add(item T) {
 	}
 }
 
-func (b *backlog[T]) addAfter(pause time.Duration, item T) {
-	time.AfterFunc(pause, func() { b.add(item) })
+func (bs *backlogs) addAfter(pause time.Duration, name string) {
+	time.AfterFunc(pause, func() { bs.add(name) })
 }
 
-// serve calls work with each item until ctx ends.
-func (b *backlog[T]) serve(ctx context.Context, work func(T)) {
+// serve calls work with the names that first returns, and with each that is added from then on, until ctx ends.
+func (bs *backlogs) serve(ctx context.Context, first func() []string, work func(string)) {
+	b := &backlog{filled: make(chan struct{}, 1)}
+	bs.locked(func() {
+		if bs.open == nil {
+			bs.open = map[*backlog]bool{}
+		}
+		bs.open[b] = true
+		b.add(first())
+	})
+	defer bs.locked(func() { delete(bs.open, b) })
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-b.filled:
 		}
-		for _, item := range b.drain() {
+		var names []string
+		bs.locked(func() { names, b.names = b.names, nil })
+		for _, name := range names {
 			if ctx.Err() != nil {
 				return
 			}
-			work(item)
+			work(name)
 		}
 	}
 }
 
-func (b *backlog[T]) drain() []T {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	items := b.items
-	b.items = nil
-	return items
+func (bs *backlogs) locked(work func()) {
+	bs.mu.Lock()
+	defer bs.mu.Unlock()
+	work()
 }

@@ -74,12 +74,12 @@ func (b Board) Title() string {
 
 // boards returns a challenge's boards, the main one first. With no device, that
 // is the one of the device that was used last.
-func (c *Contest) boards(ctx context.Context, ch *challenge.Challenge) ([]Board, error) {
-	boards, err := c.store.Boards(ctx, ch.Name)
+func (v *view) boards(ctx context.Context, ch *challenge.Challenge) ([]Board, error) {
+	boards, err := v.store.Boards(ctx, ch.Name)
 	if err != nil {
 		return nil, fmt.Errorf("listing the boards of %s: %w", ch.Name, err)
 	}
-	device := c.cfg.Device
+	device := v.rules.Device
 	if len(boards) > 0 {
 		device = cmp.Or(device, boards[0].Device)
 	}
@@ -111,9 +111,6 @@ func shown(boards []Board, ch *challenge.Challenge, device report.Device) BoardK
 // notes words all that a reader of a board must know, or returns "".
 func (v *view) notes(ch *challenge.Challenge, at scope, seen sight) string {
 	notes := []string{v.freezeNote(seen.frozen), v.note(ch, at.board, v.visible.closed(ch.Name))}
-	if r := at.round; r != nil && r.during(v.now) && r.Device != v.rules.Device {
-		notes = append(notes, fmt.Sprintf("This round counts times on %s, but the server now judges on %s.", r.Device.Name, v.rules.Device.Name))
-	}
 	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), " ")
 }
 
@@ -128,9 +125,12 @@ func (v *view) freezeNote(since time.Time) string {
 }
 
 // note words what keeps a board's ranks from being the last word, or returns "".
-func (c *Contest) note(ch *challenge.Challenge, b Board, closed bool) string {
-	outgoing := b.Outdated && !b.Replaced && (b.Device == c.cfg.Device || c.cfg.Device == report.Device{})
-	switch lost := len(c.again.setAside(presentKey(ch, b.Device))); {
+func (v *view) note(ch *challenge.Challenge, b Board, closed bool) string {
+	outgoing, lost := b.Outdated && !b.Replaced && (v.rules.countsOn(ch.Name, b.Device) || v.rules.Device == report.Device{}), 0
+	if l := v.lead.Load(); l != nil {
+		lost = len(l.again.setAside(presentKey(ch, b.Device)))
+	}
+	switch {
 	case closed:
 		return "This challenge is closed, and takes no more entries."
 	case outgoing && lost > 0:

@@ -2,6 +2,7 @@ package contest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -135,12 +136,23 @@ func (c *Contest) RemoveChallenge(ctx context.Context, name string) error {
 }
 
 func (c *Contest) save(ctx context.Context, a Added) error {
-	if err := c.store.SaveChallenge(ctx, a); err != nil {
+	err := c.change(ctx, func(tx Tx) error {
+		return errors.Join(tx.SaveChallenge(ctx, a), editSettings(ctx, tx, func(s *Settings) { s.CatalogRevision++ }))
+	})
+	if err != nil {
 		return fmt.Errorf("saving the challenge %s: %w", a.Name, err)
 	}
-	c.catalog.Store(newCatalog(c.cfg.Catalog, append(slices.Collect(maps.Values(c.catalog.Load().added)), a)))
-	c.stale.add(a.Name)
-	c.unhoused.add(a.Name)
-	c.news.ring()
+	_, err = c.presentRules(ctx)
+	return err
+}
+
+func (c *Contest) loadCatalog(ctx context.Context) error {
+	added, err := c.store.Challenges(ctx)
+	if err != nil {
+		return fmt.Errorf("reading the added challenges: %w", err)
+	}
+	c.catalog.Store(newCatalog(c.cfg.Catalog, added))
 	return nil
 }
+
+func (c *Contest) openNames() []string { return c.catalog.Load().open.Names() }

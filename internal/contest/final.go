@@ -50,19 +50,21 @@ func measuredOf(all []job.Measured, id job.ID) *job.Measured {
 	return nil
 }
 
-// HoldFinals measures the leaders of each round that has ended on the server's device, until
-// ctx ends. When an organiser's act brings in a new leader, all of that challenge's are measured anew.
-func (c *Contest) HoldFinals(ctx context.Context) {
+// HoldFinals measures the leaders of each round that has ended, until ctx ends.
+// When an organiser's act brings in a new leader, all of that challenge's are measured anew.
+func (l *Lead) HoldFinals(ctx context.Context) { l.onEachDevice(ctx, l.holdFinalsOn) }
+
+func (l *Lead) holdFinalsOn(ctx context.Context, device report.Device) {
 	// An entry that was received in time may be stored a moment after the close, with no revision.
 	const lookAgain = time.Minute
 	type look struct {
 		revision, renewals int64
 		at                 time.Time
 	}
-	settled := map[RoundID]look{}
-	c.everyTick(ctx, "a round's leaders could not be measured again", func() error {
-		renewals := c.renewals.Load()
-		v, err := c.viewOf(ctx, Operator(""))
+	settled, finals := map[RoundID]look{}, finals{l, map[string]int{}}
+	l.everyTick(ctx, "a round's leaders could not be measured again", func() error {
+		renewals := l.renewals.Load()
+		v, err := l.viewOf(ctx, Operator(""))
 		if err != nil {
 			return err
 		}
@@ -70,10 +72,10 @@ func (c *Contest) HoldFinals(ctx context.Context) {
 		for _, r := range v.rules.rounds {
 			last := settled[r.ID]
 			unchanged := last.revision == v.rules.revision && last.renewals == renewals && time.Since(last.at) < lookAgain
-			if r.phaseAt(v.now) != Ended || r.Device != c.cfg.Device || unchanged {
+			if r.phaseAt(v.now) != Ended || r.Device != device || unchanged {
 				continue
 			}
-			if done, err := v.holdFinals(ctx, r); err != nil {
+			if done, err := finals.holdAll(ctx, v, r); err != nil {
 				errs = append(errs, fmt.Errorf("round %s: %w", r.Name, err))
 			} else if done {
 				settled[r.ID] = look{v.rules.revision, renewals, time.Now()}
@@ -83,8 +85,15 @@ func (c *Contest) HoldFinals(ctx context.Context) {
 	})
 }
 
-// holdFinals reports whether nothing is left to do until something changes.
-func (v *view) holdFinals(ctx context.Context, r Round) (bool, error) {
+// finals holds those of one device.
+type finals struct {
+	*Lead
+	// losses counts the workers that were lost with each set of finalists.
+	losses map[string]int
+}
+
+// holdAll reports whether nothing is left to do until something changes.
+func (fs finals) holdAll(ctx context.Context, v *view, r Round) (bool, error) {
 	if waiting, err := v.store.Unsettled(ctx, r.ID); err != nil || waiting > 0 {
 		return false, err
 	}
@@ -95,13 +104,18 @@ func (v *view) holdFinals(ctx context.Context, r Round) (bool, error) {
 	var errs []error
 	for _, f := range fields {
 		if !f.measured() && !f.rejudging() {
-			errs = append(errs, v.holdFinal(ctx, r, f))
+			errs = append(errs, fs.hold(ctx, v, r, f))
 		}
 	}
 	return true, errors.Join(errs...)
 }
 
-func (v *view) holdFinal(ctx context.Context, r Round, f *field) error {
+func (fs finals) hold(ctx context.Context, v *view, r Round, f *field) error {
+	key := fmt.Sprint(f.finalistIDs())
+	if fs.losses[key] >= mostLosses {
+		return fmt.Errorf("%s: %d workers were lost with the finalists %s; disqualify the one at fault, or restart the server",
+			f.Name, mostLosses, key)
+	}
 	j := job.Job{Submission: job.Final, Challenge: f.challenge}
 	for _, id := range f.finalistIDs() {
 		e, err := v.store.Entry(ctx, id)
@@ -111,10 +125,12 @@ func (v *view) holdFinal(ctx context.Context, r Round, f *field) error {
 		j.Finalists = append(j.Finalists, job.Finalist{Submission: id, Entry: e})
 	}
 	v.cfg.Log.Info("measuring a round's leaders again", "round", r.Name, "challenge", f.Name, "entries", len(j.Finalists))
-	o, err := v.again.await(ctx, job.Final, func() error { return v.queue.Enqueue(ctx, j) })
+	load := func(context.Context) (job.Job, error) { return j, nil }
+	o, err := fs.await(ctx, job.Order{Device: r.Device, Suspect: fs.losses[key] > 0, Load: load})
 	if err != nil {
 		return err
 	} else if o.Final == nil {
+		fs.losses[key] += setbackOf(o).Losses
 		return fmt.Errorf("%s: %s", f.Name, o.Failure)
 	}
 	final := Final{Challenge: f.Name, ChallengeVersion: o.ChallengeVersion, At: v.cfg.Now(), Measurements: *o.Final}

@@ -63,7 +63,7 @@ func (c *Contest) Submit(ctx context.Context, r Request) (Receipt, error) {
 	}
 	s := NewSubmission{
 		From: r.From, Key: cmp.Or(r.Key, rand.Text()), ReplyTo: r.ReplyTo, Entry: e, Test: r.Test,
-		Received: v.now, Since: v.now.Add(-rateWindow),
+		Received: v.now, Since: v.now.Add(-rateWindow), Device: v.rules.deviceFor(ch.Name, v.now),
 	}
 	receipt, err := c.add(ctx, s, v.admit)
 	if err == nil && receipt.Duplicate {
@@ -83,11 +83,13 @@ func (v *view) admit(u Usage) error {
 }
 
 func (c *Contest) add(ctx context.Context, s NewSubmission, admit func(Usage) error) (Receipt, error) {
-	// A caller that gives up during the commit must not leave a row that is never dispatched.
-	receipt, err := c.store.Add(context.WithoutCancel(ctx), s, admit)
+	receipt, err := c.store.Add(ctx, s, admit)
 	if err == nil && !receipt.Duplicate {
 		c.cfg.Log.Info("submission received", "submission", receipt.ID, "challenge", s.Entry.Options.Challenge, "language", s.Entry.Language)
-		c.lineUp(Pending{receipt.ID, receipt.User})
+		c.cfg.Observer.Received()
+		c.spread(Event{Added: &Pending{
+			ID: receipt.ID, User: receipt.User, Challenge: s.Entry.Options.Challenge, Received: s.Received, Device: s.Device,
+		}})
 	}
 	return receipt, err
 }

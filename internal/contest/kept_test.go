@@ -108,7 +108,9 @@ func TestNoTimeIsKeptAcrossFingerprintsOrBoards(t *testing.T) {
 	} {
 		r := timed(c, "code", 90)
 		change(&r)
-		wantTime(t, judged(t, c, first, r), 90, false)
+		id := c.Enter(first)
+		c.Plant(id, r)
+		wantTime(t, status(t, c, id), 90, false)
 	}
 }
 
@@ -124,18 +126,6 @@ func TestARejectionNeitherSetsNorTakesATime(t *testing.T) {
 	wantRows(t, standings(t, c, contest.StandingsQuery{}), "1 first 100 #2")
 }
 
-func TestASecondOutcomeReplacesNoKeptTime(t *testing.T) {
-	c := contesttest.Start(t)
-	noisy := timed(c, "code", 120)
-	noisy.Noisy = true
-	id := judged(t, c, first, noisy).ID
-	if _, err := c.Record(t.Context(), id, job.Outcome{Report: new(timed(c, "code", 100))}); err != nil {
-		t.Fatal(err)
-	}
-	wantTime(t, status(t, c, id), 120, false)
-	wantTime(t, judged(t, c, second, noisy), 120, true)
-}
-
 func TestVerdictsAtOnceAgreeOnOneTime(t *testing.T) {
 	c := contesttest.Start(t)
 	var verdicts sync.WaitGroup
@@ -144,8 +134,9 @@ func TestVerdictsAtOnceAgreeOnOneTime(t *testing.T) {
 		ids = append(ids, c.Enter(first))
 	}
 	for _, id := range ids {
+		lease := c.Take()
 		verdicts.Go(func() {
-			if _, err := c.Record(t.Context(), id, job.Outcome{Report: new(timed(c, "code", float64(100+id)))}); err != nil {
+			if err := lease.Finish(t.Context(), job.Outcome{Report: new(timed(c, "code", float64(100+id)))}); err != nil {
 				t.Error(err)
 			}
 		})

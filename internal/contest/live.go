@@ -49,18 +49,32 @@ func (l *live) running(id job.ID) *report.Progress {
 	return nil
 }
 
-func (l *live) advance(id job.ID, p report.Progress) {
+// advance takes nil for a job that no worker has any more.
+func (l *live) advance(id job.ID, p *report.Progress) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.progress[id] = p
+	if delete(l.progress, id); p != nil {
+		l.progress[id] = *p
+	}
+	l.broadcast()
+}
+
+func (l *live) forgetProgress() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	clear(l.progress)
+	l.broadcast()
+}
+
+// nudge has all followers look again.
+func (l *live) nudge() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.broadcast()
 }
 
 func (l *live) settle(id job.ID) {
-	l.mu.Lock()
-	delete(l.progress, id)
-	l.broadcast()
-	l.mu.Unlock()
+	l.advance(id, nil)
 	l.unwatch(id)
 }
 

@@ -61,9 +61,13 @@ func (c *Contest) Reinstate(ctx context.Context, caller Identity, id job.ID, rea
 }
 
 // RejudgeSubmission has one submission judged and timed afresh. Its old result stands until the new one replaces it.
+// One that is set aside waits again.
 func (c *Contest) RejudgeSubmission(ctx context.Context, caller Identity, id job.ID, reason string) error {
 	return c.editSubmission(ctx, caller, id, "rejudge", reason, func(v *view, tx Tx, s Submission) error {
-		if s.State != Judged {
+		if s.State == SetAside {
+			_, err := tx.TakeUp(ctx, id, "")
+			return err
+		} else if s.State != Judged {
 			return Refusal(fmt.Sprintf("submission %d has no verdict yet", id))
 		}
 		if err := v.visible.takesEntries(s.Challenge); err != nil {
@@ -73,7 +77,7 @@ func (c *Contest) RejudgeSubmission(ctx context.Context, caller Identity, id job
 	})
 }
 
-// RejudgeChallenge is RejudgeSubmission for all of a challenge's judged entries, rejected ones too. It returns their count.
+// RejudgeChallenge is RejudgeSubmission for all of a challenge's entries that are judged, rejected ones too, or set aside. It returns their count.
 func (c *Contest) RejudgeChallenge(ctx context.Context, caller Identity, name, reason string) (count int, err error) {
 	err = c.organise(ctx, caller, "rejudge", reason, func(v *view, tx Tx) (string, error) {
 		ch, err := v.visible.find(name)
@@ -83,8 +87,10 @@ func (c *Contest) RejudgeChallenge(ctx context.Context, caller Identity, name, r
 		if err := v.visible.takesEntries(ch.Name); err != nil {
 			return "", err
 		}
-		count, err = tx.RequestRejudges(ctx, ch.Name)
-		return ch.Name + ", " + english.Plural(count, "submission", ""), err
+		judged, err1 := tx.RequestRejudges(ctx, ch.Name)
+		aside, err2 := tx.TakeUp(ctx, 0, ch.Name)
+		count = judged + aside
+		return ch.Name + ", " + english.Plural(count, "submission", ""), errors.Join(err1, err2)
 	})
 	return count, err
 }

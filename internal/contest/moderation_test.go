@@ -128,13 +128,13 @@ func TestATestIsNeverRankedNorShown(t *testing.T) {
 	wantRows(t, seenBy(t, c, anonymous, ""), "1 first 100 #2")
 }
 
-func TestAFloodDelaysAnotherUsersEntryByAFewJobs(t *testing.T) {
+func TestAFloodDelaysAnotherUsersEntryByOneJob(t *testing.T) {
 	c := contesttest.Start(t)
 	for range 40 {
 		c.Enter(first)
 	}
 	single := c.Enter(second)
-	if place := status(t, c, single).Place; place > 4 {
+	if place := status(t, c, single).Place; place != 2 {
 		t.Errorf("the single entry is told place %d", place)
 	}
 	for _, restart := range []bool{false, true} {
@@ -146,7 +146,7 @@ func TestAFloodDelaysAnotherUsersEntryByAFewJobs(t *testing.T) {
 		for range 41 {
 			order = append(order, c.Take().Job().Submission)
 		}
-		if at := slices.Index(order, single); at > 3 || !slices.IsSorted(slices.Delete(order, at, at+1)) {
+		if at := slices.Index(order, single); at != 1 || !slices.IsSorted(slices.Delete(order, at, at+1)) {
 			t.Errorf("the single entry came after %d, and the flood as %v", at, order)
 		}
 	}
@@ -157,7 +157,7 @@ func TestBoardsInMemoryEqualThoseFromTheRows(t *testing.T) {
 	c := contesttest.Start(t)
 	db := must(store.Open(t.Context(), c.Database()))
 	defer db.Close()
-	beside := must(contest.Attach(t.Context(), c.Config, db))
+	beside := must(contest.Open(t.Context(), c.Config, db))
 	opens := c.OpenRound(contest.RoundSpec{}).Opens
 	random := rand.New(rand.NewPCG(1, 2))
 	var leases []job.Lease

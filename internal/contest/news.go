@@ -45,6 +45,7 @@ type moment struct {
 // watched is what Watch saw last.
 type watched struct {
 	revision int64
+	attempt  AttemptID
 	rounds   map[RoundID]moment
 }
 
@@ -56,7 +57,14 @@ func (c *Contest) Watch(ctx context.Context) {
 		if err != nil {
 			return err
 		}
-		now, seen := c.cfg.Now(), watched{r.revision, map[RoundID]moment{}}
+		now, seen := c.cfg.Now(), watched{revision: r.revision, rounds: map[RoundID]moment{}}
+		l := c.lead.Load()
+		// The server that leads records every attempt itself.
+		if l == nil {
+			if seen.attempt, err = c.store.LastAttempt(ctx); err != nil {
+				return err
+			}
+		}
 		for _, round := range r.rounds {
 			seen.rounds[round.ID] = moment{round.phaseAt(now), round.frozenAt(now)}
 			if was := last.rounds[round.ID]; was != seen.rounds[round.ID] {
@@ -65,13 +73,12 @@ func (c *Contest) Watch(ctx context.Context) {
 				}
 			}
 		}
-		if seen.revision != last.revision {
+		if l != nil && seen.revision != last.revision {
 			// A request, a disqualification or a new round may each call for an entry to be judged again.
-			for _, name := range c.catalog.Load().open.Names() {
-				c.stale.add(name)
-			}
+			l.stale.add(c.openNames()...)
+			l.unhoused.add(c.openNames()...)
 		}
-		if seen.revision != last.revision || !maps.Equal(seen.rounds, last.rounds) {
+		if seen.revision != last.revision || seen.attempt != last.attempt || !maps.Equal(seen.rounds, last.rounds) {
 			c.news.ring()
 		}
 		last = seen
@@ -95,13 +102,14 @@ func (c *Contest) noteMoment(ctx context.Context, r Round, m moment) error {
 	return c.store.Transact(ctx, func(tx Tx) error { return tx.Announce(ctx, n) })
 }
 
-// everyTick logs a failure, and then waits longer each time, up to a minute.
+// everyTick logs a failure, and then waits longer each time, up to longest.
 func (c *Contest) everyTick(ctx context.Context, failure string, work func() error) {
+	const longest = 10 * time.Second
 	pause := c.cfg.Tick
 	for {
 		if err := work(); err != nil && ctx.Err() == nil {
 			c.cfg.Log.Error(failure, "error", err)
-			pause = min(2*pause, time.Minute)
+			pause = min(2*pause, longest)
 		} else {
 			pause = c.cfg.Tick
 		}

@@ -2,13 +2,25 @@ package contest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/report"
 )
+
+// mostLosses is how many workers a job may take down before it is set aside.
+const mostLosses = 3
+
+// Setbacks counts the tries at a job that ended in a failure of ours, and apart from those the ones that cost a worker.
+type Setbacks struct{ Failures, Losses int }
+
+func setbackOf(o job.Outcome) Setbacks {
+	if o.Lost {
+		return Setbacks{Losses: 1}
+	}
+	return Setbacks{Failures: 1}
+}
 
 // Retry says how a job is tried again after a failure of ours.
 type Retry struct {
@@ -18,50 +30,64 @@ type Retry struct {
 	Tries int
 }
 
-// pause returns the one that follows so many failures, or 0 if no try does.
-func (r Retry) pause(failures int) time.Duration {
-	if failures >= r.Tries {
-		return 0
-	}
-	return r.FirstPause << (failures - 1)
-}
-
 // DefaultRetry keeps trying for about eight minutes.
 var DefaultRetry = Retry{FirstPause: 2 * time.Second, Tries: 9}
 
-// Progress notes how far a worker has come with a submission.
-func (c *Contest) Progress(id job.ID, p report.Progress) { c.live.advance(id, p) }
+func (r Retry) limit() Setbacks { return Setbacks{Failures: r.Tries, Losses: mostLosses} }
 
-// Record stores the outcome of a try. A second report on one submission under the same rules changes nothing.
-func (c *Contest) Record(ctx context.Context, id job.ID, o job.Outcome) (job.Receipt, error) {
-	defer c.live.settle(id)
-	if id == job.Final {
-		c.again.settle(id, o)
-		return job.Receipt{}, nil
+// pause returns the one that follows such setbacks, and whether a try follows it. Losses alone have taken time enough.
+func (r Retry) pause(s Setbacks) (_ time.Duration, again bool) {
+	if s.Failures >= r.Tries || s.Losses >= mostLosses {
+		return 0, false
+	} else if s.Failures == 0 {
+		return 0, true
 	}
-	// The word that it was taken may have been lost.
-	c.Taken(id)
-	if r := o.Report; r != nil && (r.Verdict == "" || r.Verdict == report.Accepted && (r.TimeUS == nil || *r.TimeUS <= 0)) {
+	return r.FirstPause << (s.Failures - 1), true
+}
+
+// vetted turns a report that is not whole, or not for the board that was asked for, into a failure.
+func vetted(o job.Outcome, device report.Device) job.Outcome {
+	switch r := o.Report; {
+	case r == nil:
+	case !r.Verdict.Rejects() && (r.Verdict != report.Accepted || r.TimeUS == nil || *r.TimeUS <= 0):
 		o.Report, o.Failure = nil, "the worker's report lacks its verdict or its time"
+	case r.Device != device || r.Protocol != report.Protocol || r.ChallengeVersion != o.ChallengeVersion:
+		o.Report, o.Failure = nil, fmt.Sprintf("the worker judged it for another board: %+v", keyOf(r.Challenge, r))
 	}
-	s, err := c.submission(ctx, id)
-	if _, missing := errors.AsType[Missing](err); missing {
-		return job.Receipt{}, nil
-	} else if err != nil {
-		return job.Receipt{}, err
-	}
-	switch {
+	return o
+}
+
+func keyOf(challenge string, r *report.Report) BoardKey {
+	return BoardKey{Challenge: challenge, ChallengeVersion: r.ChallengeVersion, Device: r.Device, Protocol: r.Protocol}
+}
+
+// settle stores the outcome of a try at a waiting submission.
+func (l *Lead) settle(ctx context.Context, p Pending, o job.Outcome) (err error) {
+	switch o = vetted(o, p.Device); {
 	case o.Report != nil:
-		return job.Receipt{}, c.recordReport(ctx, s, o)
-	case c.again.settle(id, o):
-		return job.Receipt{}, nil
-	case s.State == Waiting && o.ChallengeVersion != "" && !c.isPresent(s.Challenge, o.ChallengeVersion):
-		// The job holds the earlier version, whose fault the change may have mended.
-		c.cfg.Log.Warn("judging failed and will be tried with the challenge's new version", "submission", id, "cause", o.Failure)
-		c.backlog.add(id)
-		return job.Receipt{}, nil
+		if err = l.recordReport(ctx, p.ID, o); err == nil {
+			l.letGo(p.ID)
+			l.cfg.Observer.Judged(o.Report.Verdict, l.cfg.Now().Sub(p.Received))
+		}
+	case !o.Lost && o.ChallengeVersion != "" && !l.isPresent(p.Challenge, o.ChallengeVersion):
+		// The job held the earlier version, whose fault the change may have mended.
+		l.cfg.Log.Warn("judging failed and will be tried with the challenge's new version", "submission", p.ID, "cause", o.Failure)
+		l.tryAgain(p, 0)
+	default:
+		err = l.recordFailure(ctx, p, o)
 	}
-	return c.recordFailure(ctx, id, o.Failure)
+	if err == nil {
+		l.cfg.Observer.Tried(o)
+		l.spread(Event{Submission: p.ID, Settled: true})
+	}
+	return err
+}
+
+func (l *Lead) tryAgain(p Pending, pause time.Duration) {
+	time.AfterFunc(pause, func() {
+		l.letGo(p.ID)
+		l.lineUp(p)
+	})
 }
 
 func (c *Contest) isPresent(challenge, version string) bool {
@@ -69,47 +95,48 @@ func (c *Contest) isPresent(challenge, version string) bool {
 	return ch != nil && ch.Version == version
 }
 
-func (c *Contest) recordReport(ctx context.Context, s Submission, o job.Outcome) error {
+// recordReport changes nothing for a submission that has a report under the same rules.
+func (l *Lead) recordReport(ctx context.Context, id job.ID, o job.Outcome) error {
 	r := o.Report
-	recorded, err := c.store.Record(ctx, s.ID, *r, c.cfg.Now())
+	s, recorded, err := l.store.Record(ctx, id, *r, l.cfg.Now())
 	if err != nil {
-		return fmt.Errorf("recording the verdict of submission %d: %w", s.ID, err)
-	}
-	c.again.settle(s.ID, o)
-	if !recorded {
+		return fmt.Errorf("recording the verdict of submission %d: %w", id, err)
+	} else if !recorded {
 		return nil
 	}
-	c.cfg.Log.Info("verdict recorded", "submission", s.ID, "verdict", r.Verdict, "device", r.Device.Name)
+	l.cfg.Log.Info("verdict recorded", "submission", id, "verdict", r.Verdict, "device", r.Device.Name, "worker", o.Worker)
 	if r.Flagged {
-		c.cfg.Log.Warn("a time is below the device's floor; look at the entry", "submission", s.ID)
+		l.cfg.Log.Warn("a time is below the device's floor; look at the entry", "submission", id)
 	}
-	if !c.isPresent(s.Challenge, r.ChallengeVersion) {
-		c.stale.add(s.Challenge)
+	if !l.isPresent(s.Challenge, r.ChallengeVersion) {
+		l.stale.add(s.Challenge)
 	}
 	if r.Verdict == report.Accepted && s.State != Judged {
-		if err := c.noteLead(ctx, s.ID); err != nil {
-			c.cfg.Log.Error("a new leader may go unannounced", "submission", s.ID, "error", err)
+		if err := l.noteLead(ctx, id); err != nil {
+			l.cfg.Log.Error("a new leader may go unannounced", "submission", id, "error", err)
 		}
 	}
 	if r.Verdict == report.Accepted || s.State == Judged {
-		c.news.ring()
+		l.news.ring()
 	}
 	return nil
 }
 
-func (c *Contest) recordFailure(ctx context.Context, id job.ID, cause string) (job.Receipt, error) {
-	failures, err := c.store.Fail(ctx, id, c.cfg.Retry.Tries)
+func (l *Lead) recordFailure(ctx context.Context, p Pending, o job.Outcome) error {
+	const longestCause = 1000
+	cause := fmt.Sprintf("%.*s", longestCause, o.Failure)
+	all, err := l.store.Fail(ctx, p.ID, setbackOf(o), l.cfg.Retry.limit(), cause)
 	if err != nil {
-		return job.Receipt{}, fmt.Errorf("recording a failure of submission %d: %w", id, err)
+		return fmt.Errorf("recording a failure of submission %d: %w", p.ID, err)
 	}
-	if failures == 0 {
-		return job.Receipt{}, nil
+	log := l.cfg.Log.With("submission", p.ID, "worker", o.Worker, "failures", all.Failures, "losses", all.Losses, "cause", o.Failure)
+	if pause, again := l.cfg.Retry.pause(all); again {
+		log.Error("judging failed and will be tried again", "pause", pause)
+		p.Losses = all.Losses
+		l.tryAgain(p, pause)
+		return nil
 	}
-	pause := c.cfg.Retry.pause(failures)
-	if pause == 0 {
-		c.cfg.Log.Error("submission set aside until the next start", "submission", id, "failures", failures, "cause", cause)
-	} else {
-		c.cfg.Log.Error("judging failed and will be tried again", "submission", id, "pause", pause, "cause", cause)
-	}
-	return job.Receipt{RetryAfter: pause}, nil
+	log.Error("submission set aside for an organiser, who may rejudge or disqualify it")
+	l.letGo(p.ID)
+	return nil
 }

@@ -2,6 +2,8 @@ package contest_test
 
 import (
 	"context"
+	"errors"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -23,10 +25,11 @@ func status(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status 
 
 func TestASecondOutcomeChangesNothing(t *testing.T) {
 	c := contesttest.Start(t)
-	id := c.Score(first, 200)
+	id, lease := c.Enter(first), c.Take()
+	c.Judge(lease, 200)
 	for _, late := range []job.Outcome{{Report: new(c.Accepted(100))}, {Failure: "late"}} {
-		if receipt, err := c.Record(t.Context(), id, late); err != nil || receipt.RetryAfter != 0 {
-			t.Fatalf("got %+v, %v; want the job to be done", receipt, err)
+		if err := lease.Finish(t.Context(), late); !errors.Is(err, job.ErrVoid) {
+			t.Fatalf("got %v; want the job to be done", err)
 		}
 	}
 	wantRows(t, standings(t, c, contest.StandingsQuery{}), "1 first 200 #1")
@@ -55,15 +58,19 @@ func TestAFailureIsNoVerdictAndHoldsUpNobody(t *testing.T) {
 func TestPausesDoubleUntilTheSubmissionIsSetAside(t *testing.T) {
 	c := contesttest.Start(t, func(cfg *contest.Config) {
 		cfg.Limits.Waiting = 1
-		cfg.Retry = contest.Retry{FirstPause: time.Second, Tries: 4}
+		cfg.Retry = contest.Retry{FirstPause: time.Millisecond, Tries: 6}
 	})
 	id := c.Enter(first)
-	timeless := c.Report(report.Accepted)
-	for i, outcome := range []job.Outcome{{Failure: "driver"}, {Report: &report.Report{}}, {Report: &timeless}, {}} {
-		want := []time.Duration{time.Second, 2 * time.Second, 4 * time.Second, 0}[i]
-		if receipt, err := c.Record(t.Context(), id, outcome); err != nil || receipt.RetryAfter != want {
-			t.Fatalf("failure %d gave %+v, %v; want a pause of %s", i+1, receipt, err, want)
+	timeless, otherDevice, otherVersion := c.Report(report.Accepted), c.Accepted(100), c.Accepted(100)
+	otherDevice.Device, otherVersion.ChallengeVersion = contesttest.CPU, "other"
+	for _, r := range []*report.Report{nil, {Verdict: "splendid"}, &timeless, &otherDevice, &otherVersion, nil} {
+		if err := c.Take().Finish(t.Context(), job.Outcome{Report: r}); err != nil {
+			t.Fatal(err)
 		}
+	}
+	if pauses := regexp.MustCompile(`pause=\S+`).FindAllString(c.Log.String(), -1); strings.Join(pauses, " ") !=
+		"pause=1ms pause=2ms pause=4ms pause=8ms pause=16ms" {
+		t.Errorf("the pauses are %q", pauses)
 	}
 	if s := status(t, c, id); s.State != contest.SetAside || s.Result != nil {
 		t.Fatalf("the status is %+v", s)
@@ -95,6 +102,9 @@ func TestASubmissionWhoseChallengeIsGoneIsSetAside(t *testing.T) {
 	c := contesttest.Start(t)
 	id := c.Enter(first)
 	c.Restart(func(cfg *contest.Config) { cfg.Catalog = nil })
+	seat := c.NewSeat()
+	must(seat.Announce(t.Context(), job.Worker{Device: c.Config.Device, State: job.Ready}))
+	go seat.Take(t.Context()) //nolint:errcheck // No job comes.
 	s, err := c.Follow(t.Context(), contesttest.Organiser, id, 0, func(contest.Status) {})
 	if err != nil || s.State != contest.SetAside {
 		t.Errorf("got %+v, %v", s, err)

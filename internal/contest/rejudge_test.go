@@ -168,10 +168,9 @@ func TestAVerdictUnderTheEarlierVersionIsTakenOverToo(t *testing.T) {
 
 func TestAnUpgradeOfTheProtocolOrOfABuiltInChallengeIsAChange(t *testing.T) {
 	c := contesttest.Start(t)
-	c.Enter(first)
 	r := c.Accepted(100)
 	r.Protocol--
-	c.Finish(c.Take(), r)
+	c.Plant(c.Enter(first), r)
 	c.Restart(func(cfg *contest.Config) { cfg.Device = report.Device{} })
 	wantBoard(t, c, underWay, "1 first 100 #1")
 	c.Restart(func(cfg *contest.Config) { cfg.Device = contesttest.GPU })

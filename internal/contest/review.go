@@ -95,19 +95,19 @@ func (v *view) waiting(r Round, fields []*field, unsettled int) string {
 	due := slices.IndexFunc(fields, func(f *field) bool { return !f.measured() })
 	switch {
 	case unsettled > 0:
-		return fmt.Sprintf("The round has %s still to be judged. Any that a fault has set aside are judged when the server is restarted.",
+		return fmt.Sprintf("The round has %s still to be judged. The status page lists any that a fault has set aside.",
 			english.Plural(unsettled, "entry", "entries"))
 	case due < 0:
 		return ""
 	case r.Winners != nil:
 		return "The leaders have changed since the winners were published. Retract those, and the new leaders are measured."
-	case r.Device != v.rules.Device:
-		return fmt.Sprintf("The leaders must be measured again on %s. Start the server on that device.", r.Device.Name)
+	case !v.workers().at.IsZero() && !v.workers().serve(r.Device):
+		return fmt.Sprintf("The leaders must be measured again on %s. Start a worker that has one.", r.Device.Name)
 	case fields[due].rejudging():
 		return v.waitingForRejudging(fields[due])
 	}
-	return fmt.Sprintf("The leaders of %s are being measured again. If this lasts, see that the server runs, and read its log.",
-		fields[due].Name)
+	return fmt.Sprintf("The leaders of %s are being measured again. If this lasts, see that the server and a worker with %s run.",
+		fields[due].Name, r.Device.Name)
 }
 
 func (v *view) waitingForRejudging(f *field) string {

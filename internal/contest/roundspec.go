@@ -23,7 +23,7 @@ type RoundSpec struct {
 	Title string
 	// Challenges and Hidden are lists of names: "matmul, scan". Those that are hidden need not be listed twice.
 	Challenges, Hidden string
-	// Device is a part of a model's name. The default is the server's.
+	// Device is a part of a model's name. The default is the competition's.
 	Device string
 	// Zone is such as "Europe/Berlin".
 	Zone string
@@ -158,10 +158,10 @@ func (s RoundSpec) parseTimes(r *Round, now time.Time) (err error) {
 	return err
 }
 
-// findDevice takes the devices that the competition has used, the server's first.
+// findDevice takes the devices that the competition has used, its own first.
 func findDevice(devices []report.Device, text string) (report.Device, error) {
 	if len(devices) == 0 {
-		return report.Device{}, Refusal("no device is known yet; start warpcup serve once on the one that the round is to use")
+		return report.Device{}, Refusal("no device is known yet; start warpcup serve, or a worker, once on the one that is to be used")
 	}
 	var names []string
 	var found []report.Device
@@ -175,7 +175,7 @@ func findDevice(devices []report.Device, text string) (report.Device, error) {
 	}
 	if len(found) != 1 {
 		return report.Device{}, Refusal(fmt.Sprintf("%s is not one device that this competition has used; choose among: %s; "+
-			"or start warpcup serve once on the new one", quote(text), strings.Join(names, "; ")))
+			"or start a worker on the new one", quote(text), strings.Join(names, "; ")))
 	}
 	return found[0], nil
 }

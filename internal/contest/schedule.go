@@ -110,7 +110,7 @@ func (c *Contest) editRound(ctx context.Context, caller Identity, name, action, 
 	return c.Round(ctx, caller, name)
 }
 
-// Devices returns those that a round may name, the server's first.
+// Devices returns those that a round may name, the competition's own first.
 func (c *Contest) Devices(ctx context.Context) ([]report.Device, error) {
 	r, err1 := c.presentRules(ctx)
 	used, err2 := c.store.Devices(ctx)
@@ -121,7 +121,7 @@ func (c *Contest) Devices(ctx context.Context) ([]report.Device, error) {
 		used = append(used, round.Device)
 	}
 	var devices []report.Device
-	for _, d := range append([]report.Device{r.Device}, used...) {
+	for _, d := range slices.Concat([]report.Device{r.Device}, used, r.Joined) {
 		if d != (report.Device{}) && !slices.Contains(devices, d) {
 			devices = append(devices, d)
 		}

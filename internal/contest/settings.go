@@ -18,10 +18,18 @@ type Settings struct {
 	// Register is the command that an organiser has named for the trusted host, or "".
 	Register string `json:"register,omitempty"`
 
+	// Device judges outside rounds. Unless an organiser has chosen it, it is the server's own, or else the first worker's.
+	Device       report.Device `json:"device,omitzero"`
+	DeviceChosen bool          `json:"device_chosen,omitempty"`
+	// Joined are the models that workers have brought.
+	Joined     []report.Device `json:"joined,omitempty"`
+	Yardsticks []Yardstick     `json:"yardsticks,omitempty"`
+	// CatalogRevision rises when a challenge is added or removed.
+	CatalogRevision int64 `json:"catalog_revision,omitempty"`
+
 	// These are of the server's last start, for commands that run beside it. OwnRegister is the command that it serves itself.
-	Device      report.Device `json:"device,omitzero"`
-	SiteURL     string        `json:"site_url,omitempty"`
-	OwnRegister string        `json:"own_register,omitempty"`
+	SiteURL     string `json:"site_url,omitempty"`
+	OwnRegister string `json:"own_register,omitempty"`
 }
 
 // RegisterCommand is what an unverified user is told to run, or "" if there is no trusted host.
@@ -64,7 +72,9 @@ func editSettings(ctx context.Context, tx Tx, edit func(*Settings)) error {
 func (c *Contest) noteStart(ctx context.Context) error {
 	return c.change(ctx, func(tx Tx) error {
 		return editSettings(ctx, tx, func(s *Settings) {
-			s.Device, s.SiteURL, s.OwnRegister = cmp.Or(c.cfg.Device, s.Device), c.cfg.SiteURL, c.cfg.Register
+			if s.SiteURL, s.OwnRegister = c.cfg.SiteURL, c.cfg.Register; !s.DeviceChosen {
+				s.Device = cmp.Or(c.cfg.Device, s.Device)
+			}
 		})
 	})
 }

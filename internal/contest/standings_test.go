@@ -133,10 +133,9 @@ func TestBoardsNeverMix(t *testing.T) {
 		func(r *report.Report) { r.ChallengeVersion = "earlier" },
 		func(r *report.Report) { r.Protocol++ },
 	} {
-		c.Enter(first)
 		r := c.Accepted(100)
 		change(&r)
-		c.Finish(c.Take(), r)
+		c.Plant(c.Enter(first), r)
 	}
 	s := standings(t, c, contest.StandingsQuery{})
 	wantRows(t, s, "1 first 300 #1")
@@ -154,7 +153,6 @@ func TestBoardsNeverMix(t *testing.T) {
 }
 
 func TestMainBoardFollowsTheDevice(t *testing.T) {
-	on := func(d report.Device) func(*contest.Config) { return func(cfg *contest.Config) { cfg.Device = d } }
 	c := contesttest.Start(t, on(contesttest.CPU))
 	c.Score(first, 100)
 

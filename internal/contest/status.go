@@ -14,8 +14,9 @@ type Status struct {
 	Submission
 	// Place is about where it is in the queue, from 1, while it waits for its first try.
 	Place int
-	// NoDevice says that nothing takes jobs from the queue.
-	NoDevice bool
+	// Device is the model that it waits for, and NoWorker says that no worker has one.
+	Device   report.Device
+	NoWorker bool
 	// Progress is nil unless a worker has the job.
 	Progress *report.Progress
 
@@ -41,13 +42,13 @@ func (s Status) Text() string {
 	switch {
 	case s.State == SetAside:
 		return "Judging failed several times. The fault is ours and not your entry's. " +
-			"It is kept, and will be judged when an organiser restarts the server."
+			"It is kept, and set aside for an organiser to look at."
 	case s.Progress != nil:
 		return progressText(*s.Progress)
 	case s.Failures > 0:
 		return "Judging failed. The fault is ours and not your entry's, and it will be tried again."
-	case s.NoDevice:
-		return fmt.Sprintf("Place %d in the queue. The server has no device to judge on at present; your entry is kept.", s.Place)
+	case s.NoWorker:
+		return fmt.Sprintf("Place %d in the queue. %s Your entry is kept.", s.Place, noWorkerFor(s.Device))
 	}
 	return fmt.Sprintf("Place %d in the queue.", s.Place)
 }
@@ -80,18 +81,21 @@ func (c *Contest) Status(ctx context.Context, caller Identity, id job.ID) (Statu
 }
 
 func (v *view) status(ctx context.Context, s Submission, running *report.Progress) (status Status, err error) {
-	status = Status{Submission: s, Progress: running, NoDevice: v.cfg.Device == report.Device{}}
+	status = Status{Submission: s, Progress: running}
 	if v.is(s.User) {
 		status.Unverified = v.unverified()
 	}
 	switch {
+	case s.State == SetAside:
+		status.Progress = nil
 	case s.State == Judged:
 		status.Progress = nil
 		err = v.addVerdict(ctx, &status)
 	case s.State == Waiting && s.Failures == 0:
-		var ahead map[UserID]int
-		ahead, err = v.store.Ahead(ctx, s.ID)
-		status.Place = placeInQueue(s.User, ahead)
+		status.Device = v.rules.deviceFor(s.Challenge, s.Received)
+		status.NoWorker = !v.workers().serve(status.Device)
+		status.Place, err = v.store.Ahead(ctx, s.ID)
+		status.Place++
 	}
 	if err != nil {
 		return Status{}, fmt.Errorf("reading the status of submission %d: %w", s.ID, err)
@@ -146,6 +150,9 @@ func (v *view) addRank(ctx context.Context, status *Status, at scope, seen sight
 	return err
 }
 
+// lookAgainTicks is how long a follower trusts that it would have heard of a change. Word from another server may be lost.
+const lookAgainTicks = 10
+
 // Follow calls show with a submission's status while it waits, and returns the
 // status at which it is judged or set aside. An outcome is passed on at once,
 // and any other change no sooner than pace after the last; far back in the
@@ -171,6 +178,7 @@ func (c *Contest) Follow(ctx context.Context, caller Identity, id job.ID, pace t
 		select {
 		case <-changed:
 		case <-settled:
+		case <-time.After(lookAgainTicks * c.cfg.Tick):
 		case <-ctx.Done():
 			return Status{}, ctx.Err()
 		}

@@ -20,8 +20,6 @@ type Store interface {
 	Transact(ctx context.Context, work func(Tx) error) error
 
 	Challenges(context.Context) ([]Added, error)
-	// SaveChallenge replaces any of the same name.
-	SaveChallenge(context.Context, Added) error
 
 	Accounts
 	Tokens
@@ -62,7 +60,7 @@ type Decisions interface {
 	// Finals returns the last of each of a round's challenges.
 	Finals(context.Context, RoundID) ([]Final, error)
 	// Rejudges returns the submissions to a challenge that an organiser wants judged afresh, oldest first.
-	Rejudges(ctx context.Context, challenge string) ([]job.ID, error)
+	Rejudges(ctx context.Context, challenge string) ([]Pending, error)
 	// Acts returns the newest first.
 	Acts(ctx context.Context, offset, limit int) ([]Act, error)
 	CountActs(context.Context) (int, error)
@@ -85,6 +83,8 @@ type Tx interface {
 	Revise(context.Context) error
 	Audit(context.Context, Act) error
 	SaveSettings(context.Context, Settings) error
+	// SaveChallenge replaces any of the same name.
+	SaveChallenge(context.Context, Added) error
 	// SaveRound adds a round whose ID is 0, and brings its fronts into step with its times and challenges.
 	SaveRound(context.Context, Round) error
 	DeleteRound(context.Context, RoundID) error
@@ -95,6 +95,8 @@ type Tx interface {
 	RequestRejudge(context.Context, job.ID) error
 	// RequestRejudges leaves out tests and what is disqualified, and returns the count.
 	RequestRejudges(ctx context.Context, challenge string) (int, error)
+	// TakeUp has a submission that is set aside, or all such to a challenge, wait again with no setbacks. It returns their count.
+	TakeUp(ctx context.Context, id job.ID, challenge string) (int, error)
 	Announce(context.Context, Notice) error
 }
 
@@ -111,14 +113,21 @@ type Intake interface {
 	History(ctx context.Context, user UserID, challenge string, offset, limit int) ([]job.ID, error)
 	CountHistory(ctx context.Context, user UserID, challenge string) (int, error)
 
-	// Ahead counts, for each user, the earlier submissions that wait for their first try.
-	Ahead(context.Context, job.ID) (map[UserID]int, error)
+	// Pending returns those that are Waiting, or those that are SetAside, oldest first.
+	Pending(context.Context, State) ([]Pending, error)
+	// WaitingEntry is Entry for a submission that is Waiting, and else ErrNotFound.
+	WaitingEntry(context.Context, job.ID) (entry.Entry, error)
+	// Route stores the device of each.
+	Route(context.Context, []Pending) error
+	Lines(context.Context) ([]Line, error)
+	// Ahead counts the earlier submissions for the same device that have not failed and that come first, as users take turns.
+	Ahead(context.Context, job.ID) (int, error)
 	// Unsettled counts a round's entries that wait for a verdict, or for one that an organiser asked for.
 	Unsettled(context.Context, RoundID) (int, error)
-	// Fail counts a failure of ours, and returns the count; 0 if the submission does not wait.
-	Fail(ctx context.Context, id job.ID, setAsideAt int) (int, error)
-	// Reopen forgets all failures, and returns the submissions with no verdict, oldest first.
-	Reopen(context.Context) ([]Pending, error)
+	// Fail adds to a submission's setbacks, sets it aside at either limit, and returns the sum; zero if it has its verdict.
+	Fail(ctx context.Context, id job.ID, more, limit Setbacks, cause string) (Setbacks, error)
+	// ForgetFailures leaves set aside only what has reached the limit of losses.
+	ForgetFailures(ctx context.Context, limit Setbacks) error
 }
 
 // Results keeps attempts, and the boards that follow from them. An attempt
@@ -126,14 +135,15 @@ type Intake interface {
 type Results interface {
 	// Record appends an attempt and updates its user's fronts. An accepted report has a time, and is
 	// stored as KeepTime returns it. For a submission that has an attempt with the report's BoardKey,
-	// Record does nothing and returns false, unless an organiser has asked for another.
-	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (bool, error)
+	// Record does nothing and returns false, unless an organiser has asked for another. It returns the submission as it was before.
+	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (_ Submission, recorded bool, _ error)
+	LastAttempt(context.Context) (AttemptID, error)
 	Report(context.Context, AttemptID) (report.Report, error)
 	// Attempts returns, in any order, those at the entries to a challenge on one device that were received in a span.
 	// It leaves out tests, house kernels and what is disqualified.
 	Attempts(ctx context.Context, challenge string, device report.Device, within Span) ([]Attempt, error)
 	// ReplaceBoards marks all other boards of the key's challenge and device as
-	// replaced, and the key's own as not. It reports whether that changed any.
+	// replaced, and the key's own as not. It reports whether that changed any, and then revises.
 	ReplaceBoards(context.Context, BoardKey) (bool, error)
 	// Boards returns a challenge's boards that hold a time, the last used first.
 	Boards(ctx context.Context, challenge string) ([]Board, error)
@@ -169,6 +179,7 @@ type NewSubmission struct {
 	Entry    entry.Entry
 	Test     bool
 	Received time.Time
+	Device   report.Device
 	// Since is the start of the window that Usage.Recent covers.
 	Since time.Time
 }

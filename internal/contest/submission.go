@@ -17,7 +17,7 @@ type State string
 const (
 	Waiting State = "waiting"
 	Judged  State = "judged"
-	// SetAside has met too many failures of ours, and waits for the server's next start.
+	// SetAside has met too many failures of ours, and waits for an organiser.
 	SetAside State = "set_aside"
 )
 

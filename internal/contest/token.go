@@ -26,6 +26,8 @@ const (
 	Invitation TokenKind = "invitation"
 	// Relay registers Unix accounts in the realm that its label names, and does nothing else.
 	Relay TokenKind = "relay"
+	// WorkerToken takes jobs and reports on them, under the name that its label is, and does nothing else.
+	WorkerToken TokenKind = "worker"
 )
 
 // How long tokens last. The other kinds last until they are revoked.
@@ -47,7 +49,7 @@ type TokenID int64
 type Token struct {
 	ID   TokenID
 	Kind TokenKind
-	// User is 0 for an invitation or a relay.
+	// User is 0 for an invitation, a relay or a worker.
 	User    UserID
 	Label   string
 	Created time.Time
@@ -102,11 +104,12 @@ func (c *Contest) issue(ctx context.Context, tx Tx, t Token, life time.Duration)
 }
 
 var spent = map[TokenKind]Unknown{
-	APIToken:   "the token is unknown or revoked; get another with /login in Discord, on your account's page, or from an organiser",
-	Session:    "you have been signed out; sign in again",
-	Link:       "this link has been used, or has expired; get another with /login in Discord, or from an organiser",
-	Invitation: "this invitation has been used up, or has expired; ask an organiser for another",
-	Relay:      "the token is no relay's, or is revoked; an organiser makes one with warpcup admin relay-token NAME",
+	APIToken:    "the token is unknown or revoked; get another with /login in Discord, on your account's page, or from an organiser",
+	Session:     "you have been signed out; sign in again",
+	Link:        "this link has been used, or has expired; get another with /login in Discord, or from an organiser",
+	Invitation:  "this invitation has been used up, or has expired; ask an organiser for another",
+	Relay:       "the token is no relay's, or is revoked; an organiser makes one with warpcup admin relay-token NAME",
+	WorkerToken: "the token is no worker's, or is revoked; an organiser makes one with warpcup admin worker-token NAME",
 }
 
 func (c *Contest) token(ctx context.Context, from Tokens, kind TokenKind, secret string) (Token, error) {
@@ -131,7 +134,7 @@ func (c *Contest) Authenticate(ctx context.Context, kind TokenKind, secret strin
 	return c.store.Account(ctx, t.User.Identity())
 }
 
-// Tokens returns, newest first, a user's tokens to them or to an organiser. Those of user 0 are the invitations and the relays'.
+// Tokens returns, newest first, a user's tokens to them or to an organiser. Those of user 0 are the invitations, the relays' and the workers'.
 func (c *Contest) Tokens(ctx context.Context, caller Identity, user UserID) ([]Token, error) {
 	v, err := c.actingFor(ctx, caller, user)
 	if err != nil {

@@ -8,32 +8,21 @@ import (
 	"github.com/warpcup/warpcup/internal/job"
 )
 
-// tries follows the jobs that no new submission made: those that are on the queue, and those that have failed.
-type tries struct {
-	mu       sync.Mutex
-	expected map[job.ID]chan job.Outcome
-	failed   map[BoardKey]map[job.ID]setback
-}
-
-func newTries() *tries {
-	return &tries{expected: map[job.ID]chan job.Outcome{}, failed: map[BoardKey]map[job.ID]setback{}}
-}
-
-type setback struct {
-	failures         int
-	paused, setAside bool
-}
-
-// await sends a job off, and returns its outcome once that is recorded.
-func (t *tries) await(ctx context.Context, id job.ID, send func() error) (job.Outcome, error) {
-	outcome := make(chan job.Outcome, 1)
-	t.mu.Lock()
-	t.expected[id] = outcome
-	t.mu.Unlock()
-	defer t.settle(id, job.Outcome{})
-	if err := send(); err != nil {
-		return job.Outcome{}, err
+// await has one try made at a job that no new submission made, and returns its outcome. The order's own Settle may be nil.
+// Such jobs have no owner, and so take one turn among them.
+func (l *Lead) await(ctx context.Context, order job.Order) (job.Outcome, error) {
+	outcome, settle := make(chan job.Outcome, 1), order.Settle
+	order.Settle = func(ctx context.Context, o job.Outcome) error {
+		if o = vetted(o, order.Device); settle != nil {
+			if err := settle(ctx, o); err != nil {
+				return err
+			}
+		}
+		l.cfg.Observer.Tried(o)
+		outcome <- o
+		return nil
 	}
+	defer l.queue.Enqueue(order)()
 	select {
 	case <-ctx.Done():
 		return job.Outcome{}, ctx.Err()
@@ -42,41 +31,43 @@ func (t *tries) await(ctx context.Context, id job.ID, send func() error) (job.Ou
 	}
 }
 
-// settle reports whether the outcome was expected.
-func (t *tries) settle(id job.ID, o job.Outcome) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	outcome, ok := t.expected[id]
-	if ok {
-		outcome <- o
-		delete(t.expected, id)
-	}
-	return ok
+// tries follows the entries that failed when they were judged again.
+type tries struct {
+	mu     sync.Mutex
+	failed map[BoardKey]map[job.ID]setback
 }
 
-// fail counts a failure, and returns the pause before the next try; 0 if the submission is set aside.
-func (t *tries) fail(board BoardKey, id job.ID, retry Retry) time.Duration {
+func newTries() *tries { return &tries{failed: map[BoardKey]map[job.ID]setback{}} }
+
+type setback struct {
+	Setbacks
+	paused, setAside bool
+}
+
+// fail counts a setback, and returns the pause before the next try, if there is one.
+func (t *tries) fail(board BoardKey, id job.ID, more Setbacks, retry Retry) (_ time.Duration, again bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.failed[board] == nil {
 		t.failed[board] = map[job.ID]setback{}
 	}
-	failures := t.failed[board][id].failures + 1
-	pause := retry.pause(failures)
-	t.failed[board][id] = setback{failures: failures, paused: pause > 0, setAside: pause == 0}
-	return pause
+	all := t.failed[board][id].Setbacks
+	all = Setbacks{all.Failures + more.Failures, all.Losses + more.Losses}
+	pause, again := retry.pause(all)
+	t.failed[board][id] = setback{Setbacks: all, paused: again, setAside: !again}
+	return pause, again
 }
 
 func (t *tries) resume(board BoardKey, id job.ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.failed[board][id] = setback{failures: t.failed[board][id].failures}
+	t.failed[board][id] = setback{Setbacks: t.failed[board][id].Setbacks}
 }
 
-func (t *tries) paused(board BoardKey, id job.ID) bool {
+func (t *tries) of(board BoardKey, id job.ID) setback {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.failed[board][id].paused
+	return t.failed[board][id]
 }
 
 func (t *tries) setAside(board BoardKey) []job.ID {

@@ -37,6 +37,11 @@ func (c *Contest) presentRules(ctx context.Context) (*rules, error) {
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return nil, fmt.Errorf("reading the rules: %w", err)
 	}
+	if known := c.rules.Load(); known == nil || known.CatalogRevision != settings.CatalogRevision {
+		if err := c.loadCatalog(ctx); err != nil {
+			return nil, err
+		}
+	}
 	slices.SortStableFunc(rounds, func(a, b Round) int { return a.Opens.Compare(b.Opens) })
 	r := &rules{Settings: settings, revision: revision, rounds: rounds, verified: setOf(verified), banned: setOf(banned)}
 	c.rules.Store(r)
@@ -79,10 +84,11 @@ type view struct {
 }
 
 func (c *Contest) viewOf(ctx context.Context, caller Identity) (_ *view, err error) {
-	v := &view{Contest: c, caller: caller, now: c.cfg.Now(), visible: c.catalog.Load()}
+	v := &view{Contest: c, caller: caller, now: c.cfg.Now()}
 	if v.rules, err = c.presentRules(ctx); err != nil {
 		return nil, err
 	}
+	v.visible = c.catalog.Load()
 	if !v.anonymous() {
 		if v.account, err = c.store.Account(ctx, caller); err != nil && !errors.Is(err, ErrNotFound) {
 			return nil, fmt.Errorf("finding the user: %w", err)

@@ -87,7 +87,8 @@ func (b *Bot) announceDue(ctx context.Context, channel string) error {
 		case err != nil:
 			return fmt.Errorf("the channel %s is gone or shut; %s: %w", channel, channelAdvice, err)
 		}
-		if err := b.contest.Announced(b.serving, a.Key); err != nil {
+		// However long the database is away, it must not be posted again.
+		if err := retry(b.serving, b.cfg.Pace, func() error { return b.contest.Announced(b.serving, a.Key) }); err != nil {
 			return err
 		}
 	}

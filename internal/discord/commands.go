@@ -61,6 +61,7 @@ var contestantCommands = []command{
 	{"challenge", "Get a challenge's statement and its starter file", options{suggested("name", "The challenge")}, (*Bot).challenge},
 	{"submissions", "List your own submissions, in private", options{suggested("challenge", "Only this challenge")}, opening(submissionsList)},
 	{"submission", "Get a submission's full report and its source, in private", options{submissionOption(true)}, (*Bot).submission},
+	{"status", "See the workers and the queue", nil, (*Bot).service},
 	{"verify", "See whether you are verified, and how to become so", nil, (*Bot).verify},
 	{"login", "Get a one-time link to the site and an API token, in private", nil, (*Bot).login},
 	{"help", "How to submit, with an example", nil, (*Bot).help},

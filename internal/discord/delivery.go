@@ -51,10 +51,36 @@ func (b *Bot) resumeReplies(ctx context.Context) error {
 			if err := json.Unmarshal([]byte(reply.To), &to); err != nil {
 				return fmt.Errorf("reading the address of submission %d: %w", reply.Submission, err)
 			}
-			return b.follow(reply.Submission, to)
+			return b.resumeReply(reply.Submission, to)
 		})
 	}
 	return err
+}
+
+// resumeReply does not tell again of a submission that is set aside, except by an edit.
+func (b *Bot) resumeReply(id job.ID, to address) error {
+	if s, err := b.contest.Status(b.following, to.author(), id); err == nil && s.State == contest.SetAside {
+		// If this fails, /submissions still says it.
+		_ = b.edit(b.following, &to, statusMessage(s))
+		return b.followOnceTakenUp(id, to)
+	}
+	return b.follow(id, to)
+}
+
+func (b *Bot) followOnceTakenUp(id job.ID, to address) error {
+	for {
+		changed := b.contest.Changed()
+		if s, err := b.contest.Status(b.following, to.author(), id); err == nil && s.State != contest.SetAside {
+			return b.follow(id, to)
+		}
+		if err := sleep(b.following, b.cfg.Pace); err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-b.following.Done():
+		}
+	}
 }
 
 // follow keeps a submission's private reply current, and delivers its verdict.
@@ -83,11 +109,15 @@ func (b *Bot) follow(id job.ID, to address) error {
 	if err != nil {
 		err = fmt.Errorf("delivering the verdict of submission %d: %w", id, err)
 	}
-	// The next start takes up a verdict that is yet to come, was cut short, or needs a new bot token.
-	if final.State != contest.Judged || b.serving.Err() != nil || status(err) == http.StatusUnauthorized {
+	switch {
+	case b.serving.Err() != nil || status(err) == http.StatusUnauthorized:
+		// The next start takes up a verdict that was cut short, or needs a new bot token.
+		return err
+	case final.State != contest.Judged:
+		b.start(func() error { return b.followOnceTakenUp(id, to) })
 		return err
 	}
-	return errors.Join(err, b.contest.Replied(b.serving, id))
+	return errors.Join(err, retry(b.serving, b.cfg.Pace, func() error { return b.contest.Replied(b.serving, id) }))
 }
 
 // tell reaches the author by the first way that is open: the private reply, a

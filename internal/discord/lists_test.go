@@ -68,7 +68,7 @@ func TestShowKeepsDevicesApartAndLabelsModelledTimes(t *testing.T) {
 	wantText(t, s.discord.Press(first, earlier, "Test GPU").Reply(), "No time is on this board yet")
 
 	s.restart(func(cfg *contest.Config) { cfg.Device = report.Device{} })
-	wantText(t, s.discord.Run(first, "show", matmul).Reply(), "100.0 µs (modelled)", "Test CPU")
+	wantText(t, s.discord.Run(first, "show", matmul).Reply(), "No time is on this board yet", "Test GPU")
 	wantText(t, s.submit(first).Reply(), "Place 1", "no device")
 }
 
@@ -95,7 +95,7 @@ func TestTheLongestListsFitAMessage(t *testing.T) {
 			}
 			r := s.Accepted(100)
 			r.ChallengeVersion, r.GBs, r.Flagged, r.Baseline.Name = "earlier", 2370, true, strings.Repeat("*", 500)
-			s.Finish(s.Take(), r)
+			s.Plant(s.Take().Job().Submission, r)
 		}
 	}
 	wantText(t, s.discord.Run(long, "show").Reply(), "share the lead", "Being judged again.")

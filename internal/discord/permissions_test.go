@@ -63,6 +63,7 @@ func accessTable(s *scene) map[string]access {
 		"challenge":   {contestant, with(text("name", "matmul")), "matmul.cu"},
 		"submissions": {contestant, nil, "Your submissions"},
 		"submission":  {contestant, with(id(1)), "Accepted"},
+		"status":      {contestant, nil, "being judged"},
 		"verify":      {contestant, nil, "erified"},
 		"login":       {contestant, nil, "WARPCUP_TOKEN"},
 		"help":        {contestant, nil, "How to submit"},

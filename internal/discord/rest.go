@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,6 +14,7 @@ import (
 	"time"
 
 	"github.com/disgoorg/disgo/rest"
+	"github.com/gorilla/websocket"
 )
 
 // The codes in Discord's error bodies that change what the bot does next.
@@ -93,4 +96,10 @@ func retry(ctx context.Context, pause time.Duration, request func() error) error
 		}
 		pause = min(2*pause, time.Minute)
 	}
+}
+
+// Unreachable reports whether Connect failed since Discord is down or out of reach, and not for a setting.
+func Unreachable(err error) bool {
+	_, network := errors.AsType[net.Error](err)
+	return network || errors.Is(err, io.EOF) || errors.Is(err, websocket.ErrBadHandshake) || status(err) >= http.StatusInternalServerError
 }

@@ -107,9 +107,13 @@ func TestAFailureOfOursIsOwnedAndTriedAgain(t *testing.T) {
 	s.Fail(s.Take(), "open /var/secret: no space")
 	wantText(t, i.AwaitText("tried again"), "The fault is ours")
 	s.Fail(s.Take(), "open /var/secret: no space")
-	wantNoText(t, i.AwaitText("when an organiser restarts").String(), "secret")
+	wantNoText(t, i.AwaitText("set aside for an organiser").String(), "secret")
+	wantText(t, s.discord.Run(discordtest.Owner, "status").Reply(), "1 set aside", "rejudge or disqualify: 1")
+	wantNoText(t, s.discord.Run(first, "status").Reply().String(), "rejudge")
 
-	s.restart()
+	if err := s.RejudgeSubmission(t.Context(), contesttest.Organiser, 1, "mended"); err != nil {
+		t.Fatal(err)
+	}
 	s.Finish(s.Take(), s.Accepted(100))
 	i.AwaitText("Accepted")
 }

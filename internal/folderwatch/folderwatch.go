@@ -34,7 +34,10 @@ type Contest interface {
 
 // Watcher follows the folders in Dir. One goroutine at a time may use it.
 type Watcher struct {
-	Dir     string
+	Dir string
+	// Ledger is a folder with an empty file for each challenge that came from Dir. Only those are removed
+	// with their folder, and none that came from another server's, or from a backup.
+	Ledger  string
 	Contest Contest
 	// Ready compiles a challenge's reference.
 	Ready func(context.Context, *challenge.Challenge) (*challenge.Challenge, error)
@@ -101,9 +104,13 @@ func (w *Watcher) names() ([]string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	loaded, err := os.ReadDir(w.Ledger)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	names := map[string]bool{}
-	for _, name := range w.Contest.AddedChallenges().Names() {
-		names[name] = true
+	for _, e := range loaded {
+		names[e.Name()] = true
 	}
 	for _, e := range entries {
 		if !strings.HasPrefix(e.Name(), ".") && !strings.HasPrefix(e.Name(), "_") && !e.Type().IsRegular() {
@@ -143,14 +150,16 @@ func (w *Watcher) take(ctx context.Context, name string, f *folder, now digest) 
 }
 
 func (w *Watcher) remove(ctx context.Context, name string) error {
-	if w.Contest.AddedChallenges().Find(name) == nil {
+	if _, err := os.Stat(filepath.Join(w.Ledger, name)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err := w.Contest.RemoveChallenge(ctx, name); err != nil {
-		return err
+	if w.Contest.AddedChallenges().Find(name) != nil {
+		if err := w.Contest.RemoveChallenge(ctx, name); err != nil {
+			return err
+		}
+		w.Log.Info("challenge's folder removed", "challenge", name)
 	}
-	w.Log.Info("challenge's folder removed", "challenge", name)
-	return nil
+	return os.Remove(filepath.Join(w.Ledger, name))
 }
 
 func (w *Watcher) load(ctx context.Context, name string) error {
@@ -159,6 +168,9 @@ func (w *Watcher) load(ctx context.Context, name string) error {
 		return err
 	}
 	if c, err = w.Ready(ctx, c); err != nil {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(w.Ledger, 0o700), os.WriteFile(filepath.Join(w.Ledger, name), nil, 0o600)); err != nil {
 		return err
 	}
 	last := w.Contest.AddedChallenges().Find(name)

@@ -33,7 +33,7 @@ func newScene(t *testing.T) *scene {
 
 func (s *scene) watch(dir string) {
 	ready := func(_ context.Context, c *challenge.Challenge) (*challenge.Challenge, error) { return c, s.unready }
-	s.Watcher = &folderwatch.Watcher{Dir: dir, Contest: s.Competition.Contest, Ready: ready, Log: s.Config.Log}
+	s.Watcher = &folderwatch.Watcher{Dir: dir, Ledger: dir + " loaded", Contest: s.Competition.Contest, Ready: ready, Log: s.Config.Log}
 	s.scan(1)
 }
 

@@ -4,164 +4,146 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"math"
-	"os"
-	"path/filepath"
+	"net/http/httptest"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/challenge"
-	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// recordWith is a Recorder that ignores progress.
-type recordWith func(job.Outcome) (job.Receipt, error)
+// patience only keeps a broken test from hanging.
+const patience = time.Minute
 
-func (recordWith) Taken(job.ID) {}
+var (
+	h100   = report.Device{Kind: report.GPU, Name: "H100"}
+	t4     = report.Device{Kind: report.GPU, Name: "T4"}
+	matmul = must(challenge.Load(challenges.Files)).Find(challenge.Default)
+	quiet  = slog.New(slog.DiscardHandler)
+)
 
-func (recordWith) Progress(job.ID, report.Progress) {}
-
-func (r recordWith) Record(_ context.Context, _ job.ID, o job.Outcome) (job.Receipt, error) {
-	return r(o)
+// scene is a hub with a broker behind a site. A token is its name followed by "-token".
+type scene struct {
+	t *testing.T
+	*Hub
+	broker *Broker
+	site   *httptest.Server
+	// outcomes are those that were settled. While broken holds, none is.
+	outcomes chan job.Outcome
+	broken   atomic.Bool
+	revoked  sync.Map
 }
 
-func done(job.Outcome) (job.Receipt, error) { return job.Receipt{}, nil }
+func (*scene) Admit(context.Context, job.Worker) (string, error) { return "", nil }
 
-func open(t *testing.T, cfg Config, record recordWith, jobs ...job.Job) *Queue {
-	t.Helper()
-	if cfg.Dir == "" {
-		cfg.Dir = t.TempDir()
+func (*scene) Muster([]job.Worker) {}
+
+func (s *scene) nameOf(_ context.Context, token string) (string, error) {
+	name, ok := strings.CutSuffix(token, "-token")
+	if _, revoked := s.revoked.Load(name); revoked || !ok {
+		return "", job.Refusal("the token is revoked")
 	}
-	q, err := Open(t.Context(), cfg)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(q.Close)
-	err = q.DeliverTo(record, slog.New(slog.DiscardHandler))
-	for _, j := range jobs {
-		err = errors.Join(err, q.Enqueue(t.Context(), j))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return q
+	return name, nil
 }
 
-func take(t *testing.T, q *Queue, want job.ID) job.Lease {
-	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	lease, err := q.Take(ctx)
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newHub(t *testing.T, cfg Config) *scene {
+	s := &scene{t: t, outcomes: make(chan job.Outcome, 100)}
+	cfg.Version, cfg.NameOf, cfg.Log = VersionOf("v1"), s.nameOf, quiet
+	s.Hub = must(Open(cfg))
+	s.site = httptest.NewServer(s.Hub)
+	t.Cleanup(func() {
+		s.Close()
+		s.site.Close()
+	})
+	return s
+}
+
+func start(t *testing.T, cfg Config) *scene {
+	s := newHub(t, cfg)
+	s.broker = must(s.OpenBroker(s))
+	t.Cleanup(func() { s.broker.Close() })
+	return s
+}
+
+func (s *scene) orderFor(j job.Job) job.Order {
+	if j.Challenge == nil {
+		j.Challenge = matmul
+	}
+	return job.Order{
+		Device: h100,
+		Load:   func(context.Context) (job.Job, error) { return j, nil },
+		Settle: func(_ context.Context, o job.Outcome) error {
+			if s.broken.Load() {
+				return errors.New("the disk /secret is full")
+			}
+			s.outcomes <- o
+			return nil
+		},
+	}
+}
+
+func (s *scene) enqueue(id job.ID, changes ...func(*job.Order)) (withdraw func() bool) {
+	o := s.orderFor(job.Job{Submission: id})
+	for _, change := range changes {
+		change(&o)
+	}
+	return s.broker.Enqueue(o)
+}
+
+func (s *scene) dial(name string) *Conn {
+	conn := must(Dial(s.t.Context(), s.site.URL, name+"-token", VersionOf("v1"), quiet))
+	s.t.Cleanup(conn.Close)
+	return conn
+}
+
+func (s *scene) sit(conn *Conn, slot string, device report.Device) *Seat {
+	seat := conn.Seat(slot)
+	s.t.Cleanup(seat.stop)
+	must(seat.Announce(s.limit(patience), job.Worker{Device: device, State: job.Ready}))
+	return seat
+}
+
+func (s *scene) join(name string) *Seat { return s.sit(s.dial(name), "gpu:0", h100) }
+
+func (s *scene) limit(d time.Duration) context.Context {
+	ctx, cancel := context.WithTimeout(s.t.Context(), d)
+	s.t.Cleanup(cancel)
+	return ctx
+}
+
+func (s *scene) take(seat *Seat, want job.ID) job.Lease {
+	s.t.Helper()
+	lease, err := seat.Take(s.limit(patience))
 	if err != nil || lease.Job().Submission != want {
-		t.Fatalf("took %+v, %v; want submission %d", lease, err, want)
+		s.t.Fatalf("took %+v, %v; want submission %d", lease, err, want)
 	}
+	lease.Progress(report.Progress{})
 	return lease
 }
 
-func wantStored(t *testing.T, q *Queue, want int) {
-	t.Helper()
-	info, err := q.workers.Info(t.Context())
-	if err != nil || info.NumAckPending+int(info.NumPending) != want {
-		t.Fatalf("the consumer is %+v, %v; want %d jobs", info, err, want)
+func (s *scene) takeNone(seat *Seat, within time.Duration) {
+	s.t.Helper()
+	if lease, err := seat.Take(s.limit(within)); !errors.Is(err, context.DeadlineExceeded) {
+		s.t.Fatalf("took %+v, %v; want none", lease, err)
 	}
 }
 
-func TestListensOnNoPort(t *testing.T) {
-	if address := open(t, Config{}, done).server.Addr(); address != nil {
-		t.Errorf("it listens on %s", address)
+func (s *scene) finish(lease job.Lease, o job.Outcome) job.Outcome {
+	s.t.Helper()
+	if err := lease.Finish(s.limit(patience), o); err != nil {
+		s.t.Fatal(err)
 	}
-}
-
-func TestStartsEmptyAndDeletesOnlyItsOwn(t *testing.T) {
-	cfg := Config{Dir: t.TempDir()}
-	notes := filepath.Join(cfg.Dir, "notes.txt")
-	if err := os.WriteFile(notes, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	open(t, cfg, done, job.Job{Submission: 1}).Close()
-	wantStored(t, open(t, cfg, done), 0)
-	if _, err := os.Stat(notes); err != nil {
-		t.Error(err)
-	}
-}
-
-func TestTheLargestEntryFits(t *testing.T) {
-	catalog, err := challenge.Load(challenges.Files)
-	if err != nil {
-		t.Fatal(err)
-	}
-	// JSON spells "<" in six bytes, and the name repeats what the comment says.
-	worst := strings.Repeat("<", MaxSourceBytes)
-	e := entry.Entry{Source: worst, Options: entry.Options{Name: worst}}
-	q := open(t, Config{}, done, job.Job{Submission: 1, Entry: e, Challenge: catalog[0]})
-	if got := take(t, q, 1).Job(); got.Entry.Source != worst || got.Challenge.ReferencePTX != catalog[0].ReferencePTX {
-		t.Error("the job changed on the way")
-	}
-}
-
-func TestAPausedJobLetsLaterOnesPass(t *testing.T) {
-	later := func(job.Outcome) (job.Receipt, error) { return job.Receipt{RetryAfter: time.Hour}, nil }
-	q := open(t, Config{}, later, job.Job{Submission: 1}, job.Job{Submission: 2}, job.Job{Submission: 3})
-	for id := range job.ID(3) {
-		if err := take(t, q, id+1).Finish(t.Context(), job.Outcome{}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	wantStored(t, q, 3)
-}
-
-func TestALongJobStaysWithItsWorker(t *testing.T) {
-	const leaseTime = time.Second
-	q := open(t, Config{LeaseTime: leaseTime}, done, job.Job{Submission: 1})
-	lease := take(t, q, 1)
-	ctx, cancel := context.WithTimeout(t.Context(), 5*leaseTime/2)
-	defer cancel()
-	if _, err := q.Take(ctx); err == nil {
-		t.Fatal("a second worker got the job")
-	}
-	if err := lease.Finish(t.Context(), job.Outcome{}); err != nil {
-		t.Fatal(err)
-	}
-	wantStored(t, q, 0)
-}
-
-func TestAJobComesBackUntilItsOutcomeIsRecorded(t *testing.T) {
-	q := open(t, Config{LeaseTime: 200 * time.Millisecond}, func(o job.Outcome) (job.Receipt, error) {
-		switch o.Failure {
-		case "unrecorded":
-			return job.Receipt{}, errors.New("the disk is full")
-		case "again":
-			return job.Receipt{RetryAfter: time.Millisecond}, nil
-		}
-		return job.Receipt{}, nil
-	}, job.Job{Submission: 1})
-
-	take(t, q, 1).Release()
-	if err := take(t, q, 1).Finish(t.Context(), job.Outcome{Failure: "unrecorded"}); err == nil || !strings.Contains(err.Error(), "disk") {
-		t.Fatalf("got %v, want the recorder's error", err)
-	}
-	for _, failure := range []string{"again", "last"} {
-		if err := take(t, q, 1).Finish(t.Context(), job.Outcome{Failure: failure}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	wantStored(t, q, 0)
-}
-
-func TestAReportThatCannotBeSentCountsAsAFailure(t *testing.T) {
-	outcomes := make(chan job.Outcome, 1)
-	q := open(t, Config{}, func(o job.Outcome) (job.Receipt, error) {
-		outcomes <- o
-		return job.Receipt{}, nil
-	}, job.Job{Submission: 1})
-	if err := take(t, q, 1).Finish(t.Context(), job.Outcome{Report: &report.Report{TFLOPS: math.Inf(1)}}); err != nil {
-		t.Fatal(err)
-	}
-	if o := <-outcomes; o.Report != nil || !strings.Contains(o.Failure, "sending the report") {
-		t.Errorf("the outcome is %+v", o)
-	}
+	return <-s.outcomes
 }

@@ -15,7 +15,7 @@ func (s *Store) Challenges(ctx context.Context) ([]contest.Added, error) {
 		JSON    []byte `db:"challenge_json"`
 		Texts   []byte `db:"texts_json"`
 		Removed bool   `db:"removed"`
-	}](ctx, s.reader, "challenges")
+	}](ctx, s.db, "challenges")
 	if err != nil {
 		return nil, err
 	}
@@ -30,12 +30,11 @@ func (s *Store) Challenges(ctx context.Context) ([]contest.Added, error) {
 	return added, nil
 }
 
-// SaveChallenge implements contest.Store.
-func (s *Store) SaveChallenge(ctx context.Context, a contest.Added) error {
+func (t tx) SaveChallenge(ctx context.Context, a contest.Added) error {
 	challengeJSON, err1 := json.Marshal(a.Challenge)
 	textsJSON, err2 := json.Marshal(a.Texts)
 	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
-	return exec(ctx, s.writer, "saveChallenge", a.Name, string(challengeJSON), string(textsJSON), a.Removed)
+	return exec(ctx, t.db, "saveChallenge", a.Name, string(challengeJSON), string(textsJSON), a.Removed)
 }

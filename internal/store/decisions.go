@@ -50,8 +50,8 @@ func (t tx) Disqualify(ctx context.Context, s contest.Submission, reason string)
 	return t.redrawUser(ctx, s)
 }
 
-func (r reads) Rejudges(ctx context.Context, challenge string) ([]job.ID, error) {
-	return list[job.ID](ctx, r.db, "rejudges", challenge)
+func (r reads) Rejudges(ctx context.Context, challenge string) ([]contest.Pending, error) {
+	return listOf[pending](ctx, r.db, "rejudges", challenge)
 }
 
 func (t tx) RequestRejudge(ctx context.Context, id job.ID) error {

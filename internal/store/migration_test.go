@@ -1,9 +1,12 @@
 package store
 
 import (
+	"bytes"
+	"compress/gzip"
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -33,11 +36,11 @@ var member = contest.Identity{Member: true}
 func upgraded(t *testing.T, later ...string) *Store {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "db")
-	db, err := connect(file, 1, "foreign_keys(ON)")
+	db, err := sqlitePool(file, 1, "foreign_keys(ON)")
 	if err != nil {
 		t.Fatal(err)
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db.DB, os.DirFS("migrations/sqlite"))
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db.DB.DB, os.DirFS("migrations/sqlite"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +77,7 @@ func TestADatabaseOfSchema1IsRankedFromAllItsAttempts(t *testing.T) {
 	s := upgraded(t)
 	wantSteps(t, s, 1, 2, 3, 5, 6, 7)
 	cfg := contest.Config{Catalog: challenge.Catalog{{Name: "matmul"}}, Log: slog.New(slog.DiscardHandler)}
-	c, err := contest.Open(t.Context(), cfg, s, nil)
+	c, err := contest.Open(t.Context(), cfg, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +107,7 @@ func TestADatabaseOfSchema1KeepsItsFirstQuietTimes(t *testing.T) {
 func TestADatabaseOfSchema2ShowsItsLastBoardUntilThatIsJudgedAgain(t *testing.T) {
 	s := upgraded(t, schema2Rows)
 	cfg := contest.Config{Catalog: challenge.Catalog{{Name: "matmul", Version: "v3"}}, Device: board.Device}
-	c, err := contest.Open(t.Context(), cfg, s, nil)
+	c, err := contest.Open(t.Context(), cfg, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +134,7 @@ func TestADatabaseOfSchema3KeepsItsIntervalsAndMarksItsCopies(t *testing.T) {
 }
 
 func TestTheUsersOfSchema3CanBeFoundAndAreNotVerified(t *testing.T) {
-	c, err := contest.Attach(t.Context(), contest.Config{}, upgraded(t, schema2Rows, schema3Rows))
+	c, err := contest.Open(t.Context(), contest.Config{}, upgraded(t, schema2Rows, schema3Rows))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,4 +143,23 @@ func TestTheUsersOfSchema3CanBeFoundAndAreNotVerified(t *testing.T) {
 			t.Errorf("%s is %+v, %v", text, got, err)
 		}
 	}
+}
+
+// released opens a copy of a database that a release wrote.
+func released(t *testing.T, fixture string) *Store {
+	t.Helper()
+	packed, err := os.ReadFile(fixture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := io.ReadAll(unpacked)
+	file := filepath.Join(t.TempDir(), "db")
+	if err := errors.Join(err, os.WriteFile(file, data, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return open(t, file)
 }

@@ -10,12 +10,12 @@ import (
 
 // Replies implements contest.Store.
 func (s *Store) Replies(ctx context.Context, p contest.Provider) ([]contest.Reply, error) {
-	return list[contest.Reply](ctx, s.reader, "replies", p)
+	return list[contest.Reply](ctx, s.db, "replies", p)
 }
 
 // DeleteReply implements contest.Store.
 func (s *Store) DeleteReply(ctx context.Context, id job.ID) error {
-	return exec(ctx, s.writer, "deleteReply", id)
+	return s.write(ctx, func(t tx) error { return exec(ctx, t.db, "deleteReply", id) })
 }
 
 type notice struct {
@@ -36,10 +36,10 @@ func (t tx) Announce(ctx context.Context, n contest.Notice) error {
 
 // Notices implements contest.Store.
 func (s *Store) Notices(ctx context.Context, since time.Time) ([]contest.Notice, error) {
-	return listOf[notice](ctx, s.reader, "notices", since.UnixMicro())
+	return listOf[notice](ctx, s.db, "notices", since.UnixMicro())
 }
 
 // Announced implements contest.Store.
 func (s *Store) Announced(ctx context.Context, key string) error {
-	return exec(ctx, s.writer, "announced", key)
+	return s.write(ctx, func(t tx) error { return exec(ctx, t.db, "announced", key) })
 }

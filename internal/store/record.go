@@ -22,16 +22,17 @@ type recording struct {
 }
 
 // Record implements contest.Store.
-func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (recorded bool, err error) {
+func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (was contest.Submission, recorded bool, err error) {
 	err = s.write(ctx, func(t tx) error {
 		found, err := t.Submissions(ctx, id)
 		if err != nil || len(found) == 0 {
 			return err
 		}
-		recorded, err = (&recording{tx: t, submission: found[0], report: r, at: at}).write(ctx)
+		was = found[0]
+		recorded, err = (&recording{tx: t, submission: was, report: r, at: at}).write(ctx)
 		return err
 	})
-	return recorded && err == nil, err
+	return was, recorded && err == nil, err
 }
 
 func (r *recording) write(ctx context.Context) (bool, error) {

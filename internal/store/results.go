@@ -9,7 +9,7 @@ import (
 
 // Report implements contest.Store.
 func (s *Store) Report(ctx context.Context, id contest.AttemptID) (report.Report, error) {
-	return getJSON[report.Report](ctx, s.reader, "report", id)
+	return getJSON[report.Report](ctx, s.db, "report", id)
 }
 
 type attempt struct {
@@ -28,13 +28,24 @@ func (r attempt) value() contest.Attempt {
 
 // Attempts implements contest.Store.
 func (s *Store) Attempts(ctx context.Context, challenge string, device report.Device, within contest.Span) ([]contest.Attempt, error) {
-	return listOf[attempt](ctx, s.reader, "attempts", challenge, device.Kind, device.Name, within.From.UnixMicro(), within.Until.UnixMicro())
+	return listOf[attempt](ctx, s.db, "attempts", challenge, device.Kind, device.Name, within.From.UnixMicro(), within.Until.UnixMicro())
 }
 
 // ReplaceBoards implements contest.Store.
-func (s *Store) ReplaceBoards(ctx context.Context, k contest.BoardKey) (bool, error) {
-	rows, err := change(ctx, s.writer, "replaceBoards", k.Challenge, k.ChallengeVersion, k.Device.Kind, k.Device.Name, k.Protocol)
-	return rows > 0, err
+func (s *Store) ReplaceBoards(ctx context.Context, k contest.BoardKey) (replaced bool, err error) {
+	err = s.write(ctx, func(t tx) error {
+		rows, err := change(ctx, t.db, "replaceBoards", k.Challenge, k.ChallengeVersion, k.Device.Kind, k.Device.Name, k.Protocol)
+		if replaced = rows > 0; replaced {
+			err = t.Revise(ctx)
+		}
+		return err
+	})
+	return replaced && err == nil, err
+}
+
+// LastAttempt implements contest.Store.
+func (s *Store) LastAttempt(ctx context.Context) (contest.AttemptID, error) {
+	return get[contest.AttemptID](ctx, s.db, "lastAttempt")
 }
 
 // Boards implements contest.Store.
@@ -44,7 +55,7 @@ func (s *Store) Boards(ctx context.Context, challenge string) ([]contest.Board, 
 		Replaced bool            `db:"replaced"`
 		boardColumns
 		contest.Stamp
-	}](ctx, s.reader, "boards", challenge)
+	}](ctx, s.db, "boards", challenge)
 	boards := make([]contest.Board, len(rows))
 	for i, row := range rows {
 		boards[i] = contest.Board{ID: row.ID, BoardKey: row.key(challenge), Replaced: row.Replaced, Stamp: row.Stamp}
@@ -54,5 +65,5 @@ func (s *Store) Boards(ctx context.Context, challenge string) ([]contest.Board, 
 
 // Devices implements contest.Store.
 func (s *Store) Devices(ctx context.Context) ([]report.Device, error) {
-	return list[report.Device](ctx, s.reader, "devices")
+	return list[report.Device](ctx, s.db, "devices")
 }

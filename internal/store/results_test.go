@@ -2,7 +2,6 @@ package store
 
 import (
 	"crypto/rand"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -33,7 +32,7 @@ func add(t *testing.T, s *Store) job.ID {
 
 func record(t *testing.T, s *Store, id job.ID, r report.Report) {
 	t.Helper()
-	if _, err := s.Record(t.Context(), id, r, time.Now()); err != nil {
+	if _, _, err := s.Record(t.Context(), id, r, time.Now()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -60,25 +59,42 @@ func wantSteps(t *testing.T, s *Store, want ...job.ID) {
 }
 
 func TestOnlyImprovementsAreSteps(t *testing.T) {
-	s := open(t, filepath.Join(t.TempDir(), "db"))
-	for _, us := range []float64{300, 100.4, 200, 100.4, 100.2, 100.3} {
-		record(t, s, add(t, s), accepted(us))
-	}
-	wantSteps(t, s, 1, 2, 5)
-	record(t, s, add(t, s), accepted(90))
-	wantSteps(t, s, 1, 2, 5, 7)
+	onEach(t, func(t *testing.T, s *Store) {
+		for _, us := range []float64{300, 100.4, 200, 100.4, 100.2, 100.3} {
+			record(t, s, add(t, s), accepted(us))
+		}
+		wantSteps(t, s, 1, 2, 5)
+		record(t, s, add(t, s), accepted(90))
+		wantSteps(t, s, 1, 2, 5, 7)
+	})
 }
 
 func TestAVerdictIsNotRecordedWithoutItsKeptTime(t *testing.T) {
-	s := open(t, filepath.Join(t.TempDir(), "db"))
-	s.writer.MustExec(probes["refuseKeptTimes"])
-	id, r := add(t, s), accepted(100)
-	r.Fingerprint = "code"
-	if recorded, err := s.Record(t.Context(), id, r, time.Now()); recorded || err == nil {
-		t.Fatalf("recorded is %t, %v", recorded, err)
-	}
-	if row := stored(t, s, id); row.State != contest.Waiting || row.Result != nil {
-		t.Errorf("the submission is %+v", row)
-	}
-	wantSteps(t, s)
+	onEach(t, func(t *testing.T, s *Store) {
+		s.writer.MustExec(probes["refuseKeptTimes "+s.writer.folder])
+		id, r := add(t, s), accepted(100)
+		r.Fingerprint = "code"
+		if _, recorded, err := s.Record(t.Context(), id, r, time.Now()); recorded || err == nil {
+			t.Fatalf("recorded is %t, %v", recorded, err)
+		}
+		if row := stored(t, s, id); row.State != contest.Waiting || row.Result != nil {
+			t.Errorf("the submission is %+v", row)
+		}
+		wantSteps(t, s)
+	})
+}
+
+func TestASecondReportReplacesNoKeptTime(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		noisy, quiet, id, later := accepted(120), accepted(100), add(t, s), add(t, s)
+		noisy.Fingerprint, quiet.Fingerprint, noisy.Noisy = "code", "code", true
+		record(t, s, id, noisy)
+		record(t, s, id, quiet)
+		record(t, s, later, noisy)
+		for _, id := range []job.ID{id, later} {
+			if results := stored(t, s, id).Results; len(results) != 1 || results[0].TimeUS != 120 {
+				t.Errorf("submission %d has %+v", id, results)
+			}
+		}
+	})
 }

@@ -1,26 +1,51 @@
 package store
 
 import (
+	"context"
 	"embed"
 	"io/fs"
 	"strings"
+
+	"github.com/jmoiron/sqlx"
 )
 
 //go:embed queries
 var queries embed.FS
 
-// statements holds each statement under the name of the "-- name:" line above it.
-var statements = byName(allQueries())
+// pool is a database's connections, with every statement prepared.
+type pool struct {
+	*sqlx.DB
+	dialect
+	prepared map[string]*sqlx.Stmt
+}
 
-func allQueries() string {
+func newPool(db *sqlx.DB, d dialect, connections int) *pool {
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return &pool{DB: db, dialect: d, prepared: map[string]*sqlx.Stmt{}}
+}
+
+func (p *pool) prepare(ctx context.Context) (err error) {
+	for name, statement := range p.statements() {
+		if p.prepared[name], err = p.PreparexContext(ctx, statement); err != nil {
+			return named(name, err)
+		}
+	}
+	return nil
+}
+
+// statements returns each statement under the name of the "-- name:" line above it.
+func (d dialect) statements() map[string]string {
 	var all []byte
 	// Reading what is embedded cannot fail.
-	files, _ := fs.Glob(queries, "queries/*.sql")
-	for _, file := range files {
-		text, _ := queries.ReadFile(file)
-		all = append(all, text...)
+	for _, pattern := range []string{"queries/*.sql", "queries/" + d.folder + "/*.sql"} {
+		files, _ := fs.Glob(queries, pattern)
+		for _, file := range files {
+			text, _ := queries.ReadFile(file)
+			all = append(all, text...)
+		}
 	}
-	return string(all)
+	return byName(string(all))
 }
 
 func byName(text string) map[string]string {

@@ -28,7 +28,7 @@ func (r step) value() contest.Step {
 
 // Steps implements contest.Store.
 func (s *Store) Steps(ctx context.Context, board contest.BoardID, round contest.RoundID, after contest.AttemptID) ([]contest.Step, error) {
-	return listOf[step](ctx, s.reader, "steps", board, round, after)
+	return listOf[step](ctx, s.db, "steps", board, round, after)
 }
 
 // spansOf returns where a submission is ranked: in all time, and then in its round if it has one.

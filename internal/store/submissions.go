@@ -17,7 +17,7 @@ func (s *Store) Add(ctx context.Context, n contest.NewSubmission, admit func(con
 		return contest.Receipt{}, err
 	}
 	var receipt contest.Receipt
-	err = s.write(ctx, func(t tx) error {
+	err = s.writeForUser(ctx, func(t tx) error {
 		user, err := t.Claim(ctx, n.From, n.Received)
 		if err != nil {
 			return err
@@ -58,12 +58,12 @@ func (t tx) insert(ctx context.Context, user contest.UserID, n contest.NewSubmis
 			return 0, err
 		}
 	}
-	return id, exec(ctx, t.db, "addPending", id, user)
+	return id, exec(ctx, t.db, "addPending", id, user, n.Device.Kind, n.Device.Name)
 }
 
 // Entry implements contest.Store.
 func (s *Store) Entry(ctx context.Context, id job.ID) (entry.Entry, error) {
-	return getJSON[entry.Entry](ctx, s.reader, "entry", id)
+	return getJSON[entry.Entry](ctx, s.db, "entry", id)
 }
 
 func (r reads) Submissions(ctx context.Context, ids ...job.ID) ([]contest.Submission, error) {
@@ -83,10 +83,10 @@ func (r reads) Submissions(ctx context.Context, ids ...job.ID) ([]contest.Submis
 
 // History implements contest.Store.
 func (s *Store) History(ctx context.Context, user contest.UserID, challenge string, offset, limit int) ([]job.ID, error) {
-	return list[job.ID](ctx, s.reader, "history", user, challenge, offset, limit)
+	return list[job.ID](ctx, s.db, "history", user, challenge, offset, limit)
 }
 
 // CountHistory implements contest.Store.
 func (s *Store) CountHistory(ctx context.Context, user contest.UserID, challenge string) (int, error) {
-	return get[int](ctx, s.reader, "countHistory", user, challenge)
+	return get[int](ctx, s.db, "countHistory", user, challenge)
 }

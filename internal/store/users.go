@@ -98,6 +98,12 @@ func (r reads) Subjects(ctx context.Context, p contest.Provider) ([]string, erro
 // Claim always writes the user's row, so that the transaction holds it under any isolation level.
 func (t tx) Claim(ctx context.Context, who contest.Identity, now time.Time) (contest.Account, error) {
 	a, err := t.Account(ctx, who)
+	if errors.Is(err, contest.ErrNotFound) && t.db.shared {
+		// Another transaction may be making the same user.
+		if err = exec(ctx, t.db, "lockIdentity", who.Provider, who.Subject); err == nil {
+			a, err = t.Account(ctx, who)
+		}
+	}
 	if err == nil {
 		a.Name = cmp.Or(who.Name, a.Name)
 		return a, exec(ctx, t.db, "renameUser", a.ID, a.Name, strings.ToLower(a.Name))

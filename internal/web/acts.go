@@ -92,7 +92,7 @@ func (v *visit) submissionActs(s contest.Submission) []act {
 		return func(reason string) error { return v.then(path, notice, method(v.ctx, v.caller, s.ID, reason)) }
 	}
 	return []act{
-		{"rejudge", "Rejudge", "It is judged and timed afresh. Its result stands until then.", true, s.State == contest.Judged,
+		{"rejudge", "Rejudge", "It is judged and timed afresh. Its result stands until then.", true, s.State != contest.Waiting,
 			do(c.RejudgeSubmission, "It will be judged again.")},
 		{"disqualify", "Disqualify", "It leaves every board, and its author is shown the reason.", true, s.Disqualified == "",
 			do(c.Disqualify, "It is disqualified.")},

@@ -100,10 +100,19 @@ func (v *visit) editionOf(p page) edition {
 }
 
 // following renders a page again after each change to the competition, for whoever the visitor is by then.
-func following(load loader) producer {
+func following(load loader) producer { return renewing(load, (*contest.Contest).Changed) }
+
+// polling is following for a page that changes with the clock.
+func polling(load loader) producer {
+	always := make(chan struct{})
+	close(always)
+	return renewing(load, func(*contest.Contest) <-chan struct{} { return always })
+}
+
+func renewing(load loader, next func(*contest.Contest) <-chan struct{}) producer {
 	return func(v *visit, publish func(edition)) {
-		for {
-			changed := v.contest.Changed()
+		for v.ctx.Err() == nil {
+			changed := next(v.contest)
 			e := v.editionFrom(load)
 			e.stale = changed
 			if publish(e); e.err != nil {
@@ -116,7 +125,6 @@ func following(load loader) producer {
 			select {
 			case <-changed:
 			case <-v.ctx.Done():
-				return
 			}
 		}
 	}

@@ -181,7 +181,7 @@ func TestAnOpenStreamLosesWhatItsWatcherHasLost(t *testing.T) {
 		progress.until("message", "")
 		lose(v)
 		s.verified(fmt.Sprint("user ", s.acts()))
-		s.Progress(waiting, report.Progress{Stage: report.Running, Done: int64(s.acts()), Total: 100})
+		s.Hear(contest.Event{Submission: waiting, Progress: &report.Progress{Stage: report.Running, Done: int64(s.acts()), Total: 100}})
 		if e := board.until("message", ""); strings.Contains(e.data, "unlisted") {
 			t.Error("the board still shows an unverified user")
 		}

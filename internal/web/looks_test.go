@@ -79,6 +79,10 @@ func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 	look("users", "/organiser/users")
 	look("manage-user", "/organiser/users/%d", s.User(s.users[0]).ID)
 	look("audit", "/organiser/audit")
+	for range s.Config.Retry.Tries {
+		s.Fail(s.Take(), "the judge ended early (signal: killed)")
+	}
+	look("status", "/status")
 }
 
 func TestANewSiteWithLongNamesAndModelledTimesFitsAPhone(t *testing.T) {

@@ -88,7 +88,7 @@ func (f frame) Sections() []choice {
 func (f frame) DeskTabs() []choice {
 	tabs := []choice{
 		{Label: "Rounds", Path: "/organiser"}, {Label: "Invitations", Path: "/organiser/invitations"},
-		{Label: "Users", Path: "/organiser/users"}, {Label: "Audit log", Path: "/organiser/audit"},
+		{Label: "Users", Path: "/organiser/users"}, {Label: "Audit log", Path: "/organiser/audit"}, {Label: "Status", Path: "/status"},
 	}
 	tabs[1+slices.IndexFunc(tabs[1:], func(tab choice) bool { return strings.HasPrefix(f.v.path(), tab.Path) })].Current = true
 	return tabs

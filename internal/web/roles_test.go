@@ -135,8 +135,11 @@ func newCast(t *testing.T) *cast {
 
 		"GET /organiser/rounds/{name}/finalists/{id}": {want: deskPage, path: fmt.Sprint("/organiser/rounds/autumn/finalists/", finalist)},
 
-		"GET /healthz": {want: everyone},
-		"/":            {want: answers{404, 404, 404, 404, 404}, path: "/nowhere"},
+		"GET /healthz":         {want: everyone},
+		"GET /healthz/judging": {want: everyone},
+		"GET /status":          {want: everyone},
+		"GET /live/status":     {want: everyone},
+		"/":                    {want: answers{404, 404, 404, 404, 404}, path: "/nowhere"},
 	}
 	return c
 }

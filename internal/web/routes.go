@@ -1,9 +1,6 @@
 package web
 
 import (
-	"fmt"
-	"net/http"
-
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
@@ -53,9 +50,11 @@ func routes() []route {
 		{"GET /live/challenges/{name}", watchers, stream(following(challengePage))},
 		{"GET /live/standings", watchers, stream(following(overallPage))},
 		{"GET /live/rounds/{name}", watchers, stream(following(roundPage))},
+		{"GET /live/status", watchers, stream(polling(statusPage))},
 		{"GET /live/submissions/{id}", watchers, stream(followProgress)},
 		{"GET /live/organiser/rounds/{name}", watchers, stream(following(reviewPage))},
 
+		{"GET /status", anyone, show(statusPage)},
 		{"GET /login", anyone, show(loginPage)},
 		{"GET /login/{token}", anyone, show(linkPage)},
 		{"POST /login/{token}", anyone, redeemLink},
@@ -94,18 +93,9 @@ func routes() []route {
 		{"GET /organiser/audit", organisers, show(auditPage)},
 
 		{"GET /healthz", direct, health},
+		{"GET /healthz/judging", direct, judgingHealth},
 		{"/", anyone, func(*visit) error { return errNoPage }},
 	}
 }
 
 const errNoPage = contest.Missing("there is no page at this address")
-
-func health(v *visit) error {
-	if err := v.contest.Check(v.ctx); err != nil {
-		v.cfg.Log.Error("the health check failed", "error", err)
-		http.Error(v.w, "the database does not answer", http.StatusServiceUnavailable)
-		return nil
-	}
-	fmt.Fprintln(v.w, "ok")
-	return nil
-}

@@ -29,7 +29,9 @@ type Config struct {
 	OAuthClientID, OAuthClientSecret string
 	// DiscordAPIURL is "" for Discord's own.
 	DiscordAPIURL string
-	Log           *slog.Logger
+	// Stopping is closed once the server drains. It may be nil.
+	Stopping <-chan struct{}
+	Log      *slog.Logger
 }
 
 type site struct {

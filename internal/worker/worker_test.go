@@ -35,16 +35,30 @@ func (j judgeWith) Judge(ctx context.Context, _ runner.Job, _ func(report.Progre
 
 func (judgeWith) Capacity() int { return 2 }
 
-func work(t *testing.T, c *contesttest.Competition, judge worker.Judge) (stop func()) {
+func newWorker(c *contesttest.Competition, judge worker.Judge) *worker.Worker {
+	return &worker.Worker{
+		Self: job.Worker{Device: c.Config.Device}, Queue: c.NewSeat(), Judge: judge, Prove: taking(250), Log: slog.New(slog.DiscardHandler),
+	}
+}
+
+func running(t *testing.T, run func(context.Context) error) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { worker.Run(ctx, c.Queue, judge, slog.New(slog.DiscardHandler)) })
+	running.Go(func() {
+		if err := run(ctx); err != nil {
+			t.Error(err)
+		}
+	})
 	stop = func() {
 		cancel()
 		running.Wait()
 	}
 	t.Cleanup(stop)
 	return stop
+}
+
+func work(t *testing.T, c *contesttest.Competition, judge worker.Judge) (stop func()) {
+	return running(t, newWorker(c, judge).Run)
 }
 
 func settled(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status {
@@ -168,5 +182,25 @@ func TestAStopGivesTheJobBackWithNoVerdict(t *testing.T) {
 	}
 	if s, err := c.Status(t.Context(), contesttest.Organiser, id); err != nil || s.State != contest.Waiting || s.Failures != 0 {
 		t.Errorf("the status is %+v, %v", s, err)
+	}
+}
+
+func TestADrainFinishesTheJobInHandAndTakesNoOther(t *testing.T) {
+	c := contesttest.Start(t)
+	started, done := make(chan struct{}), make(chan struct{})
+	w := newWorker(c, judgeWith(func(context.Context) (report.Report, error) {
+		close(started)
+		<-done
+		return c.Accepted(100), nil
+	}))
+	w.Drain = time.Hour
+	stop, inHand := running(t, w.Run), c.Enter(first)
+	<-started
+	go stop()
+	c.AwaitWorker(func(w job.Worker) bool { return w.State == job.Draining })
+	next := c.Enter(first)
+	close(done)
+	if s := settled(t, c, inHand); s.Label() != "Accepted" || c.Take().Job().Submission != next {
+		t.Errorf("the job in hand is %q, or the next is gone", s.Label())
 	}
 }

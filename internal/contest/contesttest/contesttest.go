@@ -6,7 +6,9 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -19,6 +21,7 @@ import (
 	"github.com/warpcup/warpcup/internal/queue"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/store"
+	"github.com/warpcup/warpcup/internal/store/pgtest"
 )
 
 // Source passes intake. It is never compiled.
@@ -26,6 +29,9 @@ const Source = "// warpcup: block=(16,16) grid=(64,64)\n__global__ void matmul(f
 
 // patience only keeps a broken test from hanging. It ends before the minute after which a missed final is made up for.
 const patience = 50 * time.Second
+
+// onPostgres is the variable that moves every competition from SQLite to PostgreSQL.
+const onPostgres = "WARPCUP_TEST_ON_POSTGRES"
 
 // The devices that reports name.
 var (
@@ -37,14 +43,19 @@ var (
 type Competition struct {
 	*contest.Contest
 	Config contest.Config
-	Queue  *queue.Queue
+	// Hub is where further workers connect. Take plays one of its own.
+	Hub *queue.Hub
 	// Log holds that of all runs.
 	Log   *Log
 	Clock *Clock
 
-	t    testing.TB
-	dir  string
-	stop func()
+	t        testing.TB
+	database string
+	store    *store.Store
+	lead     *contest.Lead
+	conn     *queue.Conn
+	seats    map[report.Device]*queue.Seat
+	stop     func()
 	// start runs a task until the next stop.
 	start     func(task func(context.Context))
 	rejudging bool
@@ -55,7 +66,7 @@ func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 	t.Helper()
 	catalog, err := challenge.Load(challenges.Files)
 	log, clock := &Log{}, &Clock{}
-	c := &Competition{Log: log, Clock: clock, t: t, dir: t.TempDir(), stop: func() {}, Config: contest.Config{
+	c := &Competition{Log: log, Clock: clock, t: t, database: filepath.Join(t.TempDir(), "warpcup.db"), stop: func() {}, Config: contest.Config{
 		Catalog: catalog,
 		Device:  GPU,
 		Limits:  contest.Limits{SourceBytes: entry.DefaultMaxBytes, Waiting: 1000, PerMinute: 1000},
@@ -65,6 +76,9 @@ func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 		Log:     slog.New(slog.NewTextHandler(log, nil)),
 	}}
 	c.check(err)
+	if os.Getenv(onPostgres) != "" {
+		c.database = pgtest.Database(t)
+	}
 	t.Cleanup(func() { c.stop() })
 	c.Restart(changes...)
 	return c
@@ -79,40 +93,94 @@ func (c *Competition) Restart(changes ...func(*contest.Config)) {
 	}
 	db, err := store.Open(c.t.Context(), c.Database())
 	c.check(err)
-	c.Queue, err = queue.Open(c.t.Context(), queue.Config{Dir: c.dir})
+	c.store = db
+	c.Contest, err = contest.Open(c.t.Context(), c.Config, db)
 	c.check(err)
-	c.Contest, err = contest.Open(c.t.Context(), c.Config, db, c.Queue)
+	c.Hub, err = queue.Open(queue.Config{Version: queue.VersionOf("test"), LeaseTime: patience, NameOf: c.WorkerName, Log: c.Config.Log})
 	c.check(err)
-	c.check(c.Queue.DeliverTo(c.Contest, c.Config.Log))
+	broker, err := c.Hub.OpenBroker(c.Contest)
+	c.check(err)
+	c.lead, err = c.Lead(c.t.Context(), broker)
+	c.check(err)
+	c.conn, err = c.Hub.Connect()
+	c.check(err)
+	if c.seats = map[report.Device]*queue.Seat{}; c.Config.Device != (report.Device{}) {
+		c.AddWorker(c.Config.Device)
+	}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var tasks sync.WaitGroup
 	c.start = func(task func(context.Context)) { tasks.Go(func() { task(ctx) }) }
-	c.start(c.Dispatch)
+	c.start(c.lead.Dispatch)
 	c.start(c.Watch)
-	c.start(c.HoldFinals)
+	c.start(c.lead.HoldFinals)
 	if c.rejudging {
-		c.start(c.Rejudge)
+		c.start(c.lead.Rejudge)
 	}
 	c.stop = sync.OnceFunc(func() {
 		cancel()
 		tasks.Wait()
-		c.Queue.Close()
+		for device := range c.seats {
+			c.RemoveWorker(device)
+		}
+		broker.Close()
+		c.conn.Close()
+		c.Hub.Close()
 		c.check(db.Close())
 	})
+}
+
+// AddWorker has the test play a worker for a device, as it does for the configuration's.
+func (c *Competition) AddWorker(device report.Device) {
+	c.t.Helper()
+	c.seats[device] = c.conn.Seat(device.Name)
+	_, err := c.seats[device].Announce(c.t.Context(), job.Worker{Device: device, Host: "test-host", State: job.Ready})
+	c.check(err)
+}
+
+// RemoveWorker undoes AddWorker.
+func (c *Competition) RemoveWorker(device report.Device) {
+	c.seats[device].Close()
+	delete(c.seats, device)
+}
+
+// AwaitWorker waits until one matches.
+func (c *Competition) AwaitWorker(matches func(job.Worker) bool) {
+	c.t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+		service, err := c.Service(c.t.Context(), Organiser)
+		if c.check(err); slices.ContainsFunc(service.Workers, matches) {
+			return
+		} else if time.Now().After(deadline) {
+			c.t.Fatalf("the workers are %+v", service.Workers)
+		}
+	}
+}
+
+// NewSeat returns the queue of a worker in a process of its own.
+func (c *Competition) NewSeat() *queue.Seat {
+	c.t.Helper()
+	conn, err := c.Hub.Connect()
+	c.check(err)
+	seat := conn.Seat("gpu:0")
+	c.t.Cleanup(func() {
+		seat.Close()
+		conn.Close()
+	})
+	return seat
 }
 
 // StartRejudging lets jobs come that no submission made, in this run and all later ones.
 func (c *Competition) StartRejudging() {
 	c.rejudging = true
-	c.start(c.Rejudge)
+	c.start(c.lead.Rejudge)
 }
 
 // StartHouse lets the house kernels come as jobs, one at a time and matmul's first, in this run.
-func (c *Competition) StartHouse() { c.start(c.JudgeHouse) }
+func (c *Competition) StartHouse() { c.start(c.lead.JudgeHouse) }
 
 // Database returns the file, which is warpcup.db in a folder of its own.
-func (c *Competition) Database() string { return filepath.Join(c.dir, "warpcup.db") }
+func (c *Competition) Database() string { return c.database }
 
 // ChangeMatmul puts another version in the place of the built-in one.
 func (c *Competition) ChangeMatmul(version string) {
@@ -143,12 +211,18 @@ func (c *Competition) Enter(from contest.Identity) job.ID {
 	return receipt.ID
 }
 
-// Take waits for the next job.
+// Take waits for the next job on the configuration's device.
 func (c *Competition) Take() job.Lease {
+	c.t.Helper()
+	return c.TakeOn(c.Config.Device)
+}
+
+// TakeOn waits for the next job on a device that has joined.
+func (c *Competition) TakeOn(device report.Device) job.Lease {
 	c.t.Helper()
 	ctx, cancel := context.WithTimeout(c.t.Context(), patience)
 	defer cancel()
-	lease, err := c.Queue.Take(ctx)
+	lease, err := c.seats[device].Take(ctx)
 	c.check(err)
 	return lease
 }
@@ -182,6 +256,13 @@ func (c *Competition) Score(from contest.Identity, us float64) job.ID {
 	id := c.Enter(from)
 	c.Finish(c.Take(), c.Accepted(us))
 	return id
+}
+
+// Plant stores a report that no worker of this competition could give: one of other rules, or another device.
+func (c *Competition) Plant(id job.ID, r report.Report) {
+	c.t.Helper()
+	_, _, err := c.store.Record(c.t.Context(), id, r, c.Now())
+	c.check(err)
 }
 
 // Report returns a report with no time, for matmul on the competition's device.

@@ -35,7 +35,11 @@ WHERE challenge = $1 AND NOT test AND disqualified = '' AND EXISTS (SELECT 1 FRO
 ON CONFLICT (submission_id) DO UPDATE SET after_attempt = excluded.after_attempt;
 
 -- name: rejudges
-SELECT submission_id FROM rejudges WHERE challenge = $1 ORDER BY submission_id;
+SELECT r.submission_id, r.challenge, s.received_at
+FROM rejudges r
+CROSS JOIN submissions s
+WHERE s.id = r.submission_id AND r.challenge = $1
+ORDER BY r.submission_id;
 
 -- name: takeRejudge
 DELETE FROM rejudges WHERE submission_id = $1 RETURNING after_attempt;

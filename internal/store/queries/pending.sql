@@ -1,19 +1,55 @@
 -- name: addPending
-INSERT INTO pending (submission_id, user_id) VALUES ($1, $2);
+INSERT INTO pending (submission_id, user_id, device_kind, device_name) VALUES ($1, $2, $3, $4);
 
 -- name: deletePending
 DELETE FROM pending WHERE submission_id = $1;
 
+-- name: pending
+SELECT p.submission_id, p.user_id, p.device_kind, p.device_name, p.losses, p.cause,
+       s.challenge, s.received_at, s.provider = 'house' AS house
+FROM pending p
+CROSS JOIN submissions s
+WHERE s.id = p.submission_id AND p.set_aside = $1
+ORDER BY p.submission_id;
+
+-- name: waitingEntry
+SELECT entry_json FROM entries JOIN pending USING (submission_id) WHERE submission_id = $1 AND NOT set_aside;
+
+-- name: route
+UPDATE pending SET device_kind = $2, device_name = $3 WHERE submission_id = $1;
+
 -- name: ahead
-SELECT user_id, count(*) AS count FROM pending WHERE submission_id < $1 AND failures = 0 GROUP BY user_id;
+WITH earlier AS (
+    SELECT pending.user_id, pending.user_id = own.user_id AS own, count(*) AS count
+    FROM pending own
+    CROSS JOIN pending
+    WHERE own.submission_id = $1 AND pending.submission_id < $1 AND pending.failures = 0 AND NOT pending.set_aside
+      AND pending.device_name = own.device_name
+    GROUP BY pending.user_id, own.user_id
+),
+turns AS (SELECT 1 + coalesce(max(count), 0) AS most FROM earlier WHERE own)
+SELECT CAST(coalesce(sum(CASE WHEN count < most THEN count ELSE most END), 0) AS BIGINT) FROM earlier, turns;
+
+-- name: lines
+SELECT p.device_kind, p.device_name, count(*) FILTER (WHERE NOT p.set_aside) AS waiting, count(*) FILTER (WHERE p.set_aside) AS set_aside,
+       coalesce(min(s.received_at) FILTER (WHERE NOT p.set_aside), 0) AS oldest_at
+FROM pending p
+CROSS JOIN submissions s
+WHERE s.id = p.submission_id AND s.provider <> 'house'
+GROUP BY p.device_kind, p.device_name
+ORDER BY p.device_name;
 
 -- name: fail
-UPDATE pending SET failures = failures + 1, set_aside = failures + 1 >= $2
+UPDATE pending SET failures = failures + $2, losses = losses + $3, set_aside = (failures + $2 >= $4 OR losses + $3 >= $5), cause = $6
 WHERE submission_id = $1
-RETURNING failures;
+RETURNING failures, losses;
 
--- name: reopen
-UPDATE pending SET failures = 0, set_aside = FALSE RETURNING submission_id AS id, user_id AS "user";
+-- name: forgetFailures
+UPDATE pending SET failures = 0, set_aside = losses >= $1 WHERE failures > 0;
+
+-- name: takeUp
+UPDATE pending SET failures = 0, losses = 0, set_aside = FALSE
+WHERE set_aside AND (submission_id = $1 OR (SELECT challenge FROM submissions WHERE id = submission_id) = $2);
 
 -- name: unsettled
 SELECT count(*)

@@ -50,3 +50,6 @@ DELETE FROM kept_times
 WHERE fingerprint = $6 AND attempt_id <= $7 AND board_id = (
     SELECT id FROM boards WHERE challenge = $1 AND challenge_version = $2 AND device_kind = $3 AND device_name = $4 AND protocol = $5
 );
+
+-- name: lastAttempt
+SELECT coalesce(max(id), 0) FROM attempts;

@@ -16,9 +16,6 @@ ORDER BY folded_name, id LIMIT $4 OFFSET $3;
 SELECT count(*) FROM accounts
 WHERE house = '' AND (folded_name LIKE $1 ESCAPE '\' OR unix_name = $2 OR discord_id = $2);
 
--- name: names
-SELECT id, name FROM users WHERE id IN (?);
-
 -- name: roleHolders
 SELECT * FROM accounts WHERE house = '' AND by_role;
 

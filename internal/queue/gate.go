@@ -1,0 +1,126 @@
+package queue
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/warpcup/warpcup/internal/job"
+)
+
+const (
+	// Path is where on the site workers connect.
+	Path = "/worker"
+	// nameHeader tells a worker its name, and that the answer is a warpcup server's.
+	nameHeader = "Warpcup-Worker"
+
+	checkTimeout = 10 * time.Second
+	// checkInterval is how long a revoked token still works.
+	checkInterval = time.Second
+)
+
+// gate decides what each connection to the hub may do.
+type gate struct {
+	nameOf   func(ctx context.Context, token string) (string, error)
+	ownToken string
+
+	mu sync.Mutex
+	// admitted holds the token of each worker's connection.
+	admitted map[uint64]string
+}
+
+// Check is for NATS.
+func (g *gate) Check(c server.ClientAuthentication) bool {
+	token := c.GetOpts().Token
+	if subtle.ConstantTimeCompare([]byte(token), []byte(g.ownToken)) == 1 {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), checkTimeout)
+	defer cancel()
+	name, err := g.nameOf(ctx, token)
+	if err != nil {
+		return false
+	}
+	c.RegisterUser(&server.User{Permissions: &server.Permissions{
+		Publish:   &server.SubjectPermission{Allow: []string{fromWorker + name}},
+		Subscribe: &server.SubjectPermission{Allow: []string{toWorker + name + ".>"}},
+	}})
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.admitted[c.GetID()] = token
+	return true
+}
+
+// keepChecking hangs up on revoked tokens. While the database is down, nobody is hung up on.
+func (g *gate) keepChecking(ctx context.Context, nats *server.Server, log *slog.Logger) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(checkInterval):
+		}
+		g.mu.Lock()
+		maps.DeleteFunc(g.admitted, func(id uint64, _ string) bool { return nats.GetClient(id) == nil })
+		connections := map[string][]uint64{}
+		for id, token := range g.admitted {
+			connections[token] = append(connections[token], id)
+		}
+		g.mu.Unlock()
+		for token, ids := range connections {
+			_, err := g.nameOf(ctx, token)
+			if _, revoked := errors.AsType[job.Refusal](err); !revoked {
+				continue
+			}
+			log.Info("a worker's token is revoked, and its connections are closed", "count", len(ids))
+			for _, id := range ids {
+				// It fails for one that has just gone.
+				_ = nats.DisconnectClientByID(id)
+			}
+		}
+	}
+}
+
+// ServeHTTP joins a worker's WebSocket to NATS. The header's token only keeps strangers out, and words why: NATS checks its own.
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	name, err := h.cfg.NameOf(r.Context(), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	if refusal, refused := errors.AsType[job.Refusal](err); refused {
+		w.Header().Set(nameHeader, "-")
+		http.Error(w, refusal.Error(), http.StatusUnauthorized)
+		return
+	} else if err != nil {
+		http.Error(w, errDatabase, http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set(nameHeader, name)
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		// Accept has answered.
+		return
+	}
+	defer socket.CloseNow() //nolint:errcheck // The other end may have closed it.
+	inner, err := h.server.InProcessConn()
+	if err != nil {
+		return
+	}
+	defer inner.Close()
+	// It outlives the site, so that a server that drains still hears the outcomes.
+	outer := websocket.NetConn(context.WithoutCancel(r.Context()), socket, websocket.MessageBinary)
+	ended := make(chan struct{}, 2)
+	for _, way := range [][2]io.ReadWriter{{inner, outer}, {outer, inner}} {
+		go func() {
+			_, _ = io.Copy(way[0], way[1])
+			ended <- struct{}{}
+		}()
+	}
+	<-ended
+}

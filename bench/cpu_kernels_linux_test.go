@@ -139,7 +139,7 @@ func compile(b *testing.B, file string) device.Image {
 	source := entry.Entry{File: file, Language: entry.CUDA, Source: string(read(b, sources, "testdata/"+file+".cu"))}
 	b.Chdir(b.TempDir())
 	built, err := compiler.Compiler{Toolkit: toolkittest.Need(b), MaxCodeBytes: 1 << 24}.Compile(b.Context(), source, "sm_90a")
-	must(b, err)
+	check(b, err)
 	return built.Image
 }
 
@@ -154,14 +154,14 @@ func load(b *testing.B, budget int64, image device.Image, in []float32) loaded {
 	d := loaded{Device: cpu.New(cpu.Config{Budget: budget})}
 	var err error
 	d.in, err = d.Alloc(device.Region{Name: "in", Shape: []int64{elements}, ElementBytes: 4, Input: true})
-	must(b, err)
+	check(b, err)
 	d.out, err = d.Alloc(device.Region{Name: "out", Shape: []int64{elements}, ElementBytes: 4})
-	must(b, err)
+	check(b, err)
 	data, err := binary.Append(nil, binary.LittleEndian, in)
-	must(b, err)
-	must(b, d.Write(d.in, data))
+	check(b, err)
+	check(b, d.Write(d.in, data))
 	d.module, err = d.Load(image)
-	must(b, err)
+	check(b, err)
 	return d
 }
 
@@ -184,17 +184,17 @@ func (w workload) measure(b *testing.B, image device.Image, in []float32, checke
 	}
 	var busy time.Duration
 	for b.Loop() {
-		must(b, d.Fill(d.out, 0, elements))
+		check(b, d.Fill(d.out, 0, elements))
 		before := processorTime(b)
-		must(b, run(launch))
+		check(b, run(launch))
 		busy += processorTime(b) - before
 	}
 	b.ReportMetric(float64(busy)/float64(b.N)/elements, "cpu-ns/element")
 
 	data, out := make([]byte, 4*elements), make([]float32, elements)
-	must(b, d.Read(data, d.out))
+	check(b, d.Read(data, d.out))
 	_, err := binary.Decode(data, binary.LittleEndian, out)
-	must(b, err)
+	check(b, err)
 	if got, want := sum(out), w.total(in); !(math.Abs(got-want) <= 1e-5*math.Abs(want)) {
 		b.Fatalf("the outputs add up to %g, want %g", got, want)
 	}
@@ -202,11 +202,11 @@ func (w workload) measure(b *testing.B, image device.Image, in []float32, checke
 
 func processorTime(b *testing.B) time.Duration {
 	var spent unix.Timespec
-	must(b, unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &spent))
+	check(b, unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &spent))
 	return time.Duration(spent.Nano())
 }
 
-func must(b *testing.B, err error) {
+func check(b *testing.B, err error) {
 	b.Helper()
 	if err != nil {
 		b.Fatal(err)

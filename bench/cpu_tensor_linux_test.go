@@ -41,9 +41,9 @@ func BenchmarkCPUTensor(b *testing.B) {
 	} {
 		b.Run(p.name, func(b *testing.B) {
 			source, err := os.ReadFile(p.path)
-			must(b, err)
+			check(b, err)
 			built, err := nvrtc.Compile(b.Context(), entry.Entry{File: p.name, Language: entry.CUDA, Source: string(source)}, "sm_90a")
-			must(b, err)
+			check(b, err)
 			measureProduct(b, built.Image, p.kernel, p.shape)
 		})
 	}
@@ -58,26 +58,26 @@ func measureProduct(b *testing.B, image device.Image, kernel string, shape plan.
 	}
 	d := cpu.New(cpu.Config{Budget: cpu.DefaultBudget})
 	from, err := d.Alloc(device.Region{Name: "A", Shape: []int64{n, n}, ElementBytes: 4, Input: true})
-	must(b, err)
+	check(b, err)
 	to, err := d.Alloc(device.Region{Name: "C", Shape: []int64{n, n}, ElementBytes: 4})
-	must(b, err)
+	check(b, err)
 	data, err := binary.Append(nil, binary.LittleEndian, in)
-	must(b, err)
-	must(b, d.Write(from, data))
+	check(b, err)
+	check(b, d.Write(from, data))
 	module, err := d.Load(image)
-	must(b, err)
+	check(b, err)
 	size := plan.Int(n, 4)
 	args := []plan.Arg{plan.Pointer(from), plan.Pointer(from), plan.Pointer(to), size, size, size}
 	var busy []time.Duration
 	for b.Loop() {
 		before := processorTime(b)
 		_, err := module.Time(plan.Plan{plan.Launch{Kernel: kernel, Shape: shape, Args: args}})
-		must(b, err)
+		check(b, err)
 		busy = append(busy, processorTime(b)-before)
 	}
 	b.ReportMetric(slices.Min(busy).Seconds(), "cpu-s")
 
-	must(b, d.Read(data, to))
+	check(b, d.Read(data, to))
 	for range n {
 		row, column, want := random.IntN(n), random.IntN(n), float32(0)
 		for k := range n {

@@ -60,7 +60,7 @@ func (n *natsCluster) url(user string, node int) string {
 func (c *crowd) leaderOf(servers []*server) (leader int) {
 	c.t.Helper()
 	c.until("one leader", func() bool {
-		leads := func(s *server) bool { return strings.Contains(s.get("/metrics"), "warpcup_leads 1") }
+		leads := func(s *server) bool { return strings.Contains(s.get("/metrics"), "\nwarpcup_leads 1") }
 		leader = slices.IndexFunc(servers, leads)
 		return leader >= 0 && !slices.ContainsFunc(servers[leader+1:], leads)
 	})

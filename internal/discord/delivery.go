@@ -86,10 +86,17 @@ func (b *Bot) followOnceTakenUp(id job.ID, to address) error {
 // follow keeps a submission's private reply current, and delivers its verdict.
 func (b *Bot) follow(id job.ID, to address) error {
 	ctx := b.following
+	thinking := true
 	show := func(s contest.Status) {
 		ctx, cancel := context.WithTimeout(ctx, statusTimeout)
 		defer cancel()
-		if err := b.edit(ctx, &to, statusMessage(s)); err != nil && !errors.Is(err, errTokenDead) && b.following.Err() == nil {
+		edit := func() error { return b.edit(ctx, &to, statusMessage(s)) }
+		err := edit()
+		// The first status is the receipt, and while no worker comes it is the only one.
+		if thinking && passing(err) {
+			err = retry(ctx, b.cfg.Pace, edit)
+		}
+		if thinking = false; err != nil && !errors.Is(err, errTokenDead) && b.following.Err() == nil {
 			b.cfg.Log.Warn("a status could not be shown", "submission", id, "error", err)
 		}
 	}

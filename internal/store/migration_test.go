@@ -1,12 +1,9 @@
 package store
 
 import (
-	"bytes"
-	"compress/gzip"
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -143,23 +140,4 @@ func TestTheUsersOfSchema3CanBeFoundAndAreNotVerified(t *testing.T) {
 			t.Errorf("%s is %+v, %v", text, got, err)
 		}
 	}
-}
-
-// released opens a copy of a database that a release wrote.
-func released(t *testing.T, fixture string) *Store {
-	t.Helper()
-	packed, err := os.ReadFile(fixture)
-	if err != nil {
-		t.Fatal(err)
-	}
-	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		t.Fatal(err)
-	}
-	data, err := io.ReadAll(unpacked)
-	file := filepath.Join(t.TempDir(), "db")
-	if err := errors.Join(err, os.WriteFile(file, data, 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	return open(t, file)
 }

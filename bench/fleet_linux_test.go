@@ -67,6 +67,7 @@ func openArena(b *testing.B, postgres string) *arena {
 		"--listen", "127.0.0.1:0", "--device", "none", "--no-house")
 	cmd.Args[0], cmd.Stderr = asCommand, must(os.Create(filepath.Join(data, "log")))
 	cmd.Env = append(os.Environ(), "WARPCUP_MAX_PER_MINUTE=100000", "WARPCUP_MAX_WAITING=1000", "WARPCUP_DISCORD_TOKEN=", "WARPCUP_NATS=")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	lines := bufio.NewScanner(must(cmd.StdoutPipe()))
 	must(0, cmd.Start())
 	a.server = cmd.Process
@@ -112,7 +113,7 @@ func (recorded) Capacity() int { return 1 }
 
 // hire has workers join by WebSocket, each with a connection of its own, and each with one job at a time.
 func (a *arena) hire(count int, pause time.Duration) {
-	judge, log := recorded{pause: pause}, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	judge, log := recorded{pause: pause}, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
 	must(0, json.Unmarshal(must(os.ReadFile("testdata/report.json")), &judge.Report))
 	var running sync.WaitGroup
 	a.b.Cleanup(running.Wait)

@@ -100,20 +100,15 @@ func (s *server) submit(ctx context.Context, c caller, in *upload) (*receipt, er
 	if r.Data, err = s.readFile(in.request); err != nil {
 		return nil, s.rejected(ctx, r, http.StatusRequestEntityTooLarge, err)
 	}
-	taken, err := s.contest.Submit(ctx, r)
+	d, duplicate, err := s.contest.SubmitAndShow(ctx, r)
 	if err != nil {
 		return nil, s.rejected(ctx, r, http.StatusUnprocessableEntity, err)
 	}
-	d, err := s.contest.Details(ctx, c.Identity, taken.ID)
-	if err != nil && !taken.Duplicate {
-		// It is stored, and an error would have it sent again.
-		d.Submission, err = contest.Submission{ID: taken.ID, User: taken.User, UserName: c.Name, Test: in.Test, State: contest.Waiting}, nil
-	}
-	out := &receipt{http.StatusCreated, fmt.Sprintf("%s/submissions/%d", prefix, taken.ID), detailsOf(d)}
-	if taken.Duplicate {
+	out := &receipt{http.StatusCreated, fmt.Sprintf("%s/submissions/%d", prefix, d.ID), detailsOf(d)}
+	if duplicate {
 		out.Status = http.StatusOK
 	}
-	return out, err
+	return out, nil
 }
 
 // readFile reads nothing of a file that is said to be too long, and of another at most one byte past the limit.

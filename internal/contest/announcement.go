@@ -94,10 +94,10 @@ func (c *Contest) Announced(ctx context.Context, key string) error {
 	return c.store.Announced(ctx, key)
 }
 
-// noteLead makes a notice of an entry that has just put its author ahead of all others, beyond a tie.
+// noteLead makes a notice of a personal best that has just put its author ahead of all others, beyond a tie.
 func (c *Contest) noteLead(ctx context.Context, id job.ID) error {
 	s, err := c.submission(ctx, id)
-	if err != nil || !s.Result.PersonalBest {
+	if err != nil {
 		return err
 	}
 	v, err := c.viewOf(ctx, Identity{Member: true, Public: true})

@@ -19,6 +19,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -52,10 +54,11 @@ type Config struct {
 
 // Contest is one competition, as one process has it open. Its methods may be called at the same time.
 type Contest struct {
-	cfg   Config
-	store Store
-	live  *live
-	news  bell
+	cfg    Config
+	store  Store
+	live   *live
+	news   bell
+	adding *semaphore.Weighted
 	// lead is nil unless this server gives out the jobs.
 	lead  atomic.Pointer[Lead]
 	fleet atomic.Pointer[fleet]
@@ -64,6 +67,7 @@ type Contest struct {
 	// loading is held while the rules are read.
 	loading    sync.Mutex
 	tallies    tallies
+	waiters    waiters
 	lastTotals lastTotals
 
 	catalog atomic.Pointer[catalog]
@@ -81,7 +85,7 @@ func Open(ctx context.Context, cfg Config, store Store) (*Contest, error) {
 	}
 	cfg.Tick, cfg.ProofTolerance = cmp.Or(cfg.Tick, defaultTick), cmp.Or(cfg.ProofTolerance, DefaultProofTolerance)
 	c := &Contest{
-		cfg: cfg, store: store, live: newLive(),
+		cfg: cfg, store: store, live: newLive(), adding: semaphore.NewWeighted(addingAtOnce),
 		tallies:    tallies{of: map[tallyKey]*tally{}},
 		lastTotals: lastTotals{of: map[totalsKey]rememberedTotals{}},
 	}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -36,6 +37,9 @@ type Receipt struct {
 	Duplicate bool
 }
 
+// addingAtOnce submissions may wait for the store. In a flood the rest wait before it, and not ahead of the verdicts.
+const addingAtOnce = 32
+
 // MaxKeyLength bounds a request's key, in bytes.
 const MaxKeyLength = 200
 
@@ -51,25 +55,54 @@ func (c *Contest) Submit(ctx context.Context, r Request) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
+	receipt, _, err := v.submit(ctx, r)
+	return receipt, err
+}
+
+// SubmitAndShow is Submit and then Details, for a caller who has an account. It fails for no new submission that has been stored.
+func (c *Contest) SubmitAndShow(ctx context.Context, r Request) (_ Details, duplicate bool, _ error) {
+	v, err := c.signedIn(ctx, r.From)
+	if err != nil {
+		return Details{}, false, err
+	}
+	receipt, n, err := v.submit(ctx, r)
+	if err != nil {
+		return Details{}, false, err
+	} else if receipt.Duplicate {
+		d, err := c.Details(ctx, r.From, receipt.ID)
+		return d, true, err
+	}
+	s := v.dressed(Submission{
+		ID: receipt.ID, User: receipt.User, UserName: v.account.Name, Challenge: n.Entry.Options.Challenge, File: n.Entry.File,
+		Received: n.Received.Truncate(time.Microsecond), Test: n.Test, State: Waiting,
+	})
+	status, err := v.status(ctx, s, nil)
+	if err != nil {
+		status = Status{Submission: s, Place: 1}
+	}
+	return Details{Status: status, Own: true, Entry: &n.Entry}, false, nil
+}
+
+func (v *view) submit(ctx context.Context, r Request) (_ Receipt, s NewSubmission, _ error) {
 	if len(r.Key) > MaxKeyLength {
-		return Receipt{}, Refusal(fmt.Sprintf("a request's key may have at most %d bytes", MaxKeyLength))
+		return Receipt{}, s, Refusal(fmt.Sprintf("a request's key may have at most %d bytes", MaxKeyLength))
 	}
 	e, ch, err := v.read(r)
 	if err != nil {
-		return Receipt{}, err
+		return Receipt{}, s, err
 	}
 	if err := e.CheckShape(ch.Ranked); err != nil {
-		return Receipt{}, err
+		return Receipt{}, s, err
 	}
-	s := NewSubmission{
+	s = NewSubmission{
 		From: r.From, Key: cmp.Or(r.Key, rand.Text()), ReplyTo: r.ReplyTo, Entry: e, Test: r.Test,
 		Received: v.now, Since: v.now.Add(-rateWindow), Device: v.rules.deviceFor(ch.Name, v.now),
 	}
-	receipt, err := c.add(ctx, s, v.admit)
+	receipt, err := v.add(ctx, s, v.admit)
 	if err == nil && receipt.Duplicate {
-		err = c.checkRepeat(ctx, receipt.ID, s)
+		err = v.checkRepeat(ctx, receipt.ID, s)
 	}
-	return receipt, err
+	return receipt, s, err
 }
 
 func (v *view) admit(u Usage) error {
@@ -83,7 +116,11 @@ func (v *view) admit(u Usage) error {
 }
 
 func (c *Contest) add(ctx context.Context, s NewSubmission, admit func(Usage) error) (Receipt, error) {
+	if err := c.adding.Acquire(ctx, 1); err != nil {
+		return Receipt{}, err
+	}
 	receipt, err := c.store.Add(ctx, s, admit)
+	c.adding.Release(1)
 	if err == nil && !receipt.Duplicate {
 		c.cfg.Log.Info("submission received", "submission", receipt.ID, "challenge", s.Entry.Options.Challenge, "language", s.Entry.Language)
 		c.cfg.Observer.Received()

@@ -98,12 +98,13 @@ func (c *Contest) isPresent(challenge, version string) bool {
 // recordReport changes nothing for a submission that has a report under the same rules.
 func (l *Lead) recordReport(ctx context.Context, id job.ID, o job.Outcome) error {
 	r := o.Report
-	s, recorded, err := l.store.Record(ctx, id, *r, l.cfg.Now())
+	recorded, err := l.store.Record(ctx, id, *r, l.cfg.Now())
 	if err != nil {
 		return fmt.Errorf("recording the verdict of submission %d: %w", id, err)
-	} else if !recorded {
+	} else if !recorded.New {
 		return nil
 	}
+	s := recorded.Before
 	l.cfg.Log.Info("verdict recorded", "submission", id, "verdict", r.Verdict, "device", r.Device.Name, "worker", o.Worker)
 	if r.Flagged {
 		l.cfg.Log.Warn("a time is below the device's floor; look at the entry", "submission", id)
@@ -111,7 +112,7 @@ func (l *Lead) recordReport(ctx context.Context, id job.ID, o job.Outcome) error
 	if !l.isPresent(s.Challenge, r.ChallengeVersion) {
 		l.stale.add(s.Challenge)
 	}
-	if r.Verdict == report.Accepted && s.State != Judged {
+	if recorded.PersonalBest && s.State != Judged {
 		if err := l.noteLead(ctx, id); err != nil {
 			l.cfg.Log.Error("a new leader may go unannounced", "submission", id, "error", err)
 		}

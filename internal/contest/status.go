@@ -94,8 +94,7 @@ func (v *view) status(ctx context.Context, s Submission, running *report.Progres
 	case s.State == Waiting && s.Failures == 0:
 		status.Device = v.rules.deviceFor(s.Challenge, s.Received)
 		status.NoWorker = !v.workers().serve(status.Device)
-		status.Place, err = v.store.Ahead(ctx, s.ID)
-		status.Place++
+		status.Place, err = v.place(ctx, s, status.Device)
 	}
 	if err != nil {
 		return Status{}, fmt.Errorf("reading the status of submission %d: %w", s.ID, err)

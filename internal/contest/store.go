@@ -120,8 +120,8 @@ type Intake interface {
 	// Route stores the device of each.
 	Route(context.Context, []Pending) error
 	Lines(context.Context) ([]Line, error)
-	// Ahead counts the earlier submissions for the same device that have not failed and that come first, as users take turns.
-	Ahead(context.Context, job.ID) (int, error)
+	// Untried returns those that are Waiting and have not failed, oldest first, with only their user and device.
+	Untried(context.Context) ([]Pending, error)
 	// Unsettled counts a round's entries that wait for a verdict, or for one that an organiser asked for.
 	Unsettled(context.Context, RoundID) (int, error)
 	// Fail adds to a submission's setbacks, sets it aside at either limit, and returns the sum; zero if it has its verdict.
@@ -135,8 +135,8 @@ type Intake interface {
 type Results interface {
 	// Record appends an attempt and updates its user's fronts. An accepted report has a time, and is
 	// stored as KeepTime returns it. For a submission that has an attempt with the report's BoardKey,
-	// Record does nothing and returns false, unless an organiser has asked for another. It returns the submission as it was before.
-	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (_ Submission, recorded bool, _ error)
+	// Record does nothing, unless an organiser has asked for another.
+	Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (Recorded, error)
 	LastAttempt(context.Context) (AttemptID, error)
 	Report(context.Context, AttemptID) (report.Report, error)
 	// Attempts returns, in any order, those at the entries to a challenge on one device that were received in a span.
@@ -150,6 +150,13 @@ type Results interface {
 	Devices(context.Context) ([]report.Device, error)
 	// Steps returns those of every user's front on a board, within a round or with 0 of all time, that came after an attempt.
 	Steps(ctx context.Context, board BoardID, round RoundID, after AttemptID) ([]Step, error)
+}
+
+// Recorded says what became of a report.
+type Recorded struct {
+	// New is false if nothing was stored.
+	New, PersonalBest bool
+	Before            Submission
 }
 
 // Outbox keeps what a front end has yet to say.

@@ -123,7 +123,7 @@ func language(file, source string) (Language, error) {
 		return PTX, nil
 	case extension != ".cu" && extension != ".txt" && extension != "":
 		return "", invalid(report.KindFile, 0, "%s is not a .cu or .ptx file; send CUDA C++ as .cu, or PTX as .ptx", file)
-	case ptxVersion.MatchString(codeOnly(source)):
+	case strings.Contains(source, ".version") && ptxVersion.MatchString(codeOnly(source)):
 		return PTX, nil
 	}
 	return CUDA, nil

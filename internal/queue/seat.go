@@ -120,7 +120,7 @@ func (s *Seat) persist(ctx context.Context, try func() error) error {
 		}
 		select {
 		case <-ctx.Done():
-			return errors.Join(ctx.Err(), err)
+			return ctx.Err()
 		case <-time.After(pause):
 		}
 	}

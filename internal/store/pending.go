@@ -55,9 +55,9 @@ func (s *Store) Route(ctx context.Context, moved []contest.Pending) error {
 	})
 }
 
-// Ahead implements contest.Store.
-func (s *Store) Ahead(ctx context.Context, id job.ID) (int, error) {
-	return get[int](ctx, s.db, "ahead", id)
+// Untried implements contest.Store.
+func (s *Store) Untried(ctx context.Context) ([]contest.Pending, error) {
+	return listOf[pending](ctx, s.db, "untried")
 }
 
 type line struct {

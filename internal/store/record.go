@@ -19,20 +19,26 @@ type recording struct {
 	at         time.Time
 	// replaces says that the submission has an attempt on this board already.
 	replaces bool
+	// best says that it has become its user's best.
+	best bool
 }
 
 // Record implements contest.Store.
-func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (was contest.Submission, recorded bool, err error) {
+func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.Time) (recorded contest.Recorded, err error) {
 	err = s.write(ctx, func(t tx) error {
 		found, err := t.Submissions(ctx, id)
 		if err != nil || len(found) == 0 {
 			return err
 		}
-		was = found[0]
-		recorded, err = (&recording{tx: t, submission: was, report: r, at: at}).write(ctx)
+		rec := &recording{tx: t, submission: found[0], report: r, at: at}
+		recorded.New, err = rec.write(ctx)
+		recorded.Before, recorded.PersonalBest = found[0], rec.best
 		return err
 	})
-	return was, recorded && err == nil, err
+	if err != nil {
+		return contest.Recorded{}, err
+	}
+	return recorded, nil
 }
 
 func (r *recording) write(ctx context.Context) (bool, error) {
@@ -50,7 +56,7 @@ func (r *recording) write(ctx context.Context) (bool, error) {
 	case p.Verdict == report.Accepted && !s.Test:
 		err = r.accept(ctx)
 	default:
-		_, err = r.addAttempt(ctx, false)
+		_, err = r.addAttempt(ctx)
 	}
 	if err == nil && r.replaces {
 		err = r.redrawUser(ctx, s)
@@ -90,7 +96,8 @@ func (r *recording) accept(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if next.Attempt, err = r.addAttempt(ctx, best); err != nil {
+	r.best = best
+	if next.Attempt, err = r.addAttempt(ctx); err != nil {
 		return err
 	}
 	for _, round := range rounds {
@@ -119,7 +126,7 @@ func (r *recording) fronts(ctx context.Context, next step) (rounds []contest.Rou
 	return rounds, best, err
 }
 
-func (r *recording) addAttempt(ctx context.Context, best bool) (contest.AttemptID, error) {
+func (r *recording) addAttempt(ctx context.Context) (contest.AttemptID, error) {
 	p := &r.report
 	reportJSON, err := json.Marshal(p)
 	if err != nil {
@@ -138,6 +145,6 @@ func (r *recording) addAttempt(ctx context.Context, best bool) (contest.AttemptI
 	}
 	return get[contest.AttemptID](ctx, r.db, "addAttempt",
 		r.submission.ID, r.at.UnixMicro(), p.ChallengeVersion, p.Device.Kind, p.Device.Name, p.Protocol, p.Verdict,
-		p.TimeUS, lowUS, highUS, p.TFLOPS, p.GBs, baselineName, baselineUS, baselineShare, p.Flagged, best,
+		p.TimeUS, lowUS, highUS, p.TFLOPS, p.GBs, baselineName, baselineUS, baselineShare, p.Flagged, r.best,
 		fingerprint, r.submission.House, string(reportJSON))
 }

@@ -32,7 +32,7 @@ func add(t *testing.T, s *Store) job.ID {
 
 func record(t *testing.T, s *Store, id job.ID, r report.Report) {
 	t.Helper()
-	if _, _, err := s.Record(t.Context(), id, r, time.Now()); err != nil {
+	if _, err := s.Record(t.Context(), id, r, time.Now()); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -74,8 +74,8 @@ func TestAVerdictIsNotRecordedWithoutItsKeptTime(t *testing.T) {
 		s.writer.MustExec(probes["refuseKeptTimes "+s.writer.folder])
 		id, r := add(t, s), accepted(100)
 		r.Fingerprint = "code"
-		if _, recorded, err := s.Record(t.Context(), id, r, time.Now()); recorded || err == nil {
-			t.Fatalf("recorded is %t, %v", recorded, err)
+		if recorded, err := s.Record(t.Context(), id, r, time.Now()); recorded.New || err == nil {
+			t.Fatalf("recorded is %t, %v", recorded.New, err)
 		}
 		if row := stored(t, s, id); row.State != contest.Waiting || row.Result != nil {
 			t.Errorf("the submission is %+v", row)

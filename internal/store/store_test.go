@@ -97,8 +97,8 @@ func TestAttemptsAreAppendOnly(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, want := range []bool{true, false} {
-			if _, recorded, err := s.Record(t.Context(), receipt.ID, report.Report{Verdict: report.TimeLimit}, time.Now()); recorded != want {
-				t.Fatalf("recorded is %t, %v; want %t", recorded, err, want)
+			if recorded, err := s.Record(t.Context(), receipt.ID, report.Report{Verdict: report.TimeLimit}, time.Now()); recorded.New != want {
+				t.Fatalf("recorded is %t, %v; want %t", recorded.New, err, want)
 			}
 		}
 		for _, name := range []string{"changeAttempts", "deleteAttempts"} {
@@ -142,7 +142,7 @@ func TestNoQueryScansATableThatGrows(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "db"))
 	scan := regexp.MustCompile(`^SCAN |AUTOMATIC`)
 	// These hold only what waits, or what organisers make one by one; and a partial index holds only what is asked for.
-	bounded := regexp.MustCompile(`^SCAN (pending|p|earlier|turns|rejudges|owed|json_each|sqlite_sequence|challenges|rounds|boards|acts|users USING .*INDEX (verified|banned)_users)\b`)
+	bounded := regexp.MustCompile(`^SCAN (pending|p|rejudges|owed|json_each|sqlite_sequence|challenges|rounds|boards|acts|users USING .*INDEX (verified|banned)_users)\b`)
 	for name, statement := range sqlite.statements() {
 		var steps []struct {
 			ID, Parent, Notused int

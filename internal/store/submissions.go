@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -67,7 +69,15 @@ func (s *Store) Entry(ctx context.Context, id job.ID) (entry.Entry, error) {
 }
 
 func (r reads) Submissions(ctx context.Context, ids ...job.ID) ([]contest.Submission, error) {
-	rows, err := listIn[result](ctx, r.db, "submissions", ids)
+	var rows []result
+	var err error
+	// Most calls are for one, which needs no set.
+	if len(ids) == 1 {
+		rows, err = list[result](ctx, r.db, "submission", ids[0])
+	} else {
+		rows, err = listIn[result](ctx, r.db, "submissions", ids)
+	}
+	slices.SortFunc(rows, func(a, b result) int { return cmp.Compare(a.Attempt.V, b.Attempt.V) })
 	found := map[job.ID]contest.Submission{}
 	for _, row := range rows {
 		found[row.ID] = row.after(found[row.ID].Results)

@@ -95,7 +95,7 @@ func (r reads) Subjects(ctx context.Context, p contest.Provider) ([]string, erro
 	return list[string](ctx, r.db, "subjects", p)
 }
 
-// Claim always writes the user's row, so that the transaction holds it under any isolation level.
+// Claim always writes the user's row of a shared database, so that the transaction holds it.
 func (t tx) Claim(ctx context.Context, who contest.Identity, now time.Time) (contest.Account, error) {
 	a, err := t.Account(ctx, who)
 	if errors.Is(err, contest.ErrNotFound) && t.db.shared {
@@ -104,7 +104,9 @@ func (t tx) Claim(ctx context.Context, who contest.Identity, now time.Time) (con
 			a, err = t.Account(ctx, who)
 		}
 	}
-	if err == nil {
+	if err == nil && !t.db.shared && cmp.Or(who.Name, a.Name) == a.Name {
+		return a, nil
+	} else if err == nil {
 		a.Name = cmp.Or(who.Name, a.Name)
 		return a, exec(ctx, t.db, "renameUser", a.ID, a.Name, strings.ToLower(a.Name))
 	}

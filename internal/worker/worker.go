@@ -128,7 +128,7 @@ func (w *Worker) work(ctx context.Context) error {
 	}
 	defer time.AfterFunc(w.Drain, func() { stopJudging(nil) }).Stop()
 	if judging.Err() == nil && w.busy.Load() > 0 {
-		w.Log.Info("finishing the jobs in hand", "slot", w.Self.Slot, "within", w.Drain)
+		w.Log.Info("stopping; the jobs in hand go back unless they end in time", "slot", w.Self.Slot, "drain", w.Drain)
 		w.mention(ctx, job.Draining, "")
 	}
 	jobs.Wait()

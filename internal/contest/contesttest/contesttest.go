@@ -261,7 +261,7 @@ func (c *Competition) Score(from contest.Identity, us float64) job.ID {
 // Plant stores a report that no worker of this competition could give: one of other rules, or another device.
 func (c *Competition) Plant(id job.ID, r report.Report) {
 	c.t.Helper()
-	_, _, err := c.store.Record(c.t.Context(), id, r, c.Now())
+	_, err := c.store.Record(c.t.Context(), id, r, c.Now())
 	c.check(err)
 }
 

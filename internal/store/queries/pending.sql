@@ -18,17 +18,8 @@ SELECT entry_json FROM entries JOIN pending USING (submission_id) WHERE submissi
 -- name: route
 UPDATE pending SET device_kind = $2, device_name = $3 WHERE submission_id = $1;
 
--- name: ahead
-WITH earlier AS (
-    SELECT pending.user_id, pending.user_id = own.user_id AS own, count(*) AS count
-    FROM pending own
-    CROSS JOIN pending
-    WHERE own.submission_id = $1 AND pending.submission_id < $1 AND pending.failures = 0 AND NOT pending.set_aside
-      AND pending.device_name = own.device_name
-    GROUP BY pending.user_id, own.user_id
-),
-turns AS (SELECT 1 + coalesce(max(count), 0) AS most FROM earlier WHERE own)
-SELECT CAST(coalesce(sum(CASE WHEN count < most THEN count ELSE most END), 0) AS BIGINT) FROM earlier, turns;
+-- name: untried
+SELECT submission_id, user_id, device_kind, device_name FROM pending WHERE failures = 0 AND NOT set_aside ORDER BY submission_id;
 
 -- name: lines
 SELECT p.device_kind, p.device_name, count(*) FILTER (WHERE NOT p.set_aside) AS waiting, count(*) FILTER (WHERE p.set_aside) AS set_aside,

@@ -12,6 +12,9 @@ INSERT INTO entries (submission_id, entry_json) VALUES ($1, $2);
 -- name: entry
 SELECT entry_json FROM entries WHERE submission_id = $1;
 
+-- name: submission
+SELECT * FROM results WHERE id = $1;
+
 -- name: history
 SELECT id FROM submissions WHERE user_id = $1 AND $2 IN ('', challenge) ORDER BY id DESC LIMIT $4 OFFSET $3;
 

@@ -1,5 +1,5 @@
 -- name: submissions
-SELECT * FROM results WHERE id = ANY (ARRAY(SELECT json_array_elements_text($1::text::json)::bigint)) ORDER BY attempt_id;
+SELECT * FROM results WHERE id = ANY (ARRAY(SELECT json_array_elements_text($1::text::json)::bigint));
 
 -- name: names
 SELECT id, name FROM users WHERE id = ANY (ARRAY(SELECT json_array_elements_text($1::text::json)::bigint));

@@ -1,5 +1,5 @@
 -- name: submissions
-SELECT * FROM results WHERE id IN (SELECT value FROM json_each($1)) ORDER BY attempt_id;
+SELECT * FROM results WHERE id IN (SELECT value FROM json_each($1));
 
 -- name: names
 SELECT id, name FROM users WHERE id IN (SELECT value FROM json_each($1));

@@ -156,7 +156,8 @@ func (a *arena) watch(browsers int) {
 func (a *arena) submit() {
 	request := must(http.NewRequest(http.MethodPost, a.site+"/api/v1/submissions?file=matmul.cu", bytes.NewReader(a.source)))
 	request.Header.Set("Authorization", "Bearer "+a.tokens[rand.IntN(len(a.tokens))])
-	response := must(a.client.Do(request))
+	response, err := a.client.Do(request)
+	must(0, err)
 	defer response.Body.Close()
 	if body := must(io.ReadAll(response.Body)); response.StatusCode != http.StatusCreated {
 		a.b.Errorf("%s: %s", response.Status, body)
@@ -165,7 +166,8 @@ func (a *arena) submit() {
 
 // metric returns 0 for one that the server does not show.
 func (a *arena) metric(pattern string) float64 {
-	response := must(a.client.Get(a.site + "/metrics"))
+	response, err := a.client.Get(a.site + "/metrics")
+	must(0, err)
 	defer response.Body.Close()
 	if match := regexp.MustCompile(`(?m)^` + pattern + ` (\S+)$`).FindSubmatch(must(io.ReadAll(response.Body))); match != nil {
 		return must(strconv.ParseFloat(string(match[1]), 64))

@@ -39,8 +39,8 @@ func startNATS(t *testing.T) *natsCluster {
 		config := fmt.Sprintf("%s\nlisten: %q\ncluster { name: cup, listen: %q, routes: [\"nats://%s\"] }\n",
 			read(t, "../deploy/nats.conf"), address, routes[i], strings.Join(routes, `", "nats://`))
 		must(0, os.WriteFile(file, []byte(config), 0o600))
-		n.setups = append(n.setups, setup{env: []string{asNATS + "=" + file, "SERVER_PASSWORD=" + pgtest.Password, "LAB_PASSWORD=" + pgtest.Password}})
-		n.nodes = append(n.nodes, nil)
+		env := []string{asNATS + "=" + file, "SERVER_PASSWORD=" + pgtest.Password, "LAB_PASSWORD=" + pgtest.Password}
+		n.setups, n.nodes = append(n.setups, setup{env: env}), append(n.nodes, nil)
 		n.start(i)
 	}
 	return n
@@ -71,7 +71,8 @@ func (c *crowd) leaderOf(servers []*server) (leader int) {
 func (s *server) watch(path string) (await func(words string)) {
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
 	s.t.Cleanup(cancel)
-	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, s.site+"/live"+path, nil))))
+	request := must(http.NewRequestWithContext(ctx, http.MethodGet, s.site+"/live"+path, nil))
+	response := must(http.DefaultClient.Do(request)) //nolint:bodyclose // The wait closes it.
 	lines := bufio.NewScanner(response.Body)
 	return func(words string) {
 		s.t.Helper()

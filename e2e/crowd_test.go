@@ -110,7 +110,8 @@ func (c *crowd) site(flags ...string) setup {
 
 // worker starts a real one on the CPU device. With no sandbox, each child starts in half the time.
 func (c *crowd) worker(flags ...string) *server {
-	return setup{flags: flags, env: []string{"WARPCUP_TOKEN=" + c.workerToken}}.spawn(c.t, "worker", "--device", "cpu", "--insecure-no-sandbox")
+	w := setup{flags: flags, env: []string{"WARPCUP_TOKEN=" + c.workerToken}}
+	return w.spawn(c.t, "worker", "--device", "cpu", "--insecure-no-sandbox")
 }
 
 // post makes one try at a submission, and returns the HTTP status, or 0.

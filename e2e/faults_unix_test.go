@@ -33,16 +33,6 @@ func (s *server) alive() bool {
 
 func (s *server) signal(signal syscall.Signal) { must(0, s.cmd.Process.Signal(signal)) }
 
-// status returns that of a path, or 0.
-func (s *server) status(path string) int {
-	response, err := http.Get(s.site + path)
-	if err != nil {
-		return 0
-	}
-	defer response.Body.Close()
-	return response.StatusCode
-}
-
 func TestKillsAtRandomThroughAThousandSubmissionsLoseNothing(t *testing.T) {
 	t.Parallel()
 	const submissions = 1000
@@ -249,7 +239,8 @@ func TestDiscordDownLimitingOrRepeatingCostsNoVerdictAndDoublesNone(t *testing.T
 	s.await("Discord: connected")
 
 	discord.Inject(discordtest.Acknowledge, discordtest.AnswerLost())
-	discord.Inject(discordtest.EditReply, discordtest.RateLimited(time.Second), discordtest.Down(), discordtest.GloballyRateLimited(time.Second))
+	discord.Inject(discordtest.EditReply, discordtest.RateLimited(time.Second), discordtest.Down(),
+		discordtest.GloballyRateLimited(time.Second))
 	discord.Inject(discordtest.PostMessage, discordtest.Down(), discordtest.AnswerLost())
 	users := []discordtest.User{first, second}
 	var sent []*discordtest.Interaction

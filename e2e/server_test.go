@@ -245,3 +245,13 @@ func (s *server) getWith(client *http.Client, path string) string {
 	}
 	return string(body)
 }
+
+// status returns that of a path, or 0.
+func (s *server) status(path string) int {
+	response, err := http.Get(s.site + path)
+	if err != nil {
+		return 0
+	}
+	defer response.Body.Close()
+	return response.StatusCode
+}

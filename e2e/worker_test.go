@@ -21,8 +21,8 @@ func TestAWorkerJoinsJudgesAndIsRevoked(t *testing.T) {
 		submitting := user.begin("submit", vectorAdd, "--block", "256")
 		submitting.await("no device to judge on")
 		want(t, c.get("/status"), "1 submission waits", "None has joined")
-		if response := must(http.Get(c.site + "/healthz/judging")); response.Body.Close() != nil || response.StatusCode/100 != 5 {
-			t.Errorf("with no worker the judging is %s", response.Status)
+		if status := c.status("/healthz/judging"); status != http.StatusServiceUnavailable {
+			t.Errorf("with no worker the health of judging is %d", status)
 		}
 
 		w := setup{env: []string{"WARPCUP_TOKEN=" + token}}.spawn(t, confined("worker", "--server", c.site+"/", "--device", device)...)

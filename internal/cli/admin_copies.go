@@ -16,7 +16,7 @@ import (
 )
 
 var adminCopies = []adminAction{
-	{"backup FILE", "Write the whole competition to a new file, even while it is served", "backup /backups/cup-monday.db", "", (*admin).backup},
+	{"backup FILE", "Write the whole competition to a new file, even while it is served", "backup cup-monday.db", "", (*admin).backup},
 	{"restore FILE", "Read a backup into a new data folder, or an empty PostgreSQL database", "restore cup-monday.db --data /srv/warpcup", "",
 		(*admin).restore},
 	{"copy-to URL", "Copy the competition into an empty PostgreSQL database", "copy-to postgres://warpcup@db.example.org/cup", "",

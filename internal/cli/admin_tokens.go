@@ -18,7 +18,8 @@ var adminTokens = []adminAction{
 	{"link USER", "Print a link that signs a user in to the site, once", "link first", "", (*admin).link},
 	{"invite", "Print a link by which people join as verified users", "invite --uses 30 --label 'the Monday class'", "uses label",
 		(*admin).invite},
-	{"tokens [USER]", "List a user's tokens, or else the invitations and those of workers and relays", "tokens first", "list", (*admin).tokens},
+	{"tokens [USER]", "List a user's tokens, or else the invitations and those of workers and relays", "tokens first", "list",
+		(*admin).tokens},
 	{"revoke-token ID [USER]", "End one of the tokens that admin tokens lists", "revoke-token 7 first", "", (*admin).revokeToken},
 }
 

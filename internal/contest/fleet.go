@@ -116,8 +116,8 @@ func (c *Contest) Admit(ctx context.Context, w job.Worker) (note string, _ error
 			100*c.cfg.ProofTolerance))
 	}
 	if !slices.Contains(r.devicesInUse(), w.Device) {
-		note = fmt.Sprintf("the competition judges on %s, so %s gets no jobs until a round names it or an organiser runs warpcup admin set device",
-			r.Device.Name, w.Device.Name)
+		note = fmt.Sprintf("the competition judges on %s, so %s gets no jobs until a round names it "+
+			"or an organiser runs warpcup admin set device", r.Device.Name, w.Device.Name)
 	}
 	return note, nil
 }

@@ -61,7 +61,8 @@ func (c *Contest) judgeHouse(ctx context.Context, ch *challenge.Challenge, f cha
 		return err
 	}
 	now := c.cfg.Now()
-	s := NewSubmission{From: houseIdentity(ch, f), Key: fmt.Sprint(presentKey(ch, device)), Entry: e, Received: now, Since: now, Device: device}
+	key := fmt.Sprint(presentKey(ch, device))
+	s := NewSubmission{From: houseIdentity(ch, f), Key: key, Entry: e, Received: now, Since: now, Device: device}
 	receipt, err := c.add(ctx, s, func(Usage) error { return nil })
 	if err != nil {
 		return err

@@ -77,7 +77,8 @@ func (c *Contest) RejudgeSubmission(ctx context.Context, caller Identity, id job
 	})
 }
 
-// RejudgeChallenge is RejudgeSubmission for all of a challenge's entries that are judged, rejected ones too, or set aside. It returns their count.
+// RejudgeChallenge is RejudgeSubmission for all of a challenge's entries that are judged, rejected ones too, or set aside.
+// It returns their count.
 func (c *Contest) RejudgeChallenge(ctx context.Context, caller Identity, name, reason string) (count int, err error) {
 	err = c.organise(ctx, caller, "rejudge", reason, func(v *view, tx Tx) (string, error) {
 		ch, err := v.visible.find(name)

@@ -134,7 +134,7 @@ func (c *Contest) Authenticate(ctx context.Context, kind TokenKind, secret strin
 	return c.store.Account(ctx, t.User.Identity())
 }
 
-// Tokens returns, newest first, a user's tokens to them or to an organiser. Those of user 0 are the invitations, the relays' and the workers'.
+// Tokens returns, newest first, a user's tokens to them or to an organiser. User 0 has the invitations, and the relays' and workers'.
 func (c *Contest) Tokens(ctx context.Context, caller Identity, user UserID) ([]Token, error) {
 	v, err := c.actingFor(ctx, caller, user)
 	if err != nil {

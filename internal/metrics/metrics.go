@@ -49,7 +49,8 @@ func New(release string) *Metrics {
 		total:    add.NewHistogram(times("warpcup_verdict_seconds", "Time from a submission until its verdict is recorded.")),
 		stages:   add.NewHistogramVec(times("warpcup_stage_seconds", "Time that a job spends in each stage on its worker."), []string{"stage"}),
 	}
-	add.NewGauge(prometheus.GaugeOpts{Name: "warpcup_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"release": release}}).Set(1)
+	build := prometheus.GaugeOpts{Name: "warpcup_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"release": release}}
+	add.NewGauge(build).Set(1)
 	// A rate needs the 0 before the first event.
 	m.verdicts.WithLabelValues(string(report.Accepted))
 	m.failures.WithLabelValues("error")
@@ -92,8 +93,8 @@ func (m *Metrics) Handler(c *contest.Contest) http.Handler {
 var (
 	byDevice = []string{"device"}
 
-	databaseUp = prometheus.NewDesc("warpcup_database_up", "1 if the database answers and takes writes.", nil, nil)
-	leads      = prometheus.NewDesc("warpcup_leads", "1 on the server that gives out the jobs.", nil, nil)
+	databaseUp = prometheus.NewDesc("warpcup_database_up", "Whether the database answers and takes writes.", nil, nil)
+	leads      = prometheus.NewDesc("warpcup_leads", "Whether this server gives out the jobs.", nil, nil)
 	depth      = prometheus.NewDesc("warpcup_queue_depth", "Submissions that wait for a verdict, or are being judged.", byDevice, nil)
 	oldest     = prometheus.NewDesc("warpcup_queue_oldest_seconds", "How long the first of those has waited.", byDevice, nil)
 	setAside   = prometheus.NewDesc("warpcup_set_aside", "Submissions that wait for an organiser.", byDevice, nil)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,7 @@ func (c Cluster) Check() error {
 	for node := range strings.SplitSeq(c.URL, ",") {
 		u, err := url.Parse(strings.TrimSpace(node))
 		if err != nil || u.Hostname() == "" || strings.Trim(u.Path, "/") != "" || u.RawQuery+u.Fragment != "" ||
-			!strings.Contains(" nats tls ws wss ", " "+u.Scheme+" ") {
+			!slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme) {
 			return errors.New("give NATS's address as nats://USER:PASSWORD@HOST:4222, with the password percent-encoded and commas between nodes")
 		}
 	}

@@ -73,11 +73,12 @@ func TestAClusterThatCannotServeIsRefusedWithoutItsPassword(t *testing.T) {
 	for words, cluster := range map[string]Cluster{
 		"max_payload": small("server"), "publish and subscribe to warpcup.>": as("lab"), "Authorization Violation": as("nobody"),
 	} {
-		if _, err := Open(Config{Cluster: cluster, Log: quiet}); err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "secret") {
+		_, err := Open(Config{Cluster: cluster, Log: quiet})
+		if err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v; want %q", err, words)
 		}
 	}
-	for _, address := range []string{"host:4222", "http://host", "nats://user:se/cret@host", "nats://a,,nats://b", "nats://user:se#cret@host"} {
+	for _, address := range []string{"host:4222", "http://host", "nats://u:se/cret@host", "nats://a,,nats://b", "nats://u:se#cret@host"} {
 		if err := (Cluster{URL: address}).Check(); err == nil {
 			t.Errorf("%s passes", address)
 		}

@@ -73,12 +73,13 @@ func (d *socketDialer) Dial(_, _ string) (net.Conn, error) {
 	defer cancel()
 	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + d.token}}}
 	socket, response, err := websocket.Dial(ctx, d.url, options) //nolint:bodyclose // The library closes it.
-	if err == nil && response.Header.Get(nameHeader) != "" {
+	switch {
+	case err == nil && response.Header.Get(nameHeader) != "":
 		d.name.Store(new(response.Header.Get(nameHeader)))
 		return abruptConn{websocket.NetConn(context.WithoutCancel(ctx), socket, websocket.MessageBinary), socket}, nil
-	} else if err == nil {
+	case err == nil:
 		err = errors.Join(errNoServer, socket.CloseNow())
-	} else if response != nil {
+	case response != nil:
 		err = d.failureOf(response)
 	}
 	d.failure.Store(&err)

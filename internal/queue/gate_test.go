@@ -113,7 +113,8 @@ func TestAWorkerJoinsThroughATLSProxyAndOutlastsIt(t *testing.T) {
 	s := start(t, Config{LeaseTime: time.Hour})
 	proxy := httptest.NewTLSServer(httputil.NewSingleHostReverseProxy(must(url.Parse(s.site.URL))))
 	defer proxy.Close()
-	if _, err := Dial(t.Context(), proxy.URL, "lab-token", VersionOf("v1"), quiet); err == nil || !strings.Contains(err.Error(), "certificate") {
+	_, err := Dial(t.Context(), proxy.URL, "lab-token", VersionOf("v1"), quiet)
+	if err == nil || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("an unknown certificate gave %v", err)
 	}
 	http.DefaultClient.Transport = proxy.Client().Transport

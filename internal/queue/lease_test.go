@@ -108,7 +108,8 @@ func TestTheLargestJobAndReportFitADefaultNATS(t *testing.T) {
 	}
 	s.broker.Enqueue(s.orderFor(final))
 	lease := s.take(s.join("lab"), job.Final)
-	if got := lease.Job(); got.Challenge.ReferencePTX != final.Challenge.ReferencePTX || got.Finalists[7].Entry.Source != final.Finalists[7].Entry.Source {
+	got := lease.Job()
+	if got.Challenge.ReferencePTX != final.Challenge.ReferencePTX || got.Finalists[7].Entry.Source != final.Finalists[7].Entry.Source {
 		t.Error("the job changed on the way")
 	}
 	r := report.Report{Log: noise(random, 2<<20)}

@@ -109,12 +109,12 @@ func (b *Broker) update(m *member, w job.Worker) {
 	if !m.takes() {
 		m.endPolls(func(poll) bool { return true })
 	}
-	switch {
-	case w.State == was:
+	switch w.State {
+	case was:
 		return
-	case w.State == job.StoodDown:
+	case job.StoodDown:
 		b.log.Error("a worker has stood down", "worker", w.String(), "device", w.Device.Name, "cause", w.Cause)
-	case w.State == job.Left:
+	case job.Left:
 		b.takeBack(func(g *grant) bool { return g.member == m })
 		delete(b.members, m.key)
 		b.log.Info("worker left", "worker", w.String())

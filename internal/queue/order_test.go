@@ -72,9 +72,10 @@ func TestADrainGivesOutNothingAndWaitsForWhatIsOut(t *testing.T) {
 	s.broker.Drain(s.limit(time.Millisecond))
 	s.enqueue(2)
 	s.takeNone(seat, moment)
-	go s.finish(lease, job.Outcome{})
 	ctx := s.limit(patience)
-	if s.broker.Drain(ctx); ctx.Err() != nil {
+	finished := make(chan error)
+	go func() { finished <- lease.Finish(ctx, job.Outcome{}) }()
+	if s.broker.Drain(ctx); len(s.outcomes) != 1 || <-finished != nil || ctx.Err() != nil {
 		t.Error("the drain does not end")
 	}
 }

@@ -45,7 +45,8 @@ func publish[T any](conn *nats.Conn, subject, reply string, value T) (int, error
 	id := rand.Text()
 	for at := 0; at < len(data); at += partBytes {
 		header := nats.Header{partHeader: {fmt.Sprint(id, " ", at, " ", len(data))}}
-		if err := conn.PublishMsg(&nats.Msg{Subject: subject, Reply: reply, Header: header, Data: data[at:min(at+partBytes, len(data))]}); err != nil {
+		part := &nats.Msg{Subject: subject, Reply: reply, Header: header, Data: data[at:min(at+partBytes, len(data))]}
+		if err := conn.PublishMsg(part); err != nil {
 			return 0, err
 		}
 	}

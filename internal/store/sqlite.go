@@ -23,7 +23,8 @@ func connectSQLite(file string) (reader, writer *pool, err error) {
 	}
 	// synchronous(FULL) makes a commit survive a power cut, which WAL's default does not.
 	// Its cache of 16 MiB holds the ends of the indexes that each submission touches.
-	writer, err1 := sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "temp_store(MEMORY)", "cache_size(-16384)")
+	writer, err1 := sqlitePool(file, 1,
+		"journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)", "temp_store(MEMORY)", "cache_size(-16384)")
 	reader, err2 := sqlitePool(file, sqliteReaders, "query_only(ON)")
 	return reader, writer, errors.Join(err1, err2)
 }

@@ -27,7 +27,7 @@ func newPool(db *sqlx.DB, d dialect, connections int) *pool {
 
 func (p *pool) prepare(ctx context.Context) (err error) {
 	for name, statement := range p.statements() {
-		if p.prepared[name], err = p.PreparexContext(ctx, statement); err != nil {
+		if p.prepared[name], err = p.PreparexContext(ctx, statement); err != nil { //nolint:sqlclosecheck // It is closed with the pool.
 			return named(name, err)
 		}
 	}

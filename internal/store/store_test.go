@@ -142,7 +142,8 @@ func TestNoQueryScansATableThatGrows(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "db"))
 	scan := regexp.MustCompile(`^SCAN |AUTOMATIC`)
 	// These hold only what waits, or what organisers make one by one; and a partial index holds only what is asked for.
-	bounded := regexp.MustCompile(`^SCAN (pending|p|rejudges|owed|json_each|sqlite_sequence|challenges|rounds|boards|acts|users USING .*INDEX (verified|banned)_users)\b`)
+	bounded := regexp.MustCompile(`^SCAN (pending|p|rejudges|owed|json_each|sqlite_sequence|` +
+		`challenges|rounds|boards|acts|users USING .*INDEX (verified|banned)_users)\b`)
 	for name, statement := range sqlite.statements() {
 		var steps []struct {
 			ID, Parent, Notused int

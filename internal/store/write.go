@@ -75,7 +75,7 @@ func (s *Store) begin(ctx context.Context) *batch {
 // attempt leaves the batch spoilt if work panics, or cannot be undone.
 func (b *batch) attempt(ctx context.Context, work func(tx) error) error {
 	if b.err = exec(ctx, b.session, "savepoint"); b.err != nil {
-		return nil
+		return b.err
 	}
 	b.err = errAbandoned
 	err := work(tx{reads{b.session}})

@@ -88,7 +88,7 @@ func (w *Worker) mention(ctx context.Context, state job.WorkerState, cause strin
 
 func (w *Worker) conclude(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // Whatever was cut short, a worker that is told to stop has not failed.
 	}
 	if unfit, is := errors.AsType[job.Unfit](err); is {
 		w.Log.Error("standing down", "slot", w.Self.Slot, "cause", unfit)

@@ -66,7 +66,8 @@ func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 	t.Helper()
 	catalog, err := challenge.Load(challenges.Files)
 	log, clock := &Log{}, &Clock{}
-	c := &Competition{Log: log, Clock: clock, t: t, database: filepath.Join(t.TempDir(), "warpcup.db"), stop: func() {}, Config: contest.Config{
+	database := filepath.Join(t.TempDir(), "warpcup.db")
+	c := &Competition{Log: log, Clock: clock, t: t, database: database, stop: func() {}, Config: contest.Config{
 		Catalog: catalog,
 		Device:  GPU,
 		Limits:  contest.Limits{SourceBytes: entry.DefaultMaxBytes, Waiting: 1000, PerMinute: 1000},

@@ -84,7 +84,7 @@ func Start(t testing.TB) *Server {
 	if os.Geteuid() == 0 {
 		s.check(exec.Command("chown", "nobody", dir))
 	}
-	s.check(s.command("initdb", "--pgdata", "data", "--username", "warpcup", "--auth", "trust", "--no-sync", "--encoding", "UTF8", "--no-locale"))
+	s.check(s.command("initdb", "--pgdata=data", "--username=warpcup", "--auth=trust", "--no-sync", "--encoding=UTF8", "--no-locale"))
 	s.Restart()
 	t.Cleanup(func() { _ = s.stop().Run() })
 	return s

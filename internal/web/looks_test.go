@@ -79,6 +79,7 @@ func TestEveryPageIsSoundInLightInDarkAndOnAPhone(t *testing.T) {
 	look("users", "/organiser/users")
 	look("manage-user", "/organiser/users/%d", s.User(s.users[0]).ID)
 	look("audit", "/organiser/audit")
+	s.Enter(s.users[0])
 	for range s.Config.Retry.Tries {
 		s.Fail(s.Take(), "the judge ended early (signal: killed)")
 	}

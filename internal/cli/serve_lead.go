@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/election"
-	"github.com/warpcup/warpcup/internal/queue"
 )
 
 // startLeading returns once this server gives out the jobs and has tried to start the bot, or has found that another does.
@@ -24,9 +22,8 @@ func (s *server) startLeading(ctx context.Context) error {
 			s.log.Error("this server cannot do all of its work as the one that leads", "error", err)
 		}
 	}
-	lead := func(ctx context.Context) { s.lead(ctx, say) }
 	if !s.db.Shared() {
-		s.judging(ctx, lead)
+		s.judging(ctx, func(ctx context.Context) { s.lead(ctx, context.WithoutCancel(ctx), say) })
 		return <-started
 	}
 	announce := func() {
@@ -38,7 +35,10 @@ func (s *server) startLeading(ctx context.Context) error {
 			started <- nil
 		})
 	}
-	s.judging(ctx, election.Candidate{Ballot: s.db, Term: s.LeaseTime, Fit: s.hub.Connected, Lead: lead, Follow: announce, Log: s.log}.Run)
+	s.judging(ctx, func(ctx context.Context) {
+		lead := func(term context.Context) { s.lead(ctx, term, say) }
+		election.Candidate{Ballot: s.db, Term: s.LeaseTime, Fit: s.hub.Connected, Lead: lead, Follow: announce, Log: s.log}.Run(ctx)
+	})
 	select {
 	case err := <-started:
 		return err
@@ -47,13 +47,20 @@ func (s *server) startLeading(ctx context.Context) error {
 	}
 }
 
-// lead does what only one server may, until ctx ends, and then drains.
-func (s *server) lead(ctx context.Context, say func(error)) {
+// lead does what only one server may. It drains when ctx ends, and stops at once when its term does.
+func (s *server) lead(ctx, term context.Context, say func(error)) {
 	broker, err := s.hub.OpenBroker(s.contest)
 	if err != nil {
 		say(err)
 		return
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// Two brokers would void each other's tickets, so this waits for no task.
+	defer context.AfterFunc(term, func() {
+		stop()
+		broker.Close()
+	})()
 	lead, err := s.contest.Lead(ctx, broker)
 	if err != nil {
 		broker.Close()
@@ -65,7 +72,7 @@ func (s *server) lead(ctx context.Context, say func(error)) {
 	var tasks sync.WaitGroup
 	defer tasks.Wait()
 	// These go on while the server drains.
-	draining, drained := context.WithCancel(context.WithoutCancel(ctx))
+	draining, drained := context.WithCancel(term)
 	defer drained()
 	tasks.Go(func() { s.keepBot(ctx, draining, say) })
 	if s.cluster.URL != "" {
@@ -75,14 +82,7 @@ func (s *server) lead(ctx context.Context, say func(error)) {
 		tasks.Go(func() { task(ctx) })
 	}
 	<-ctx.Done()
-	s.drain(ctx, broker)
-}
-
-func (s *server) drain(ctx context.Context, broker *queue.Broker) {
-	if errors.Is(context.Cause(ctx), election.ErrLost) {
-		return
-	}
-	patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.DrainTime)
+	patience, cancel := context.WithTimeout(term, s.DrainTime)
 	defer cancel()
 	broker.Drain(patience)
 }

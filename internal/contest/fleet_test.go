@@ -100,9 +100,13 @@ func TestAJobThatKillsThreeWorkersWaitsForAnOrganiser(t *testing.T) {
 	if len(own.SetAside) != 1 || own.SetAside[0].Cause != "the host is gone" || own.SetAside[0].Losses != 3 || own.Workers[0].Host == "" {
 		t.Errorf("an organiser sees %+v", own)
 	}
-	if err := c.RejudgeSubmission(t.Context(), contesttest.Organiser, id, "mended"); err != nil {
-		t.Fatal(err)
+	must(0, c.Disqualify(t.Context(), contesttest.Organiser, id, "it kills"))
+	again := must(c.RejudgeChallenge(t.Context(), contesttest.Organiser, "matmul", "all"))
+	if own = must(c.Service(t.Context(), contesttest.Organiser)); len(own.SetAside)+own.Lines[0].SetAside+again > 0 {
+		t.Errorf("once it is disqualified, %d are tried again and an organiser sees %+v", again, own)
 	}
+	must(0, c.Reinstate(t.Context(), contesttest.Organiser, id, "it does not"))
+	must(0, c.RejudgeSubmission(t.Context(), contesttest.Organiser, id, "mended"))
 	c.Judge(c.Take(), 100)
 	wantRows(t, standings(t, c, contest.StandingsQuery{}), "1 first 100 #1")
 }
@@ -134,4 +138,21 @@ func TestOnlyAWorkersTokenNamesAWorker(t *testing.T) {
 	wantError[contest.Unknown](t, errOf(c.Authenticate(t.Context(), contest.APIToken, secret.Text)), "unknown")
 	wantError[contest.Forbidden](t, errOf(c.NewWorkerToken(t.Context(), first, "mine")), "organiser")
 	wantRefusal(t, errOf(c.NewWorkerToken(t.Context(), contesttest.Organiser, "*")), "letters and digits")
+}
+
+func TestAHouseKernelThatWaitsForAnotherDeviceHoldsUpNoRound(t *testing.T) {
+	c := verifiedThree(t)
+	c.AddWorker(otherGPU)
+	c.OpenRound(contest.RoundSpec{Prizes: "matmul: a mug"})
+	c.Score(first, 100)
+	must(0, c.SetDevice(t.Context(), contesttest.Organiser, "other"))
+	c.StartHouse()
+	c.TakeOn(otherGPU)
+	// Each device has one in hand, and neither is ever judged.
+	c.Take()
+	must(c.CloseRound(t.Context(), contesttest.Organiser, "spring", ""))
+	c.HoldFinal(nil)
+	if winners := c.AwaitReview("spring").Winners; len(winners.Rows) != 1 {
+		t.Errorf("the winners are %+v", winners)
+	}
 }

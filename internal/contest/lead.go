@@ -80,7 +80,7 @@ func (l *Lead) onEachDevice(ctx context.Context, work func(context.Context, repo
 			}
 		}
 		for _, device := range used {
-			if stops[device] == nil && l.workers().serve(device) {
+			if stops[device] == nil && device != (report.Device{}) && l.workers().serve(device) {
 				ctx, stop := context.WithCancel(ctx)
 				stops[device] = stop
 				running.Go(func() { work(ctx, device) })

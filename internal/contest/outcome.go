@@ -47,10 +47,14 @@ func (r Retry) pause(s Setbacks) (_ time.Duration, again bool) {
 
 // vetted turns a report that is not whole, or not for the board that was asked for, into a failure.
 func vetted(o job.Outcome, device report.Device) job.Outcome {
+	// It is a key in an index.
+	const longestFingerprint = 256
 	switch r := o.Report; {
 	case r == nil:
 	case !r.Verdict.Rejects() && (r.Verdict != report.Accepted || r.TimeUS == nil || *r.TimeUS <= 0):
 		o.Report, o.Failure = nil, "the worker's report lacks its verdict or its time"
+	case len(r.Fingerprint) > longestFingerprint:
+		o.Report, o.Failure = nil, "the worker's report has a malformed fingerprint"
 	case r.Device != device || r.Protocol != report.Protocol || r.ChallengeVersion != o.ChallengeVersion:
 		o.Report, o.Failure = nil, fmt.Sprintf("the worker judged it for another board: %+v", keyOf(r.Challenge, r))
 	}

@@ -113,7 +113,7 @@ type Intake interface {
 	History(ctx context.Context, user UserID, challenge string, offset, limit int) ([]job.ID, error)
 	CountHistory(ctx context.Context, user UserID, challenge string) (int, error)
 
-	// Pending returns those that are Waiting, or those that are SetAside, oldest first.
+	// Pending returns those that are Waiting, or those that are SetAside and not disqualified, oldest first.
 	Pending(context.Context, State) ([]Pending, error)
 	// WaitingEntry is Entry for a submission that is Waiting, and else ErrNotFound.
 	WaitingEntry(context.Context, job.ID) (entry.Entry, error)

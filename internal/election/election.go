@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 )
 
@@ -18,9 +19,6 @@ type Ballot interface {
 	Resign(ctx context.Context, holder string) error
 }
 
-// ErrLost ends the context of a leader that must stop at once.
-var ErrLost = errors.New("the lead is lost")
-
 const triesPerTerm = 10
 
 // Candidate is one server.
@@ -29,8 +27,8 @@ type Candidate struct {
 	Term   time.Duration
 	// Fit reports whether it can lead at present.
 	Fit func() bool
-	// Lead runs until its context ends, with ErrLost or with that of Run. The term is renewed until it returns.
-	Lead func(context.Context)
+	// Lead must stop at once when term ends, and may wind down when Run's context does. The term is renewed until it returns.
+	Lead func(term context.Context)
 	// Follow is called whenever it has tried for the lead in vain.
 	Follow func()
 	Log    *slog.Logger
@@ -66,22 +64,20 @@ func (c Candidate) ask(ctx context.Context, holder string) (bool, error) {
 }
 
 func (c Candidate) serveTerm(ctx context.Context, holder string, asked time.Time) {
-	leading, end := context.WithCancelCause(ctx)
-	defer end(nil)
+	term, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
 	// The rest of the term is for stopping.
 	safe := c.Term * 3 / 4
-	lose := func() {
-		if leading.Err() == nil {
-			c.Log.Warn("this server leads no more, since it could not renew its term")
-		}
-		end(ErrLost)
-	}
+	lose := sync.OnceFunc(func() {
+		c.Log.Warn("this server leads no more, since it could not renew its term")
+		end()
+	})
 	fence := time.AfterFunc(safe-time.Since(asked), lose)
 	defer fence.Stop()
 	returned := make(chan struct{})
 	go func() {
 		defer close(returned)
-		c.Lead(leading)
+		c.Lead(term)
 	}()
 	for {
 		select {
@@ -93,7 +89,9 @@ func (c Candidate) serveTerm(ctx context.Context, holder string, asked time.Time
 			return
 		case <-time.After(c.Term / triesPerTerm):
 		}
-		asked = time.Now()
+		if asked = time.Now(); term.Err() != nil {
+			continue
+		}
 		if won, err := c.ask(ctx, holder); won {
 			fence.Reset(safe - time.Since(asked))
 		} else if err == nil {

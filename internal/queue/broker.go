@@ -69,8 +69,12 @@ func (b *Broker) receive(msg *nats.Msg, parts *assembler) {
 	name := strings.TrimPrefix(msg.Subject, fromWorker)
 	reply := func(a answer) (bytes int) {
 		// A worker chooses the subject, and must not have us publish where it may not.
-		if strings.HasPrefix(msg.Reply, toWorker+name+".") {
-			// The worker asks again for an answer that is lost.
+		// It asks again for an answer that is lost.
+		switch {
+		case !strings.HasPrefix(msg.Reply, toWorker+name+"."):
+		case a.coming:
+			_ = msg.Respond(nil)
+		default:
 			bytes, _ = publish(b.conn, msg.Reply, "", a)
 		}
 		return bytes

@@ -66,6 +66,9 @@ type answer struct {
 	Stranger bool     `json:"stranger,omitempty"`
 	Job      *job.Job `json:"job,omitempty"`
 	Ticket   string   `json:"ticket,omitempty"`
+
+	// coming is sent as an empty message, which has the worker wait on.
+	coming bool
 }
 
 // DefaultLeaseTime is how long a silent worker keeps its jobs. All other spans of the protocol are shares of it.

@@ -34,6 +34,8 @@ type Conn struct {
 	process string
 	// numbers are those of calls.
 	numbers atomic.Int64
+	// heard is when a message last came, or the connection was last given up.
+	heard atomic.Pointer[time.Time]
 	// refused ends with a job.Refusal.
 	refused context.Context
 	end     context.CancelCauseFunc
@@ -58,6 +60,7 @@ type reply struct {
 
 func newConn(version Version, log *slog.Logger) *Conn {
 	c := &Conn{version: version, log: log, process: rand.Text(), asked: map[string]*question{}}
+	c.heard.Store(new(time.Now()))
 	c.refused, c.end = context.WithCancelCause(context.Background())
 	return c
 }
@@ -94,6 +97,7 @@ func (c *Conn) Name() string { return strings.TrimPrefix(c.subject, fromWorker) 
 func (c *Conn) Close() { c.nats.Close() }
 
 func (c *Conn) receive(msg *nats.Msg, parts *assembler) {
+	c.heard.Store(new(time.Now()))
 	var r reply
 	if r.data, r.err = parts.add(msg); msg.Header.Get(statusHeader) == noResponders {
 		r.err = errNoLeader
@@ -102,7 +106,7 @@ func (c *Conn) receive(msg *nats.Msg, parts *assembler) {
 	defer c.mu.Unlock()
 	switch q := c.asked[msg.Subject]; {
 	case q == nil:
-	case r.data == nil && r.err == nil:
+	case len(r.data) == 0 && r.err == nil:
 		select {
 		case q.alive <- struct{}{}:
 		default:
@@ -110,6 +114,14 @@ func (c *Conn) receive(msg *nats.Msg, parts *assembler) {
 	default:
 		q.answered <- r
 		delete(c.asked, msg.Subject)
+	}
+}
+
+// giveUpIfSilent connects anew. A host that has died silently would otherwise be noticed only after the leases have run out.
+func (c *Conn) giveUpIfSilent(span time.Duration) {
+	if last := c.heard.Load(); time.Since(*last) > span && c.nats.IsConnected() && c.heard.CompareAndSwap(last, new(time.Now())) {
+		// It fails only on a connection that is closed.
+		_ = c.nats.ForceReconnect()
 	}
 }
 

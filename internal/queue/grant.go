@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
@@ -37,6 +38,7 @@ func (b *Broker) grant(m *member, o *order) {
 }
 
 func (b *Broker) handOver(g *grant, reply replier) {
+	defer keepWaiting(reply)()
 	j, err := g.order.Load(b.ctx)
 	if err != nil {
 		var a answer
@@ -50,14 +52,35 @@ func (b *Broker) handOver(g *grant, reply replier) {
 	}
 	wanted := false
 	b.locked(func() {
-		g.version, g.busy, g.ends = j.Challenge.Version, false, time.Now().Add(b.leaseTime/pollsPerLease)
+		g.version, g.busy, g.ends = j.Challenge.Version, false, time.Now().Add(partsLife)
 		if wanted = g.poll != 0 && b.members[g.member.key] == g.member; !wanted {
 			b.giveBack(g)
 		}
 	})
 	if wanted {
 		bytes := reply(answer{Job: &j, Ticket: g.ticket})
-		b.locked(func() { g.ends = g.ends.Add(time.Duration(bytes) * slowestByte) })
+		b.locked(func() {
+			if !g.held {
+				g.ends = time.Now().Add(b.leaseTime/pollsPerLease + time.Duration(bytes)*slowestByte)
+			}
+		})
+	}
+}
+
+// keepWaiting tells a worker that its answer is coming, for as long as a large job takes to read and to pack.
+func keepWaiting(reply replier) (stop func()) {
+	var stopped atomic.Bool
+	var tell func()
+	tell = func() {
+		if !stopped.Load() {
+			reply(answer{coming: true})
+			time.AfterFunc(longestPause, tell)
+		}
+	}
+	first := time.AfterFunc(longestPause, tell)
+	return func() {
+		stopped.Store(true)
+		first.Stop()
 	}
 }
 

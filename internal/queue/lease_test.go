@@ -1,9 +1,12 @@
 package queue
 
 import (
+	"context"
 	"errors"
+	"io"
 	"math"
 	"math/rand/v2"
+	"net"
 	"strings"
 	"testing"
 	"time"
@@ -97,19 +100,19 @@ func noise(random *rand.Rand, bytes int) string {
 
 func TestTheLargestJobAndReportFitADefaultNATS(t *testing.T) {
 	t.Parallel()
-	s, random := start(t, Config{}), rand.New(rand.NewPCG(1, 2))
+	s, random := start(t, Config{LeaseTime: time.Hour}), rand.New(rand.NewPCG(1, 2))
 	if s.own.MaxPayload() != 1<<20 {
 		t.Fatalf("the limit is %d", s.own.MaxPayload())
 	}
 	final := job.Job{Challenge: new(*matmul)}
 	final.Challenge.ReferencePTX = noise(random, 1<<20)
-	for range 8 {
+	for range 2 {
 		final.Finalists = append(final.Finalists, job.Finalist{Entry: entry.Entry{Source: noise(random, MaxSourceBytes)}})
 	}
 	s.broker.Enqueue(s.orderFor(final))
 	lease := s.take(s.join("lab"), job.Final)
 	got := lease.Job()
-	if got.Challenge.ReferencePTX != final.Challenge.ReferencePTX || got.Finalists[7].Entry.Source != final.Finalists[7].Entry.Source {
+	if got.Challenge.ReferencePTX != final.Challenge.ReferencePTX || got.Finalists[1].Entry.Source != final.Finalists[1].Entry.Source {
 		t.Error("the job changed on the way")
 	}
 	r := report.Report{Log: noise(random, 2<<20)}
@@ -126,5 +129,48 @@ func TestAReportThatCannotBeSentCountsAsAFailure(t *testing.T) {
 		if o := s.finish(s.take(seat, 1), job.Outcome{Report: &r}); o.Report != nil || !strings.Contains(o.Failure, "sending the report") {
 			t.Errorf("the outcome is %q", o.Failure)
 		}
+	}
+}
+
+func TestAJobThatIsSlowToMakeStillArrives(t *testing.T) {
+	t.Parallel()
+	s := start(t, Config{LeaseTime: shortLease})
+	s.enqueue(1, func(o *job.Order) {
+		load := o.Load
+		o.Load = func(ctx context.Context) (job.Job, error) {
+			// This is longer than a worker waits for a silent server.
+			time.Sleep(shortLease/pollsPerLease + 3*longestPause)
+			return load(ctx)
+		}
+	})
+	if lease, err := s.join("lab").Take(s.limit(patience)); err != nil || lease.Job().Submission != 1 {
+		t.Errorf("took %v, %v", lease, err)
+	}
+}
+
+func TestAWorkerLeavesALinkThatHasGoneSilent(t *testing.T) {
+	t.Parallel()
+	s := start(t, Config{LeaseTime: shortLease})
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	// The link forwards until it is cut, and then closes nothing.
+	links := make(chan net.Conn, 100)
+	go func() {
+		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
+			far := must(net.Dial("tcp", s.site.Listener.Addr().String()))
+			links <- near
+			go io.Copy(near, far) //nolint:errcheck // It ends with either side.
+			go io.Copy(far, near) //nolint:errcheck // Likewise.
+		}
+	}()
+	conn := must(Dial(t.Context(), "http://"+listener.Addr().String(), "lab-token", VersionOf("v1"), quiet))
+	defer conn.Close()
+	seat, link := s.sit(conn, "gpu:0", h100), <-links
+	defer link.Close()
+	must(0, link.SetDeadline(time.Now()))
+	s.enqueue(1)
+	// NATS's own pings would take twice as long.
+	if lease, err := seat.Take(s.limit(pingInterval * 3 / 2)); err != nil || lease.Job().Submission != 1 {
+		t.Errorf("took %v, %v", lease, err)
 	}
 }

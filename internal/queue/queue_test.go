@@ -125,12 +125,19 @@ func (s *scene) limit(d time.Duration) context.Context {
 
 func (s *scene) take(seat *Seat, want job.ID) job.Lease {
 	s.t.Helper()
-	lease, err := seat.Take(s.limit(patience))
-	if err != nil || lease.Job().Submission != want {
-		s.t.Fatalf("took %+v, %v; want submission %d", lease, err, want)
+	for {
+		lease, err := seat.Take(s.limit(patience))
+		if err != nil || lease.Job().Submission != want {
+			s.t.Fatalf("took %+v, %v; want submission %d", lease, err, want)
+		}
+		// On a busy machine, a short lease may have run out before its ticket is shown.
+		must(seat.Announce(s.limit(patience), seat.worker))
+		select {
+		case <-lease.Void():
+		default:
+			return lease
+		}
 	}
-	lease.Progress(report.Progress{})
-	return lease
 }
 
 func (s *scene) takeNone(seat *Seat, within time.Duration) {

@@ -73,7 +73,9 @@ func (s *Seat) keepBeating(ctx context.Context) {
 		if time.Since(last) >= s.share(beatsPerLease) {
 			last = time.Now()
 			// Whatever is wrong, Take and Finish meet it too.
-			_, _ = s.beat(ctx)
+			if _, err := s.beat(ctx); errors.Is(err, errNoAnswer) {
+				s.conn.giveUpIfSilent(max(s.share(pollsPerLease)*3/2, 3*longestPause))
+			}
 		}
 	}
 }

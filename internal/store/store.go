@@ -109,7 +109,7 @@ func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Cl
 
 // Transact implements contest.Store.
 func (s *Store) Transact(ctx context.Context, work func(contest.Tx) error) error {
-	return s.write(ctx, func(t tx) error { return work(t) })
+	return s.writeInBatch(ctx, true, func(t tx) error { return work(t) })
 }
 
 func moment(microseconds int64) time.Time { return time.UnixMicro(microseconds).UTC() }

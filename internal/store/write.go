@@ -22,7 +22,7 @@ type batches struct {
 }
 
 type batch struct {
-	session
+	transaction
 	writers int
 	// err undoes the work of all. It is final once done is closed.
 	err  error
@@ -33,29 +33,35 @@ var errAbandoned = errors.New("another write in the same commit was abandoned")
 
 // write runs work alone among all writers, undoes it if it returns an error, and returns once it is durable.
 func (s *Store) write(ctx context.Context, work func(tx) error) error {
+	return s.writeInBatch(ctx, false, work)
+}
+
+// writeInBatch with first commits all earlier writes before work, which may then also read beside its transaction.
+func (s *Store) writeInBatch(ctx context.Context, first bool, work func(tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	b, err := s.join(context.WithoutCancel(ctx), work)
+	b, err := s.join(context.WithoutCancel(ctx), first, work)
 	<-b.done
 	return cmp.Or(b.err, err)
 }
 
-func (s *Store) join(ctx context.Context, work func(tx) error) (b *batch, err error) {
+func (s *Store) join(ctx context.Context, first bool, work func(tx) error) (b *batch, err error) {
 	all := &s.batches
 	all.waiting.Add(1)
 	all.mu.Lock()
 	all.waiting.Add(-1)
 	defer all.mu.Unlock()
+	if first && all.open != nil {
+		all.end()
+	}
 	if all.open == nil {
-		all.open = s.begin(ctx)
+		all.open = s.beginBatch(ctx)
 	}
 	open := all.open
 	defer func() {
 		if open.writers++; open.err != nil || open.writers == maxBatch || all.waiting.Load() == 0 {
-			open.end()
-			all.open = nil
-			all.failed.Store(open.err != nil)
+			all.end()
 		}
 	}()
 	if open.err == nil {
@@ -64,9 +70,9 @@ func (s *Store) join(ctx context.Context, work func(tx) error) (b *batch, err er
 	return open, err
 }
 
-func (s *Store) begin(ctx context.Context) *batch {
-	b := &batch{session: session{pool: s.writer}, done: make(chan struct{})}
-	if b.tx, b.err = s.writer.BeginTxx(ctx, nil); b.err == nil && b.shared {
+func (s *Store) beginBatch(ctx context.Context) *batch {
+	b := &batch{done: make(chan struct{})}
+	if b.transaction, b.err = s.writer.begin(ctx); b.err == nil && b.shared {
 		b.err = exec(ctx, b.session, "lockWriters")
 	}
 	return b
@@ -88,28 +94,23 @@ func (b *batch) attempt(ctx context.Context, work func(tx) error) error {
 	return err
 }
 
-func (b *batch) end() {
-	defer close(b.done)
-	if b.err == nil {
-		b.err = b.tx.Commit()
-	} else if b.tx != nil {
-		// It fails only with a connection that is then dropped.
-		_ = b.tx.Rollback()
-	}
+func (all *batches) end() {
+	b := all.open
+	b.err, all.open = b.finish(b.err), nil
+	all.failed.Store(b.err != nil)
+	close(b.done)
 }
 
 // writeForUser is write for work that starts with Claim, and touches that user's rows alone. PostgreSQL runs those side by side.
-func (s *Store) writeForUser(ctx context.Context, work func(tx) error) error {
+func (s *Store) writeForUser(ctx context.Context, work func(tx) error) (err error) {
 	if !s.writer.shared {
 		return s.write(ctx, work)
 	}
-	t, err := s.writer.BeginTxx(ctx, nil)
+	t, err := s.writer.begin(ctx)
 	if err != nil {
 		return err
 	}
-	defer t.Rollback() //nolint:errcheck // It fails only after a commit, or with a connection that is then dropped.
-	if err := work(tx{reads{session{s.writer, t}}}); err != nil {
-		return err
-	}
-	return t.Commit()
+	err = errAbandoned
+	defer func() { err = t.finish(err) }()
+	return work(tx{reads{t.session}})
 }

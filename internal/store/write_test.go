@@ -23,7 +23,7 @@ func TestWritersWhoShareACommitDoNotShareTheirFate(t *testing.T) {
 			all.Go(func() {
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()
-				err := s.Transact(ctx, func(tx contest.Tx) error {
+				err := s.write(ctx, func(tx tx) error {
 					// A caller that has gone interrupts nobody.
 					cancel()
 					if err := tx.Revise(ctx); err != nil || i%2 == 0 {
@@ -40,6 +40,23 @@ func TestWritersWhoShareACommitDoNotShareTheirFate(t *testing.T) {
 		if revision, err := s.Revision(t.Context()); revision != writers/2 || err != nil {
 			t.Errorf("%d writes stand, %v", revision, err)
 		}
+	})
+}
+
+func TestATransactionMayReadAllEarlierWritesBesideItself(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		var all sync.WaitGroup
+		for range 50 {
+			all.Go(func() {
+				must(0, s.Transact(t.Context(), func(tx contest.Tx) error {
+					if within, beside := must(tx.Revision(t.Context())), must(s.Revision(t.Context())); within != beside {
+						t.Errorf("the revision is %d within it, and %d beside it", within, beside)
+					}
+					return tx.Revise(t.Context())
+				}))
+			})
+		}
+		all.Wait()
 	})
 }
 

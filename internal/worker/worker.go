@@ -183,11 +183,11 @@ func (s shift) outcomeOf(lease job.Lease, free func()) (_ job.Outcome, counts bo
 	switch {
 	case ctx.Err() != nil, !accepted && s.stalls.since(began):
 		return o, false
-	case o.Failure != "" && s.taking.Err() != nil:
-		// The signal that stops the worker may have reached its children too.
-		return o, false
-	case !faulted(o) || s.taking.Err() != nil:
+	case !faulted(o):
 		return o, true
+	case s.taking.Err() != nil:
+		// There is no time for a proof, and the signal that stops the worker may have reached its children too.
+		return o, false
 	}
 	// A verdict from a device that has gone bad would be the device's and not the entry's.
 	err := s.proveSince(ctx, time.Now())

@@ -204,3 +204,22 @@ func TestADrainFinishesTheJobInHandAndTakesNoOther(t *testing.T) {
 		t.Errorf("the job in hand is %q, or the next is gone", s.Label())
 	}
 }
+
+func TestAFaultDuringADrainIsNoVerdict(t *testing.T) {
+	c := contesttest.Start(t)
+	started, done := make(chan struct{}), make(chan struct{})
+	w := newWorker(c, judgeWith(func(context.Context) (report.Report, error) {
+		close(started)
+		<-done
+		return c.Report(report.RuntimeError), nil
+	}))
+	w.Drain = time.Hour
+	stop, id := running(t, w.Run), c.Enter(first)
+	<-started
+	go stop()
+	c.AwaitWorker(func(w job.Worker) bool { return w.State == job.Draining })
+	close(done)
+	if got := c.Take().Job().Submission; got != id {
+		t.Errorf("took %d", got)
+	}
+}

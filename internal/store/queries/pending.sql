@@ -9,7 +9,7 @@ SELECT p.submission_id, p.user_id, p.device_kind, p.device_name, p.losses, p.cau
        s.challenge, s.received_at, s.provider = 'house' AS house
 FROM pending p
 CROSS JOIN submissions s
-WHERE s.id = p.submission_id AND p.set_aside = $1
+WHERE s.id = p.submission_id AND p.set_aside = $1 AND NOT (p.set_aside AND s.disqualified <> '')
 ORDER BY p.submission_id;
 
 -- name: waitingEntry
@@ -26,7 +26,7 @@ SELECT p.device_kind, p.device_name, count(*) FILTER (WHERE NOT p.set_aside) AS 
        coalesce(min(s.received_at) FILTER (WHERE NOT p.set_aside), 0) AS oldest_at
 FROM pending p
 CROSS JOIN submissions s
-WHERE s.id = p.submission_id AND s.provider <> 'house'
+WHERE s.id = p.submission_id AND s.provider <> 'house' AND NOT (p.set_aside AND s.disqualified <> '')
 GROUP BY p.device_kind, p.device_name
 ORDER BY p.device_name;
 
@@ -40,7 +40,7 @@ UPDATE pending SET failures = 0, set_aside = losses >= $1 WHERE failures > 0;
 
 -- name: takeUp
 UPDATE pending SET failures = 0, losses = 0, set_aside = FALSE
-WHERE set_aside AND (submission_id = $1 OR (SELECT challenge FROM submissions WHERE id = submission_id) = $2);
+WHERE set_aside AND (submission_id = $1 OR (SELECT challenge FROM submissions WHERE id = submission_id AND disqualified = '') = $2);
 
 -- name: unsettled
 SELECT count(*)
@@ -48,5 +48,5 @@ FROM (SELECT submission_id FROM pending UNION ALL SELECT submission_id FROM reju
 WHERE EXISTS (
     SELECT 1 FROM submissions s
     JOIN spans ON spans.round_id = $1 AND spans.challenge = s.challenge AND from_at <= s.received_at AND until_at > s.received_at
-    WHERE s.id = owed.submission_id AND NOT s.test AND s.disqualified = ''
+    WHERE s.id = owed.submission_id AND NOT s.test AND s.disqualified = '' AND s.provider <> 'house'
 );

@@ -133,6 +133,7 @@ func TestAJobThatKillsThreeWorkersIsSetAsideAndOthersGoOn(t *testing.T) {
 	}
 	want(t, c.awaitStatus(client, d, "").Status, "The fault is ours", "set aside for an organiser")
 	want(t, s.get("/metrics"), `warpcup_set_aside\{device="CPU.*"\} 1`, `warpcup_failures_total\{kind="lost_worker"\} 3`)
+	want(t, clubNight{s, c.setup}.admin("submission", "1"), "Its last failure: the worker lab .* went silent")
 	c.send(1)()
 	s.await(`"verdict recorded" submission=2 `)
 }

@@ -24,7 +24,10 @@ func takeSecret(variable string) string {
 }
 
 // postgresAddress returns "" where the data folder's SQLite is meant.
-func postgresAddress(flag string) (string, error) {
+func postgresAddress(flag, data string) (string, error) {
+	if strings.Contains(data, "://") {
+		return "", errors.New("--data takes a folder; give a database's address to --database")
+	}
 	address := cmp.Or(strings.TrimSpace(flag), takeSecret("WARPCUP_DATABASE"))
 	if address != "" && !store.IsPostgres(address) {
 		return "", errors.New("--database takes " + databaseForm + "; for SQLite leave it out, and name the folder with --data")

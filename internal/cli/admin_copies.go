@@ -43,7 +43,7 @@ func (a *admin) backup(ctx context.Context, args []string) error {
 	if err == nil {
 		err = os.Rename(unfinished, file)
 	}
-	return a.confirm(err, "%s holds the competition, with %s.", file, submissionCount(count))
+	return a.confirm(err, "%s holds the competition of %s, with %s.", file, store.Describe(a.database()), submissionCount(count))
 }
 
 func copyInto(ctx context.Context, from *store.Store, address string) (int, error) {
@@ -85,7 +85,7 @@ func (a *admin) restore(ctx context.Context, args []string) error {
 	case errors.Is(err, store.ErrNotEmpty):
 		return fmt.Errorf("%s holds a competition already; restore into a new --data folder, or an empty database", store.Describe(a.database()))
 	}
-	return a.confirm(err, "The competition is restored, with %s.", submissionCount(count))
+	return a.confirm(err, "The competition is restored to %s, with %s.", store.Describe(a.database()), submissionCount(count))
 }
 
 func copyFile(from, to string) error {

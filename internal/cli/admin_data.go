@@ -22,15 +22,23 @@ import (
 func (a *admin) open(cmd *cobra.Command, work func() error) (err error) {
 	data := cmd.Flag("data")
 	a.caller, a.data, a.out, a.notes = contest.Operator(unixUser()), data.Value.String(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-	if a.postgres, err = postgresAddress(cmd.Flag("database").Value.String()); err != nil {
+	restoring := cmd.Name() == "restore"
+	if err := a.choosePostgres(cmd, restoring); err != nil {
 		return err
 	}
-	// A script that sets a server up needs its tokens before the first start.
-	mayStart := cmd.Name() == "restore" || data.Changed && (cmd.Name() == "token" || cmd.Name() == "worker-token")
 	if a.postgres == "" {
-		if err := a.findDatabase(mayStart); err != nil {
-			return err
+		// A script that sets a server up needs its tokens before the first start.
+		started, failure := a.findDatabase(restoring || data.Changed && (cmd.Name() == "token" || cmd.Name() == "worker-token"))
+		if failure != nil {
+			return failure
+		} else if started && !restoring {
+			a.note("There was no competition in %s, so a new one is started there.", a.data)
 		}
+		defer func() {
+			if err != nil && started && restoring {
+				err = errors.Join(err, os.Remove(a.database()))
+			}
+		}()
 	}
 	catalog, err := challenge.Load(challenges.Files)
 	if err != nil {
@@ -47,28 +55,42 @@ func (a *admin) open(cmd *cobra.Command, work func() error) (err error) {
 	return work()
 }
 
+// choosePostgres refuses to guess between a folder that was typed and a database that the environment names.
+func (a *admin) choosePostgres(cmd *cobra.Command, restoring bool) (err error) {
+	flag := cmd.Flag("database")
+	a.postgres, err = postgresAddress(flag.Value.String(), a.data)
+	if err != nil || a.postgres == "" || flag.Changed || !cmd.Flag("data").Changed {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(a.data, databaseFile)); err == nil || restoring {
+		return fmt.Errorf("--data names %s, and WARPCUP_DATABASE names %s; leave out the one that is not meant",
+			a.data, store.Describe(a.postgres))
+	}
+	return nil
+}
+
 func (a *admin) database() string { return cmp.Or(a.postgres, filepath.Join(a.data, databaseFile)) }
 
 // findDatabase keeps a mistyped folder from becoming a second, empty competition.
-func (a *admin) findDatabase(mayStart bool) error {
+func (a *admin) findDatabase(mayStart bool) (started bool, _ error) {
 	if a.data == "" {
-		return errors.New("--data is empty; give it the folder that holds the competition")
+		return false, errors.New("--data is empty; give it the folder that holds the competition")
 	}
 	file, err := os.OpenFile(a.database(), os.O_RDWR, 0)
 	switch {
 	case err == nil:
-		return file.Close()
+		return false, file.Close()
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("%w; run this as the user who runs the server", err)
+		return false, fmt.Errorf("%w; run this as the user who runs the server", err)
 	case !errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%w; give --data the folder that holds the competition", err)
+		return false, fmt.Errorf("%w; give --data the folder that holds the competition", err)
 	case !mayStart:
-		return fmt.Errorf("there is no competition in %s; give --data the server's folder, or start one with warpcup serve", a.data)
+		return false, fmt.Errorf("there is no competition in %s; give --data the server's folder, or start one with warpcup serve", a.data)
 	}
-	if err := a.startDatabase(); err != nil {
-		return fmt.Errorf("starting a competition: %w; give --data a folder that you can write to", err)
+	if err = a.startDatabase(); err != nil && !errors.Is(err, fs.ErrExist) {
+		return false, fmt.Errorf("starting a competition: %w; give --data a folder that you can write to", err)
 	}
-	return nil
+	return err == nil, nil
 }
 
 // startDatabase makes the only file that needs an owner chosen: under root, SQLite gives its side files the database's.
@@ -77,12 +99,9 @@ func (a *admin) startDatabase() error {
 		return err
 	}
 	file, err := os.OpenFile(a.database(), os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
-	a.note("There was no competition in %s, so a new one is started there.", a.data)
 	return errors.Join(giveToOwnerOf(a.data, file), file.Close())
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -134,6 +135,14 @@ func (a *admin) showSubmission(ctx context.Context, args []string) error {
 		printReport(a.out, d.Report)
 	} else {
 		a.say("%s: %s", d.Label(), d.File)
+	}
+	if d.State == contest.SetAside {
+		service, err := a.Service(ctx, a.caller)
+		if err != nil {
+			return err
+		} else if i := slices.IndexFunc(service.SetAside, func(p contest.Pending) bool { return p.ID == id }); i >= 0 {
+			a.say("Its last failure: %s", service.SetAside[i].Cause)
+		}
 	}
 	a.say("")
 	for i, line := range sourceLines(d.Entry.Source) {

@@ -55,7 +55,7 @@ func loadServeOptions(flags serveFlags) (o serveOptions, err error) {
 		return o, err
 	}
 	o.Token, o.ClientSecret = takeSecret("WARPCUP_DISCORD_TOKEN"), takeSecret("WARPCUP_DISCORD_CLIENT_SECRET")
-	if o.postgres, err = postgresAddress(o.postgres); err != nil {
+	if o.postgres, err = postgresAddress(o.postgres, o.data); err != nil {
 		return o, err
 	}
 	if o.cluster, err = natsCluster(o.nats); err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 // fleetLife is how long a server that does not lead believes the last list of workers.
-const fleetLife = 10 * time.Second
+const fleetLife = 5 * time.Second
 
 // fleet is the workers at one moment. It is never changed.
 type fleet struct {

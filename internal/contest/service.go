@@ -46,7 +46,7 @@ func (l Line) WaitText() string {
 }
 
 // Stalled reports whether submissions wait and nothing will take them.
-func (l Line) Stalled() bool { return l.Waiting > 0 && l.Workers == 0 }
+func (l Line) Stalled() bool { return l.Waiting > l.Judging && l.Workers == 0 }
 
 // Service is the state of the workers and the queue.
 type Service struct {
@@ -76,7 +76,7 @@ func (s Service) Summary() string {
 	switch {
 	case s.Trouble() != "":
 		return s.Trouble()
-	case !slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Workers > 0 }):
+	case !slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Workers+l.Judging > 0 }):
 		return "No worker has joined at present. Submissions are kept until one does."
 	}
 	return "Submissions are being judged."

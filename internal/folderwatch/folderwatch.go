@@ -121,7 +121,9 @@ func (w *Watcher) names() ([]string, error) {
 }
 
 func (w *Watcher) take(ctx context.Context, name string, f *folder, now digest) {
-	if now != f.taken {
+	// Another server has closed it, since that one's copy of the folder has gone.
+	closed := now != absent && f.fault == "" && w.Contest.AddedChallenges().Find(name) == nil
+	if now != f.taken || closed {
 		*f = folder{taken: now}
 	} else if f.retryIn--; f.retryIn != 0 {
 		return

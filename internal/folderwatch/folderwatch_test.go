@@ -140,3 +140,21 @@ func TestAFolderTakesTheBuiltInChallengesPlaceWhileItIsThere(t *testing.T) {
 		t.Error("the built-in challenge is not back")
 	}
 }
+
+func TestAChallengeClosesOnlyWithTheLastServersFolder(t *testing.T) {
+	s := newScene(t)
+	s.drop("own")
+	s.scan(2)
+	home := s.Watcher
+	s.watch(filepath.Join(t.TempDir(), "another server's"))
+	if s.scan(2); s.open("own") == nil {
+		t.Fatal("a server that never had the folder has closed it")
+	}
+	s.drop("own")
+	s.scan(2)
+	s.check(os.RemoveAll(s.Dir))
+	s.scan(2)
+	if home.Scan(t.Context()); s.open("own") == nil {
+		t.Error("it stays closed, though a server has its folder")
+	}
+}

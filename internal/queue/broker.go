@@ -110,6 +110,8 @@ func (b *Broker) answer(from memberKey, c call, reply replier) {
 	switch m := b.members[from]; {
 	case c.Beat != nil:
 		b.hearBeat(from, *c.Beat, reply)
+	case c.Gone:
+		b.dismiss(from.processKey)
 	case c.Ticket != "":
 		b.hearOfJob(m, c, reply)
 	case c.Withdraw != 0 && m != nil:

@@ -34,6 +34,8 @@ type call struct {
 	Slot    string  `json:"slot"`
 
 	Beat *beat `json:"beat,omitempty"`
+	// Gone is about the whole process.
+	Gone bool `json:"gone,omitempty"`
 	// Take and Withdraw number a worker's wait for a job.
 	Take     int64 `json:"take,omitempty"`
 	Withdraw int64 `json:"withdraw,omitempty"`

@@ -30,7 +30,8 @@ func Dial(ctx context.Context, site, token string, version Version, log *slog.Lo
 	d := &socketDialer{ctx: ctx, url: site + Path, token: token, refused: c.refuse}
 	// The dialler has the address, and a refusal of NATS's own may only mean that the database is down.
 	err := c.connect("nats://site", d.workerName, append(persistent(), nats.SetCustomDialer(d), nats.SkipHostLookup(), nats.Token(token),
-		nats.Timeout(dialTimeout), nats.PingInterval(pingInterval), nats.IgnoreAuthErrorAbort(), nats.IgnoreDiscoveredServers())...)
+		nats.Timeout(dialTimeout), nats.PingInterval(pingInterval), nats.IgnoreAuthErrorAbort(), nats.IgnoreDiscoveredServers(),
+		nats.Name(c.process))...)
 	if last := d.failure.Load(); err != nil && last != nil {
 		err = *last
 	}

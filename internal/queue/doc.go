@@ -15,6 +15,7 @@
 //	progress  says how far a ticket's job has come
 //	release   gives a ticket's job back untried
 //	outcome   ends a ticket's job, and is answered once that is in the database
+//	gone      is the hub's, for a process whose token has been revoked
 //
 // Servers tell one another of changes on warpcup.events.SERVER.
 package queue

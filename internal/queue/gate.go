@@ -5,7 +5,6 @@ import (
 	"crypto/subtle"
 	"errors"
 	"io"
-	"log/slog"
 	"maps"
 	"net/http"
 	"strings"
@@ -35,8 +34,13 @@ type gate struct {
 	ownToken string
 
 	mu sync.Mutex
-	// admitted holds the token of each worker's connection.
-	admitted map[uint64]string
+	// admitted holds the workers' connections.
+	admitted map[uint64]admission
+}
+
+type admission struct {
+	token string
+	processKey
 }
 
 // Check is for NATS.
@@ -57,37 +61,41 @@ func (g *gate) Check(c server.ClientAuthentication) bool {
 	}})
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.admitted[c.GetID()] = token
+	g.admitted[c.GetID()] = admission{token, processKey{name, c.GetOpts().Name}}
 	return true
 }
 
 // keepChecking hangs up on revoked tokens. While the database is down, nobody is hung up on.
-func (g *gate) keepChecking(ctx context.Context, nats *server.Server, log *slog.Logger) {
+func (h *Hub) keepChecking(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(checkInterval):
 		}
-		g.mu.Lock()
-		maps.DeleteFunc(g.admitted, func(id uint64, _ string) bool { return nats.GetClient(id) == nil })
-		connections := map[string][]uint64{}
-		for id, token := range g.admitted {
-			connections[token] = append(connections[token], id)
-		}
-		g.mu.Unlock()
-		for token, ids := range connections {
-			_, err := g.nameOf(ctx, token)
-			if _, revoked := errors.AsType[job.Refusal](err); !revoked {
-				continue
+		h.gate.mu.Lock()
+		maps.DeleteFunc(h.gate.admitted, func(id uint64, _ admission) bool { return h.server.GetClient(id) == nil })
+		connections := maps.Clone(h.gate.admitted)
+		h.gate.mu.Unlock()
+		revoked := map[string]bool{}
+		for id, a := range connections {
+			if _, checked := revoked[a.token]; !checked {
+				_, err := h.cfg.NameOf(ctx, a.token)
+				_, revoked[a.token] = errors.AsType[job.Refusal](err)
 			}
-			log.Info("a worker's token is revoked, and its connections are closed", "count", len(ids))
-			for _, id := range ids {
-				// It fails for one that has just gone.
-				_ = nats.DisconnectClientByID(id)
+			if revoked[a.token] {
+				h.cutOff(id, a.processKey)
 			}
 		}
 	}
+}
+
+// cutOff says goodbye in the worker's place, or its silence would count against its jobs.
+func (h *Hub) cutOff(id uint64, p processKey) {
+	h.cfg.Log.Info("a worker is cut off, since its token is revoked", "worker", p.name)
+	// The first fails for one that has just gone, and without the second its leases run out.
+	_ = h.server.DisconnectClientByID(id)
+	_, _ = publish(h.own, fromWorker+p.name, "", call{Version: h.cfg.Version, Process: p.process, Gone: true})
 }
 
 // ServeHTTP joins a worker's WebSocket to NATS. The header's token only keeps strangers out, and words why: NATS checks its own.

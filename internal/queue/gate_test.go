@@ -83,17 +83,20 @@ func TestATicketHoldsOnlyForTheWorkerThatTookTheJob(t *testing.T) {
 	}
 }
 
-func TestARevokedTokenEndsItsConnections(t *testing.T) {
+func TestARevokedTokenEndsItsConnectionsAndHandsItsJobsOn(t *testing.T) {
 	t.Parallel()
-	s := start(t, Config{})
+	s := start(t, Config{LeaseTime: time.Hour})
 	seat, other := s.join("lab"), s.join("other")
+	s.enqueue(1)
+	s.take(seat, 1)
 	s.revoked.Store("lab", true)
 	_, err := seat.Take(s.limit(patience))
 	wantRefusal(t, err, "the token is revoked")
 	_, err = Dial(t.Context(), s.site.URL, "lab-token", VersionOf("v1"), quiet)
 	wantRefusal(t, err, "the token is revoked")
-	s.enqueue(1)
-	s.take(other, 1)
+	if s.take(other, 1); len(s.outcomes) > 0 {
+		t.Errorf("it counts against the job: %+v", <-s.outcomes)
+	}
 }
 
 func TestAnotherVersionIsRefusedByName(t *testing.T) {

@@ -43,7 +43,7 @@ type Hub struct {
 
 // Open starts a hub, which listens on no port of its own.
 func Open(cfg Config) (_ *Hub, err error) {
-	h := &Hub{cfg: cfg, id: rand.Text(), gate: &gate{nameOf: cfg.NameOf, ownToken: rand.Text(), admitted: map[uint64]string{}}}
+	h := &Hub{cfg: cfg, id: rand.Text(), gate: &gate{nameOf: cfg.NameOf, ownToken: rand.Text(), admitted: map[uint64]admission{}}}
 	h.server, err = server.NewServer(&server.Options{
 		DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true,
 		CustomClientAuthentication: h.gate,
@@ -60,7 +60,7 @@ func Open(cfg Config) (_ *Hub, err error) {
 		h.Close()
 		return nil, err
 	}
-	h.tasks.Go(func() { h.gate.keepChecking(ctx, h.server, cfg.Log) })
+	h.tasks.Go(func() { h.keepChecking(ctx) })
 	return h, nil
 }
 

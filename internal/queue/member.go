@@ -122,6 +122,21 @@ func (b *Broker) update(m *member, w job.Worker) {
 	b.muster()
 }
 
+func (b *Broker) dismiss(p processKey) {
+	var gone []*member
+	for key, m := range b.members {
+		if key.processKey == p {
+			// None may be given what another of them hands back.
+			m.polls, gone = nil, append(gone, m)
+		}
+	}
+	for _, m := range gone {
+		w := m.Worker
+		w.State = job.Left
+		b.update(m, w)
+	}
+}
+
 func (b *Broker) admit(m *member, w job.Worker, a answer) answer {
 	note, err := b.roster.Admit(b.ctx, w)
 	unfit, isUnfit := errors.AsType[job.Unfit](err)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -47,7 +48,7 @@ func must[T any](value T, err error) T {
 // arena is warpcup serve in a process of its own, with users, workers and browsers in this one.
 type arena struct {
 	b           *testing.B
-	site        string
+	site, data  string
 	server      *os.Process
 	client      *http.Client
 	source      []byte
@@ -62,6 +63,7 @@ func openArena(b *testing.B, postgres string) *arena {
 	a := &arena{b: b, source: must(os.ReadFile("../challenges/matmul/house/tiled.cu"))}
 	a.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: fleetUsers}}
 	data := b.TempDir()
+	a.data = data
 	a.enrol(cmp.Or(postgres, filepath.Join(data, "warpcup.db")))
 	cmd := exec.Command(must(os.Executable()), "serve", "--data", data, "--database", postgres,
 		"--listen", "127.0.0.1:0", "--device", "none", "--no-house")
@@ -96,6 +98,7 @@ func (a *arena) enrol(database string) {
 type recorded struct {
 	report.Report
 	pause time.Duration
+	began time.Time
 }
 
 func (j recorded) Judge(_ context.Context, work runner.Job, progress func(report.Progress)) (report.Report, error) {
@@ -105,7 +108,9 @@ func (j recorded) Judge(_ context.Context, work runner.Job, progress func(report
 	time.Sleep(j.pause)
 	r := j.Report
 	r.ChallengeVersion, r.Protocol = work.Challenge.Version, report.Protocol
-	r.TimeUS, r.Fingerprint = new(60+rand.Float64()*2000), fmt.Sprintf("%032x", rand.Uint64())
+	// Times fall by 1 % a second, so that the top of the board never stands still.
+	r.TimeUS = new((500 + rand.Float64()*2000) * math.Pow(0.99, time.Since(j.began).Seconds()))
+	r.Fingerprint = fmt.Sprintf("%032x", rand.Uint64())
 	return r, nil
 }
 
@@ -113,7 +118,8 @@ func (recorded) Capacity() int { return 1 }
 
 // hire has workers join by WebSocket, each with a connection of its own, and each with one job at a time.
 func (a *arena) hire(count int, pause time.Duration) {
-	judge, log := recorded{pause: pause}, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+	judge := recorded{pause: pause, began: time.Now()}
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
 	must(0, json.Unmarshal(must(os.ReadFile("testdata/report.json")), &judge.Report))
 	var running sync.WaitGroup
 	a.b.Cleanup(running.Wait)

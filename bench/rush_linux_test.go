@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -52,6 +54,7 @@ func BenchmarkRush(b *testing.B) {
 	b.ReportMetric(waits[b.N*99/100].Seconds()*1e3, "ack-p99-ms")
 	b.ReportMetric(waits[b.N-1].Seconds()*1e3, "ack-max-ms")
 	b.ReportMetric(a.peakMiB(), "peak-MiB")
+	b.ReportMetric(float64(must(os.Stat(filepath.Join(a.data, "warpcup.db"))).Size())/1024/float64(b.N), "disk-KiB/op")
 	b.ReportMetric((a.metric("process_cpu_seconds_total")-cpu)/took, "server-cores")
 	b.ReportMetric(float64(a.events.Load())/browsers/took, "boards/browser/s")
 }

@@ -110,7 +110,7 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 	d = c.awaitStatus(client, d, "")
 	other.stop()
 	frozen.signal(syscall.SIGCONT)
-	frozen.await(`(job handed back|the outcome does not count).* submission=` + fmt.Sprint(d.ID))
+	frozen.await(`(job handed back|the outcome is not confirmed).* submission=` + fmt.Sprint(d.ID))
 	if verdicts := strings.Count(s.text(), fmt.Sprintf(`"verdict recorded" submission=%d `, d.ID)); d.Label != "Accepted" || verdicts != 1 {
 		t.Errorf("it is %q, by %d verdicts", d.Label, verdicts)
 	}

@@ -45,7 +45,7 @@ func TestAStopDuringAJobIsNoVerdict(t *testing.T) {
 	i.AwaitText("Being judged")
 	s.stop(i)
 
-	c.env = []string{"WARPCUP_MAX_WARP_INSTRUCTIONS=1000000"}
+	c.env = []string{"WARPCUP_MAX_WARP_INSTRUCTIONS=10000000"}
 	s = c.start(t)
 	see(t, outcome(i), "^Time limit", "Submission 1")
 	s.stop(i)

@@ -27,7 +27,7 @@ import (
 
 const defaultTick = 500 * time.Millisecond
 
-// DefaultProofTolerance is several times what healthy devices of one model differ by.
+// DefaultProofTolerance is about ten times what the proofs of one healthy device differ by.
 const DefaultProofTolerance = 0.03
 
 // Config is what an organiser decides.

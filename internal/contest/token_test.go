@@ -9,6 +9,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/contest/contesttest"
+	"github.com/warpcup/warpcup/internal/store"
 )
 
 func TestATokenIsHashedAndRevocableAndOfOneKind(t *testing.T) {
@@ -18,7 +19,7 @@ func TestATokenIsHashedAndRevocableAndOfOneKind(t *testing.T) {
 		t.Errorf("the token is that of %v", a)
 	}
 	for _, file := range []string{c.Database(), c.Database() + "-wal"} {
-		if bytes.Contains(must(os.ReadFile(file)), []byte(secret.Text)) {
+		if !store.IsPostgres(file) && bytes.Contains(must(os.ReadFile(file)), []byte(secret.Text)) {
 			t.Errorf("%s holds the secret", file)
 		}
 	}

@@ -92,13 +92,14 @@ func (b *Bot) follow(id job.ID, to address) error {
 		defer cancel()
 		edit := func() error { return b.edit(ctx, &to, statusMessage(s)) }
 		err := edit()
-		// The first status is the receipt, and while no worker comes it is the only one.
-		if thinking && passing(err) {
-			err = retry(ctx, b.cfg.Pace, edit)
-		}
-		if thinking = false; err != nil && !errors.Is(err, errTokenDead) && b.following.Err() == nil {
+		if err != nil && !errors.Is(err, errTokenDead) && b.following.Err() == nil {
 			b.cfg.Log.Warn("a status could not be shown", "submission", id, "error", err)
 		}
+		// The first status is the receipt, and while no worker comes it is the only one.
+		if thinking && passing(err) {
+			_ = retry(ctx, b.cfg.Pace, edit)
+		}
+		thinking = false
 	}
 	var final contest.Status
 	err := retry(ctx, b.cfg.Pace, func() (err error) {

@@ -108,7 +108,10 @@ func TestAFailureOfOursIsOwnedAndTriedAgain(t *testing.T) {
 	wantText(t, i.AwaitText("tried again"), "The fault is ours")
 	s.Fail(s.Take(), "open /var/secret: no space")
 	wantNoText(t, i.AwaitText("set aside for an organiser").String(), "secret")
-	wantText(t, s.discord.Run(discordtest.Owner, "status").Reply(), "1 set aside", "rejudge or disqualify: 1")
+	if _, err := s.Appoint(t.Context(), contesttest.Organiser, s.User(known(second)).ID, ""); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, s.discord.Run(second, "status").Reply(), "1 set aside", "rejudge or disqualify: 1")
 	wantNoText(t, s.discord.Run(first, "status").Reply().String(), "rejudge")
 
 	if err := s.RejudgeSubmission(t.Context(), contesttest.Organiser, 1, "mended"); err != nil {

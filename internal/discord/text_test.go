@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/contest/contesttest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/report"
@@ -59,8 +60,8 @@ func TestNoTextBreaksOutOrOverruns(t *testing.T) {
 // The stand-in checks every length, so each message that arrives is within Discord's limits.
 func TestTheWorstTextFitsEveryMessage(t *testing.T) {
 	for _, unit := range []string{"😀", "`", "*", "@everyone ```\n"} {
-		s := newScene(t)
 		long := strings.Repeat(unit, 20000)
+		s := newScene(t, func(cfg *contest.Config) { cfg.Device.Name = long[:2000] })
 		user := discordtest.UserNamed(long[:128])
 		file := s.discord.Attach("kernel", long[:400]+".cu", []byte(contesttest.Source))
 		for n := range pageSize + 1 {
@@ -76,7 +77,7 @@ func TestTheWorstTextFitsEveryMessage(t *testing.T) {
 
 		i := s.discord.Run(user, "submit", file)
 		r := s.Accepted(100)
-		r.File, r.Log, r.Output, r.Size, r.Device.Name = long[:400], long, long, long, long
+		r.File, r.Log, r.Output, r.Size = long[:400], long, long, long
 		r.Launch = &report.Launch{Kernel: long}
 		r.Findings = []report.Finding{report.Warningf(report.KindCompile, 1, "%s", long)}
 		s.Finish(s.Take(), r)

@@ -129,7 +129,10 @@ func TestAWorkerJoinsThroughATLSProxyAndOutlastsIt(t *testing.T) {
 	if err := s.server.DisconnectClientByID(must(conn.nats.GetClientID())); err != nil {
 		t.Fatal(err)
 	}
-	s.finish(lease, job.Outcome{})
+	// If the cut takes the answer, the repeat finds its ticket spent.
+	if err := lease.Finish(s.limit(patience), job.Outcome{}); err != nil && !errors.Is(err, job.ErrVoid) || len(s.outcomes) != 1 {
+		t.Errorf("there are %d outcomes, %v", len(s.outcomes), err)
+	}
 }
 
 func TestWhatStandsInTheWayOfAWorkerIsNamed(t *testing.T) {

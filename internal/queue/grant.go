@@ -117,7 +117,7 @@ func (b *Broker) renew(m *member, tickets []string) (void []string) {
 func (b *Broker) hearOfJob(m *member, c call, reply replier) {
 	if void := b.renew(m, []string{c.Ticket}); void != nil {
 		if c.Outcome != nil && m != nil {
-			b.log.Info("an outcome came after its job was taken back, and is dropped", "worker", m.String())
+			b.log.Info("an outcome came after its lease had ended, and is dropped", "worker", m.String())
 		}
 		reply(answer{Void: void})
 		return

@@ -160,7 +160,7 @@ func (s shift) serveOne(free func()) {
 	defer cancel()
 	defer context.AfterFunc(s.judging, func() { time.AfterFunc(lastWords, cancel) })()
 	if err := lease.Finish(ctx, outcome); err != nil {
-		log.Warn("the outcome does not count, and the job is judged again if need be", "cause", err)
+		log.Warn("the outcome is not confirmed, and the job is judged again if need be", "cause", err)
 	} else if outcome.Failure != "" {
 		log.Error("judging failed", "cause", outcome.Failure)
 	}

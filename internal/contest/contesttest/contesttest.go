@@ -97,7 +97,7 @@ func (c *Competition) Restart(changes ...func(*contest.Config)) {
 	c.store = db
 	c.Contest, err = contest.Open(c.t.Context(), c.Config, db)
 	c.check(err)
-	c.Hub, err = queue.Open(queue.Config{Version: queue.VersionOf("test"), LeaseTime: patience, NameOf: c.WorkerName, Log: c.Config.Log})
+	c.Hub, err = queue.Open(queue.Config{Version: queue.VersionOf("test"), LeaseTime: time.Hour, NameOf: c.WorkerName, Log: c.Config.Log})
 	c.check(err)
 	broker, err := c.Hub.OpenBroker(c.Contest)
 	c.check(err)

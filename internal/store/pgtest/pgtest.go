@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -90,12 +92,19 @@ func Start(t testing.TB) *Server {
 	return s
 }
 
-// FreePort returns one below those that the system hands out, so that it stays free while its server restarts.
+// ports starts at random, so that test processes seldom meet.
+var ports = sync.OnceValue(func() *atomic.Uint32 {
+	var next atomic.Uint32
+	next.Store(uint32(time.Now().UnixMicro()))
+	return &next
+})
+
+// FreePort returns a new one below those that the system hands out, so that it stays free while its server restarts.
 func FreePort(t testing.TB) int {
 	t.Helper()
 	const lowest, count = 10000, 20000
 	for range 100 {
-		port := lowest + int(time.Now().UnixNano()%count)
+		port := lowest + int(ports().Add(1)%count)
 		if l, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil && l.Close() == nil {
 			return port
 		}

@@ -98,6 +98,7 @@ func (s *Server) routes() http.Handler {
 }
 
 // Requests waits until at least n requests have come on a route, and returns their count.
+// One that a full bucket turns away is not counted, since only the speed of the test decides that.
 func (s *Server) Requests(route Route, n int) (count int) {
 	s.t.Helper()
 	s.await(func() string { return fmt.Sprintf("%d requests %s", n, route) }, func() bool {
@@ -145,6 +146,7 @@ func (s *Server) answer(header http.Header, r *request, malformed error) respons
 		return badBody(malformed)
 	}
 	if over, limited := s.limits.take(header, r); limited {
+		s.requests[r.route]--
 		return over
 	}
 	if faults := s.faults[r.route]; len(faults) > 0 {

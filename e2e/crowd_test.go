@@ -143,6 +143,7 @@ func (c *crowd) send(count int) (wait func()) {
 	var users sync.WaitGroup
 	var left atomic.Int64
 	left.Store(int64(count))
+	target := c.count() + count
 	for user := range crowdUsers {
 		users.Go(func() {
 			random := rand.New(rand.NewPCG(uint64(user), uint64(c.sent.Load())))
@@ -155,7 +156,6 @@ func (c *crowd) send(count int) (wait func()) {
 		})
 	}
 	c.t.Cleanup(users.Wait)
-	target := c.count() + count
 	return func() { c.await(target) }
 }
 

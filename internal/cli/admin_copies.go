@@ -52,9 +52,6 @@ func copyInto(ctx context.Context, from *store.Store, address string) (int, erro
 		return 0, err
 	}
 	count, err := store.Copy(ctx, from, to)
-	if err == nil {
-		err = to.Settle(ctx)
-	}
 	return count, errors.Join(err, to.Close())
 }
 

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/job"
 )
@@ -55,7 +53,7 @@ func (a *admin) rejudge(ctx context.Context, args []string) error {
 		return onSubmission((*admin).RejudgeSubmission, outcome)(a, ctx, args)
 	}
 	count, err := a.RejudgeChallenge(ctx, a.caller, args[0], a.reason)
-	return a.confirm(err, "%s %s.", english.Plural(count, "submission", ""), outcome)
+	return a.confirm(err, "%s %s.", submissionCount(count), outcome)
 }
 
 func authorOf(s contest.Submission) string {

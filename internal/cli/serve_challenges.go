@@ -42,7 +42,7 @@ func (s *server) ready(ctx context.Context, c *challenge.Challenge) (*challenge.
 		}
 		defer r.Close()
 	}
-	if err := s.prepareToolkit(ctx, r); err != nil {
+	if err := prepareToolkit(ctx, r, s.log); err != nil {
 		return nil, err
 	}
 	return r.Ready(ctx, c)

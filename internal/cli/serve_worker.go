@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"strings"
 	"sync"
@@ -72,7 +73,7 @@ func (s *server) startWorker(ctx context.Context, builtIn, open challenge.Catalo
 		}
 	})
 	s.background(ctx, func(ctx context.Context) {
-		if err := s.prepareToolkit(ctx, s.runner); err == nil {
+		if err := prepareToolkit(ctx, s.runner, s.log); err == nil {
 			close(s.canCompile)
 			s.runner.MeasureSlowBaselines(ctx, open)
 		} else if ctx.Err() == nil {
@@ -83,7 +84,7 @@ func (s *server) startWorker(ctx context.Context, builtIn, open challenge.Catalo
 	return nil
 }
 
-func (s *server) prepareToolkit(ctx context.Context, r *runner.Runner) error {
+func prepareToolkit(ctx context.Context, r *runner.Runner, log *slog.Logger) error {
 	var once sync.Once
-	return r.Prepare(ctx, func(p report.Progress) { once.Do(func() { s.log.Info(string(p.Stage)) }) })
+	return r.Prepare(ctx, func(p report.Progress) { once.Do(func() { log.Info(string(p.Stage)) }) })
 }

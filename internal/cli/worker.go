@@ -10,7 +10,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -75,8 +74,9 @@ func (f *workerFlags) run(cmd *cobra.Command) error {
 	}
 	defer conn.Close()
 	crew := worker.Crew{Idle: idle, Rest: worker.DefaultRest}
+	cfg := runner.Config{Limits: limits.Limits, Sandbox: hostSandbox(f.noSandbox), Expect: builtIn.Find(challenge.Default)}
 	for _, device := range devices {
-		cfg := runner.Config{Device: device, Limits: limits.Limits, Sandbox: hostSandbox(f.noSandbox), Expect: builtIn.Find(challenge.Default)}
+		cfg.Device = device
 		r, err := runner.New(ctx, cfg)
 		if err != nil {
 			return err
@@ -177,8 +177,7 @@ func (f *workerFlags) ready(ctx context.Context, r *runner.Runner, out io.Writer
 	if warning := r.Warning(); warning != "" {
 		log.Warn(warning)
 	}
-	var once sync.Once
-	if err := r.Prepare(ctx, func(p report.Progress) { once.Do(func() { log.Info(string(p.Stage)) }) }); err != nil {
+	if err := prepareToolkit(ctx, r, log); err != nil {
 		return fmt.Errorf("a worker needs a CUDA toolkit: %w", err)
 	}
 	if f.noSandbox {
@@ -212,6 +211,6 @@ func newWorker(
 	// The name only helps an organiser to find the machine.
 	host, _ := os.Hostname()
 	seat := conn.Seat(info.Choice())
-	self := job.Worker{Slot: info.Choice(), Host: host, Device: info.Device, Driver: info.Driver(), Release: version()}
+	self := job.Worker{Slot: info.Choice(), Host: host, Device: info.Device, Driver: info.Driver()}
 	return &worker.Worker{Self: self, Queue: seat, Judge: r, Prove: prove, Drain: drain, Log: log}, seat.Close, err
 }

@@ -55,7 +55,7 @@ type Service struct {
 	Paused string
 	// Lines has the competition's own device first.
 	Lines []Line
-	// Workers have their Host, Cause and Release only for organisers, as has SetAside its first rows.
+	// Workers have their Host, Driver and Cause only for organisers, as has SetAside its first rows.
 	Workers  []job.Worker
 	SetAside []Pending
 }

@@ -14,10 +14,9 @@ type Worker struct {
 	Process string `json:"process"`
 	Slot    string `json:"slot"`
 
-	Host    string        `json:"host"`
-	Device  report.Device `json:"device"`
-	Driver  string        `json:"driver,omitempty"`
-	Release string        `json:"release"`
+	Host   string        `json:"host"`
+	Device report.Device `json:"device"`
+	Driver string        `json:"driver,omitempty"`
 
 	State WorkerState `json:"state"`
 	// Cause says why it has stood down.

@@ -240,7 +240,7 @@ func (b *Broker) Close() {
 	b.stop()
 	b.draining = true
 	for _, m := range b.members {
-		m.endPolls(func(poll) bool { return true })
+		m.endPolls()
 	}
 	b.mu.Unlock()
 	b.tasks.Wait()

@@ -202,7 +202,7 @@ func (b *Broker) expireLeases(now time.Time) {
 			return false
 		}
 		m := g.member
-		m.endPolls(func(poll) bool { return true })
+		m.endPolls()
 		if silent := now.Sub(m.seen); g.held && silent > b.leaseTime/2 {
 			// From here its ticket is void, whatever the task comes to.
 			delete(b.leases, g.ticket)

@@ -50,13 +50,13 @@ type poll struct {
 
 func (m *member) takes() bool { return m.State == job.Ready && !m.unfit }
 
-func (m *member) endPolls(which func(poll) bool) {
-	m.polls = slices.DeleteFunc(m.polls, func(p poll) bool {
-		if which(p) {
-			p.reply(answer{})
-		}
-		return which(p)
-	})
+func (m *member) endPolls() { m.endFirstPolls(len(m.polls)) }
+
+func (m *member) endFirstPolls(count int) {
+	for _, p := range m.polls[:count] {
+		p.reply(answer{})
+	}
+	m.polls = m.polls[count:]
 }
 
 // described cuts a worker's own words to length.
@@ -66,7 +66,7 @@ func described(from memberKey, w job.Worker) (job.Worker, error) {
 		return w, errors.New("the worker's device or state is unknown")
 	}
 	w.Name, w.Process, w.Slot = strings.TrimPrefix(from.name, "_"), from.process, from.slot
-	for _, text := range []*string{&w.Name, &w.Process, &w.Slot, &w.Host, &w.Driver, &w.Release, &w.Proof.Kernel} {
+	for _, text := range []*string{&w.Name, &w.Process, &w.Slot, &w.Host, &w.Driver, &w.Proof.Kernel} {
 		*text = fmt.Sprintf("%.80s", *text)
 	}
 	w.Cause = fmt.Sprintf("%.*s", longestWords, w.Cause)
@@ -107,7 +107,7 @@ func (b *Broker) update(m *member, w job.Worker) {
 	w.Jobs = m.Jobs
 	m.Worker = w
 	if !m.takes() {
-		m.endPolls(func(poll) bool { return true })
+		m.endPolls()
 	}
 	switch w.State {
 	case was:
@@ -151,7 +151,7 @@ func (b *Broker) admit(m *member, w job.Worker, a answer) answer {
 		return a
 	}
 	if m.admitted, m.unfit, m.note = !isUnfit, isUnfit, note; isUnfit {
-		m.endPolls(func(poll) bool { return true })
+		m.endPolls()
 	} else if !m.known {
 		m.known = true
 		b.log.Info("worker joined", "worker", w.String(), "device", w.Device.Name, "proof_us", w.Proof.TimeUS)
@@ -168,7 +168,10 @@ const errDatabase = "the server could not use its database"
 
 func (b *Broker) expireMembers(now time.Time) {
 	for key, m := range b.members {
-		m.endPolls(func(p poll) bool { return now.After(p.ends) })
+		// They are in the order of their ends.
+		for len(m.polls) > 0 && now.After(m.polls[0].ends) {
+			m.endFirstPolls(1)
+		}
 		switch silent := now.Sub(m.seen); {
 		case m.Jobs > 0 || silent < b.leaseTime:
 		case m.State != job.StoodDown:

@@ -65,7 +65,11 @@ func Copy(ctx context.Context, from, to *Store) (submissions int, err error) {
 		}
 		return nil
 	})
-	return submissions, err
+	if err != nil {
+		return 0, err
+	}
+	// This has SQLite's one file hold everything, and PostgreSQL plan for the rows that it now has.
+	return submissions, exec(ctx, session{pool: to.writer}, "settle")
 }
 
 // copyTable builds its statements from the table's own columns, so that a migration need not touch it.
@@ -150,9 +154,4 @@ func (in *inserter) flush(ctx context.Context) error {
 	_, err := in.tx.ExecContext(ctx, in.tx.Rebind(statement), in.values...)
 	in.values = in.values[:0]
 	return err
-}
-
-// Settle follows a Copy: it has SQLite's one file hold everything, and PostgreSQL plan for the rows that it now has.
-func (s *Store) Settle(ctx context.Context) error {
-	return exec(ctx, session{pool: s.writer}, "settle")
 }

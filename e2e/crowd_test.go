@@ -18,7 +18,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -52,11 +51,14 @@ type crowd struct {
 	tokens      []string
 	workerToken string
 	source      []byte
+	// dealt counts the submissions that send has given to the users.
+	dealt int
 
-	sent         atomic.Int64
 	mu           sync.Mutex
 	sites        []string
 	acknowledged map[string]job.ID
+	// refused holds the last answer to each submission that is still being tried.
+	refused map[string]string
 }
 
 func must[T any](value T, err error) T {
@@ -69,7 +71,7 @@ func must[T any](value T, err error) T {
 // newCrowd takes "" for SQLite.
 func newCrowd(t *testing.T, postgres string) *crowd {
 	toolkittest.Need(t)
-	c := &crowd{t: t, source: []byte(read(t, vectorAdd)), acknowledged: map[string]job.ID{}}
+	c := &crowd{t: t, source: []byte(read(t, vectorAdd)), acknowledged: map[string]job.ID{}, refused: map[string]string{}}
 	c.setup = setup{dir: t.TempDir(), flags: []string{"--device", "none"}, env: []string{quickLease, "WARPCUP_MAX_PER_MINUTE=100000"}}
 	if c.database = postgres; postgres == "" {
 		c.database = filepath.Join(c.dir, "warpcup-data", "warpcup.db")
@@ -121,35 +123,41 @@ func (c *crowd) post(site, key string, user, block int) int {
 	address := fmt.Sprintf("%s/api/v1/submissions?file=vector-add.ptx&block=%d", site, block)
 	request := must(http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(c.source)))
 	request.Header = http.Header{"Authorization": {"Bearer " + c.tokens[user]}, "Idempotency-Key": {key}}
+	var body []byte
 	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return 0
+	if err == nil {
+		defer response.Body.Close()
+		body, err = io.ReadAll(response.Body)
 	}
-	defer response.Body.Close()
-	var d api.Details
-	if body, err := io.ReadAll(response.Body); err != nil {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case err != nil:
+		c.refused[key] = err.Error()
 		return 0
-	} else if response.StatusCode < http.StatusMultipleChoices {
+	case response.StatusCode >= http.StatusMultipleChoices:
+		c.refused[key] = fmt.Sprintf("%s to user%d: %s", response.Status, user, body)
+	default:
+		var d api.Details
 		must(0, json.Unmarshal(body, &d))
-		c.mu.Lock()
-		defer c.mu.Unlock()
 		c.acknowledged[key] = d.ID
+		delete(c.refused, key)
 	}
 	return response.StatusCode
 }
 
 // send has count more submissions acknowledged, each tried on any server until it is. The result waits for that.
+// The users take turns, since with no worker one who took more than a share would stay at the limit of waiting entries.
 func (c *crowd) send(count int) (wait func()) {
 	var users sync.WaitGroup
-	var left atomic.Int64
-	left.Store(int64(count))
-	target := c.count() + count
-	for user := range crowdUsers {
+	first, end, target := c.dealt, c.dealt+count, c.count()+count
+	c.dealt = end
+	for start := first; start < min(first+crowdUsers, end); start++ {
 		users.Go(func() {
-			random := rand.New(rand.NewPCG(uint64(user), uint64(c.sent.Load())))
-			for left.Add(-1) >= 0 {
-				key, block := fmt.Sprint("key ", c.sent.Add(1)), 1+random.IntN(1024)
-				for c.t.Context().Err() == nil && c.post(c.sites[random.IntN(len(c.sites))], key, user, block)/100 != 2 {
+			for n := start; n < end; n += crowdUsers {
+				random := rand.New(rand.NewPCG(8, uint64(n)))
+				key, block := fmt.Sprint("key ", n), 1+random.IntN(1024)
+				for c.t.Context().Err() == nil && c.post(c.sites[random.IntN(len(c.sites))], key, n%crowdUsers, block)/100 != 2 {
 					time.Sleep(200 * time.Millisecond)
 				}
 			}
@@ -177,7 +185,9 @@ func (c *crowd) until(what string, done func() bool) {
 	c.t.Helper()
 	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			c.t.Fatalf("gave up waiting for %s", what)
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.t.Fatalf("gave up waiting for %s; not acknowledged: %v", what, c.refused)
 		}
 	}
 }

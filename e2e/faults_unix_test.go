@@ -172,7 +172,8 @@ func TestAllButTheDatabaseMayBeDeleted(t *testing.T) {
 	c := newCrowd(t, "")
 	site := c.site()
 	s := site.start(t)
-	c.send(40)()
+	// Each user has as many waiting as the server allows.
+	c.send(3 * crowdUsers)()
 	s.kill()
 	for _, file := range must(filepath.Glob(filepath.Join(filepath.Dir(c.database), "*"))) {
 		if !strings.HasPrefix(file, c.database) {

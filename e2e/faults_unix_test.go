@@ -111,7 +111,8 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 	other.stop()
 	frozen.signal(syscall.SIGCONT)
 	frozen.await(`(job handed back|the outcome is not confirmed).* submission=` + fmt.Sprint(d.ID))
-	if verdicts := strings.Count(s.text(), fmt.Sprintf(`"verdict recorded" submission=%d `, d.ID)); d.Label != "Accepted" || verdicts != 1 {
+	recorded := s.await(fmt.Sprintf(`"verdict recorded" submission=%d `, d.ID))[0]
+	if verdicts := strings.Count(s.text(), recorded); d.Label != "Accepted" || verdicts != 1 {
 		t.Errorf("it is %q, by %d verdicts", d.Label, verdicts)
 	}
 	c.send(20)()
@@ -132,7 +133,7 @@ func TestAJobThatKillsThreeWorkersIsSetAsideAndOthersGoOn(t *testing.T) {
 		w = c.patientWorker(s)
 	}
 	want(t, c.awaitStatus(client, d, "").Status, "The fault is ours", "set aside for an organiser")
-	want(t, s.get("/metrics"), `warpcup_set_aside\{device="CPU.*"\} 1`, `warpcup_failures_total\{kind="lost_worker"\} 3`)
+	s.wantMetrics(`warpcup_set_aside\{device="CPU.*"\} 1`, `warpcup_failures_total\{kind="lost_worker"\} 3\n`)
 	want(t, clubNight{s, c.setup}.admin("submission", "1"), "Its last failure: the worker lab .* went silent")
 	c.send(1)()
 	s.await(`"verdict recorded" submission=2 `)

@@ -246,6 +246,19 @@ func (s *server) getWith(client *http.Client, path string) string {
 	return string(body)
 }
 
+// wantMetrics waits for the patterns, since what happens is counted a moment after it is stored.
+func (s *server) wantMetrics(patterns ...string) {
+	s.t.Helper()
+	var page string
+	missing := func(pattern string) bool { return !regexp.MustCompile(pattern).MatchString(page) }
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if page = s.get("/metrics"); !slices.ContainsFunc(patterns, missing) {
+			break
+		}
+	}
+	want(s.t, page, patterns...)
+}
+
 // status returns that of a path, or 0.
 func (s *server) status(path string) int {
 	response, err := http.Get(s.site + path)

@@ -34,7 +34,7 @@ func TestAWorkerJoinsJudgesAndIsRevoked(t *testing.T) {
 		want(t, w.text(), "connected to .* as lab-h100", `ready for jobs.* proof="[\d.]+ µs`)
 		want(t, c.get("/status"), "Submissions are being judged", "lab-h100")
 		want(t, c.get("/healthz/judging"), "^ok")
-		want(t, c.get("/metrics"), `warpcup_verdicts_total\{verdict="accepted"\} 2`, `warpcup_workers\{device=".+",state="ready"\} 1`,
+		c.wantMetrics(`warpcup_verdicts_total\{verdict="accepted"\} 2\n`, `warpcup_workers\{device=".+",state="ready"\} 1`,
 			`warpcup_queue_depth\{device=".+"\} 0`, `warpcup_queue_wait_seconds_count [3-9]`, `warpcup_stage_seconds_count\{stage="run"\} \d`)
 
 		want(t, c.admin("tokens"), `2 +worker .* lab-h100`)

@@ -183,12 +183,10 @@ func (c *crowd) await(count int) {
 
 func (c *crowd) until(what string, done func() bool) {
 	c.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.t.Fatalf("gave up waiting for %s; not acknowledged: %v", what, c.refused)
-		}
+	if !eventually(done) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.t.Fatalf("gave up waiting for %s; not acknowledged: %v", what, c.refused)
 	}
 }
 

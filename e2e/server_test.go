@@ -246,16 +246,25 @@ func (s *server) getWith(client *http.Client, path string) string {
 	return string(body)
 }
 
+// eventually reports whether done came true before patience ran out.
+func eventually(done func() bool) bool {
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}
+
 // wantMetrics waits for the patterns, since what happens is counted a moment after it is stored.
 func (s *server) wantMetrics(patterns ...string) {
 	s.t.Helper()
 	var page string
 	missing := func(pattern string) bool { return !regexp.MustCompile(pattern).MatchString(page) }
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if page = s.get("/metrics"); !slices.ContainsFunc(patterns, missing) {
-			break
-		}
-	}
+	eventually(func() bool {
+		page = s.get("/metrics")
+		return !slices.ContainsFunc(patterns, missing)
+	})
 	want(s.t, page, patterns...)
 }
 

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"net/netip"
+	"net/url"
 	"os"
 	"strings"
 
@@ -42,4 +44,16 @@ func natsCluster(flag string) (queue.Cluster, error) {
 		return cluster, nil
 	}
 	return cluster, cluster.Check()
+}
+
+func isWebAddress(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Hostname() != "" && u.RawQuery == "" && u.Fragment == ""
+}
+
+// travelsInClear reports whether a web address is plain HTTP to another machine.
+func travelsInClear(address string) bool {
+	u, _ := url.Parse(address)
+	ip, _ := netip.ParseAddr(u.Hostname())
+	return u.Scheme == "http" && u.Hostname() != "localhost" && !ip.IsLoopback()
 }

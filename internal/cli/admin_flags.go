@@ -35,7 +35,7 @@ func (f *adminFlags) define(flags *pflag.FlagSet, name string) {
 	case "csv":
 		flags.StringVar(&f.csv, name, "", "write them for a spreadsheet to this `file`, or with - to standard output")
 	case "json":
-		flags.BoolVar(&f.json, name, false, "print one JSON object")
+		addJSONFlag(flags, &f.json)
 	case "revoke":
 		flags.BoolVar(&f.revoke, name, false, "end the verification instead, as admin revoke does")
 	case "no-wait":

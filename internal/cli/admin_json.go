@@ -10,23 +10,6 @@ import (
 
 // These types are what admin's --json prints. Scripts read them, so fields may be added but never changed.
 
-// jsonList is never nil, which would print as null.
-func jsonList[Item, Object any](items []Item, object func(Item) Object) []Object {
-	objects := make([]Object, len(items))
-	for i, item := range items {
-		objects[i] = object(item)
-	}
-	return objects
-}
-
-func nullIfZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
 type adminUser struct {
 	ID           contest.UserID `json:"id"`
 	Name         string         `json:"name"`
@@ -131,12 +114,12 @@ type adminRoundChallenge struct {
 }
 
 func adminRoundOf(r contest.Round) adminRound {
-	challenges := jsonList(r.Challenges, func(c contest.RoundChallenge) adminRoundChallenge {
+	challenges := mapped(r.Challenges, func(c contest.RoundChallenge) adminRoundChallenge {
 		return adminRoundChallenge{c.Name, c.Hidden, nullIfZero(c.BeatUS)}
 	})
 	return adminRound{
 		r.Name, r.Title, r.Phase, r.Frozen, r.Device.Name, r.Zone, r.Opens.UTC(), nullIfZero(r.Freezes.UTC()), r.Closes.UTC(),
-		challenges, jsonList(r.Prizes, adminPrizeOf),
+		challenges, mapped(r.Prizes, adminPrizeOf),
 	}
 }
 

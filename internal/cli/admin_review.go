@@ -99,7 +99,7 @@ func (a *admin) reviewChallenge(ctx context.Context, r contest.Round, part conte
 	} else {
 		a.say("Finalists of %s, measured again %s:", part.Name, r.When(part.Measured))
 	}
-	printAdminTable(a.out, "RANK|USER|ENTRY|ON THE BOARD|IN THE FINAL|NEAREST|FLAGS", part.Finalists, func(f contest.Finalist) []string {
+	printList(a.out, "RANK|USER|ENTRY|ON THE BOARD|IN THE FINAL|NEAREST|FLAGS", part.Finalists, func(f contest.Finalist) []string {
 		flags := joinMarks(marked(f.Author.Organiser, "its author is an organiser"), submissionMarks(f.Submission),
 			marked(f.Rank == 0, "it missed the time to beat in the final"))
 		inFinal := report.FormatTime(f.Measured.TimeUS, r.Device.Modelled())
@@ -109,7 +109,7 @@ func (a *admin) reviewChallenge(ctx context.Context, r contest.Round, part conte
 		a.say("")
 		a.say("Passed over in %s:", part.Name)
 	}
-	printAdminTable(a.out, "USER|ENTRY|ON THE BOARD|WHY", part.PassedOver, func(p contest.PassedOver) []string {
+	printList(a.out, "USER|ENTRY|ON THE BOARD|WHY", part.PassedOver, func(p contest.PassedOver) []string {
 		return []string{authorOf(p.Submission), fmt.Sprint(p.ID), acceptedTime(p.Submission), p.Why}
 	})
 	for _, f := range part.Finalists {

@@ -79,7 +79,7 @@ func (a *admin) showRound(ctx context.Context, args []string) error {
 	case err != nil:
 		return err
 	case a.json:
-		return printAdminJSON(a.out, adminRoundOf(r))
+		return printJSON(a.out, adminRoundOf(r))
 	}
 	return a.printRound(ctx, r)
 }

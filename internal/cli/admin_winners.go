@@ -23,9 +23,9 @@ func (a *admin) winners(ctx context.Context, args []string) error {
 	case a.csv != "":
 		return a.writeWinners(r)
 	case a.json:
-		return printAdminJSON(a.out, struct {
+		return printJSON(a.out, struct {
 			Winners []adminWinner `json:"winners"`
-		}{jsonList(r.Winners.Rows, func(w contest.Winner) adminWinner { return adminWinnerOf(w, r.Winners.Device) })})
+		}{mapped(r.Winners.Rows, func(w contest.Winner) adminWinner { return adminWinnerOf(w, r.Winners.Device) })})
 	}
 	a.printWinners(r.Winners)
 	return nil
@@ -58,7 +58,7 @@ func (a *admin) printWinners(winners *contest.Winners) {
 	if len(winners.Rows) == 0 {
 		a.say("Nobody: no verified user has an entry that can win.")
 	}
-	printAdminTable(a.out, "FOR|PLACE|USER|RESULT|ENTRY|PRIZE", winners.Rows, func(w contest.Winner) []string {
+	printList(a.out, "FOR|PLACE|USER|RESULT|ENTRY|PRIZE", winners.Rows, func(w contest.Winner) []string {
 		return []string{
 			w.Category(), fmt.Sprint(w.Place, marked(w.Tied, " (tied; by who came first)")), contest.Account{ID: w.User, Name: w.UserName}.String(),
 			winners.Figure(w), marked(w.Submission != 0, fmt.Sprint(w.Submission)), w.Name,

@@ -19,24 +19,15 @@ import (
 
 func challengeCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "challenge",
-		Short: "List, show, write and check challenges",
+		Use:     "challenge",
+		Short:   "List, show, write and check challenges",
+		Example: "  warpcup challenge list\n  warpcup challenge show matmul --starter > matmul.cu",
 		// Cobra refuses a misspelt subcommand only for a command that runs.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(challengeListCommand(), challengeShowCommand(), challengeNewCommand(), challengeCheckCommand())
 	return cmd
-}
-
-// oneArgument is cobra.ExactArgs(1) in words that say what is wanted.
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("%s takes %s, and was given %d arguments; see --help", cmd.CommandPath(), what, len(args))
-		}
-		return nil
-	}
 }
 
 // folderOf returns the absolute path of the folder that a person means, or "" if they mean a built-in challenge.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -27,9 +26,10 @@ type challengeList struct {
 func challengeListCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List the built-in challenges",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the built-in challenges",
+		Example: "  warpcup challenge list",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			catalog, err := challenge.Load(challenges.Files)
 			if err != nil {
@@ -49,7 +49,7 @@ func challengeListCommand() *cobra.Command {
 			return table.Flush()
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	addJSONFlag(cmd.Flags(), &asJSON)
 	return cmd
 }
 
@@ -72,13 +72,13 @@ func challengeShowCommand() *cobra.Command {
 			case c.Starter == "":
 				err = fmt.Errorf("%s has no %s", c.Name, challenge.StarterFile)
 			default:
-				_, err = io.WriteString(w, printable(c.Starter))
+				err = printFile(w, c.Starter)
 			}
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&starter, "starter", false, "print only the file to begin with")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	addJSONFlag(cmd.Flags(), &asJSON)
 	cmd.MarkFlagsMutuallyExclusive("starter", "json")
 	return cmd
 }

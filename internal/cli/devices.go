@@ -37,7 +37,7 @@ func devicesCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	addJSONFlag(cmd.Flags(), &asJSON)
 	return cmd
 }
 

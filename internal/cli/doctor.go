@@ -52,7 +52,7 @@ func doctorCommand() *cobra.Command {
 	flags.StringVar(&cfg.Device, "device", "auto", "the device to try: auto, cpu, gpu or gpu:N")
 	flags.StringVar(&cfg.Data, "data", "", "the folder that entries must not reach (default: a temporary one)")
 	flags.BoolVar(&cfg.Install, "install", false, "install a CUDA toolkit if none suits the device")
-	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	addJSONFlag(flags, &asJSON)
 	return cmd
 }
 

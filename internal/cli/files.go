@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -81,3 +82,40 @@ func savePlot(cmd *cobra.Command, path string, draw func() (plot.Chart, bool)) e
 }
 
 const plotUsage = "draw it, as .pdf, .png or .svg"
+
+// readSource reads one byte past the limit at most, which is enough to refuse the file.
+func readSource(ctx context.Context, stdin io.Reader, path string, maxBytes int64) (name string, data []byte, err error) {
+	if name = path; path == "-" {
+		name = "stdin"
+	}
+	data, err = interruptibly(ctx, func() ([]byte, error) {
+		if path == "-" {
+			return io.ReadAll(io.LimitReader(stdin, maxBytes+1))
+		}
+		// Opening a named pipe waits too.
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		return io.ReadAll(io.LimitReader(file, maxBytes+1))
+	})
+	return name, data, err
+}
+
+// interruptibly has Ctrl-C leave a read behind, since nothing interrupts one from a terminal.
+func interruptibly(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

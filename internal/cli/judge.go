@@ -1,14 +1,6 @@
 package cli
 
 import (
-	"bytes"
-	"cmp"
-	"context"
-	"io"
-	"os"
-	"strconv"
-	"strings"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -40,34 +32,12 @@ func judgeCommand() *cobra.Command {
 		Long: "Compile, check and time a .cu or .ptx kernel. FILE may be - for standard input.\n" +
 			"Options win over the file's \"// warpcup:\" comment.\n" +
 			"The exit status is 0 when it is accepted, 1 when it is rejected, and 2 when the call or the machine is at fault.",
-		Example: "  warpcup judge examples/matmul.cu\n  warpcup judge matmul.cu --block 16x16 --grid '(N/16, N/16)' --json",
+		Example: "  warpcup judge matmul.cu\n  warpcup judge matmul.cu --block 16x16 --grid '(N/16, N/16)' --json",
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.judge(cmd, args[0], sanitize) },
 	}
 	f.add(cmd.Flags())
 	addSanitize(cmd, &sanitize)
 	return cmd
-}
-
-var flagAliases = map[string]string{"local-size": "block", "global-size": "grid", "shared-bytes": "shared"}
-
-// addEntryFlags adds the flags that describe an entry. Discord's spellings of them work too.
-func addEntryFlags(flags *pflag.FlagSet, o *entry.Options) {
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		name = strings.ReplaceAll(name, "_", "-")
-		return pflag.NormalizedName(cmp.Or(flagAliases[name], name))
-	})
-	flags.StringVar(&o.Challenge, "challenge", "", "a name or a folder (default: the one named like the file or kernel, else matmul)")
-	flags.StringVar(&o.Name, "name", "", "the kernel (default: the one named like the file, else the only one)")
-	flags.StringVar(&o.Block, "block", "", "threads of a block, such as 16,16 (also --local-size)")
-	flags.StringVar(&o.Grid, "grid", "", "blocks of the grid, such as 64,64 or 'cdiv(n,16),cdiv(m,16)' (also --global-size)")
-	flags.StringVar(&o.Shared, "shared", "", "bytes of dynamic shared memory")
-	for name, option := range map[string]**bool{"a": &o.TransposeA, "b": &o.TransposeB} {
-		flags.BoolFunc("transpose-"+name, "give the kernel "+strings.ToUpper(name)+" transposed in memory", func(text string) error {
-			on, err := strconv.ParseBool(text)
-			*option = &on
-			return err
-		})
-	}
 }
 
 func (f *judgeFlags) judge(cmd *cobra.Command, path string, sanitize []string) error {
@@ -114,30 +84,4 @@ func (f *judgeFlags) catalog() (challenge.Catalog, error) {
 	}
 	f.options.Challenge = c.Name
 	return challenge.Catalog{c}, nil
-}
-
-// readSource reads one byte past the limit at most, which is enough to refuse the file.
-func readSource(ctx context.Context, stdin io.Reader, path string, maxBytes int64) (string, []byte, error) {
-	name, source := "stdin", stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", nil, err
-		}
-		defer file.Close()
-		name, source = path, file
-	}
-	// Nothing interrupts a read from a terminal, so Ctrl-C leaves it behind.
-	var data bytes.Buffer
-	done := make(chan error, 1)
-	go func() {
-		_, err := data.ReadFrom(io.LimitReader(source, maxBytes+1))
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return name, data.Bytes(), err
-	case <-ctx.Done():
-		return "", nil, ctx.Err()
-	}
 }

@@ -60,7 +60,7 @@ func (r *remote) login(cmd *cobra.Command) error {
 		return err
 	}
 	if notef(cmd, "The token is kept in %s.", path); r.asJSON {
-		return printAdminJSON(cmd.OutOrStdout(), me)
+		return printJSON(cmd.OutOrStdout(), me)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Logged in to %s as %s.\n", server, printableLine(me.Name))
 	notef(cmd, "%s", me.Unverified)
@@ -80,20 +80,9 @@ func askToken(cmd *cobra.Command, server string) (string, error) {
 			read = func() ([]byte, error) { return term.ReadPassword(terminal) }
 		}
 	}
-	var line []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = read()
-		done <- err
-	}()
-	select {
-	case <-cmd.Context().Done():
-		return "", cmd.Context().Err()
-	case err := <-done:
-		if err != nil && !errors.Is(err, io.EOF) {
-			return "", fmt.Errorf("reading the token: %w", err)
-		}
+	line, err := interruptibly(cmd.Context(), read)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", fmt.Errorf("reading the token: %w", err)
 	}
 	token := strings.Trim(string(line), " \t\r\n\ufeff")
 	if token == "" {
@@ -105,10 +94,11 @@ func askToken(cmd *cobra.Command, server string) (string, error) {
 func logoutCommand() *cobra.Command {
 	var revoke bool
 	cmd := &cobra.Command{
-		Use:   "logout",
-		Short: "Forget the server and the token that login has kept",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return logout(cmd, revoke) },
+		Use:     "logout",
+		Short:   "Forget the server and the token that login has kept",
+		Example: "  warpcup logout --revoke",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return logout(cmd, revoke) },
 	}
 	cmd.Flags().BoolVar(&revoke, "revoke", false, "also end the token on the server, wherever else it is used")
 	return cmd

@@ -58,3 +58,9 @@ func (p *progress) clear() {
 		p.bar = nil
 	}
 }
+
+// interrupt clears the bar, and has the next progress draw it anew.
+func (p *progress) interrupt() {
+	p.clear()
+	p.last = report.Progress{}
+}

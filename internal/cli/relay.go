@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"net/netip"
-	"net/url"
 
 	"github.com/spf13/cobra"
 
@@ -59,11 +57,4 @@ func runRelay(cmd *cobra.Command, relay register.Relay, dir string) error {
 	}
 	<-ctx.Done()
 	return socket.Close()
-}
-
-// travelsInClear reports whether a web address is plain HTTP to another machine.
-func travelsInClear(address string) bool {
-	u, _ := url.Parse(address)
-	ip, _ := netip.ParseAddr(u.Hostname())
-	return u.Scheme == "http" && u.Hostname() != "localhost" && !ip.IsLoopback()
 }

@@ -28,7 +28,7 @@ type remote struct {
 
 func (r *remote) addFlags(cmd *cobra.Command) {
 	r.addServerFlag(cmd)
-	cmd.Flags().BoolVar(&r.asJSON, "json", false, "print one JSON object")
+	addJSONFlag(cmd.Flags(), &r.asJSON)
 }
 
 func (r *remote) addServerFlag(cmd *cobra.Command) {
@@ -102,20 +102,4 @@ func newClient(cmd *cobra.Command, server, token string) (*api.Client, error) {
 func hasStatus(err error, status int) bool {
 	p, ok := errors.AsType[*api.Problem](err)
 	return ok && p.Status == status
-}
-
-// notef prints a line that is no part of the result. It prints no empty one.
-func notef(cmd *cobra.Command, format string, args ...any) {
-	if line := fmt.Sprintf(format, args...); line != "" {
-		fmt.Fprintln(cmd.ErrOrStderr(), printableLine(line))
-	}
-}
-
-func atMostOneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return nil
-		}
-		return oneArgument(what)(cmd, args)
-	}
 }

@@ -3,10 +3,8 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -62,8 +60,11 @@ func Main() int {
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "warpcup",
-		Short:         "Judge CUDA kernels and run competitions, with or without a GPU",
+		Use:   "warpcup",
+		Short: "Judge CUDA kernels and run competitions, with or without a GPU",
+		Example: "  warpcup challenge show matmul --starter > matmul.cu   # a kernel to finish\n" +
+			"  warpcup judge matmul.cu                               # what is wrong with it, or how fast it is\n" +
+			"  warpcup serve                                         # a competition, at http://127.0.0.1:8080",
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -71,17 +72,22 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(judgeCommand(), challengeCommand(), runCommand(), serveCommand(), devicesCommand(), doctorCommand(), versionCommand())
-	root.AddCommand(profileCommand(), tuneCommand(), sweepCommand())
-	root.AddCommand(submitCommand(), showCommand(), submissionsCommand(), loginCommand(), logoutCommand())
-	root.AddCommand(workerCommand(), registerCommand(), relayCommand())
-	root.AddCommand(adminCommand())
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("On this machine", challengeCommand(), judgeCommand(), runCommand(), profileCommand(), tuneCommand(), sweepCommand(),
+		devicesCommand(), doctorCommand())
+	group("Taking part in a competition", submitCommand(), showCommand(), submissionsCommand(), loginCommand(), logoutCommand(),
+		registerCommand())
+	group("Running one", serveCommand(), adminCommand(), workerCommand(), relayCommand())
+	root.AddCommand(versionCommand())
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Example = "  warpcup help admin round create"
+	addCompletion(root)
 	return root
-}
-
-func printJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }

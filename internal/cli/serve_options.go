@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"time"
@@ -92,11 +91,6 @@ func (o serveOptions) validate() error {
 		return fmt.Errorf("WARPCUP_DISCORD_API_URL is %q; give a whole address, or leave it unset", o.APIURL)
 	}
 	return nil
-}
-
-func isWebAddress(text string) bool {
-	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Hostname() != "" && u.RawQuery == "" && u.Fragment == ""
 }
 
 func (o serveOptions) contestLimits() contest.Limits {

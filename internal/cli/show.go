@@ -81,7 +81,7 @@ func (f *showFlags) showBoard(cmd *cobra.Command, client *api.Client) error {
 	if err != nil {
 		return err
 	} else if f.asJSON {
-		return printAdminJSON(cmd.OutOrStdout(), s)
+		return printJSON(cmd.OutOrStdout(), s)
 	}
 	printBoard(cmd, s)
 	return nil
@@ -98,7 +98,7 @@ func (f *showFlags) showOverall(cmd *cobra.Command, client *api.Client) error {
 	if err != nil {
 		return err
 	} else if f.asJSON {
-		return printAdminJSON(cmd.OutOrStdout(), o)
+		return printJSON(cmd.OutOrStdout(), o)
 	}
 	printOverall(cmd, o)
 	return nil
@@ -134,7 +134,7 @@ func (f *showFlags) showChallenges(cmd *cobra.Command, client *api.Client) error
 		}
 		all.Standings = append(all.Standings, board.Standings...)
 	}
-	return printAdminJSON(cmd.OutOrStdout(), all)
+	return printJSON(cmd.OutOrStdout(), all)
 }
 
 func (f *showFlags) showStatement(cmd *cobra.Command, client *api.Client) error {
@@ -142,10 +142,10 @@ func (f *showFlags) showStatement(cmd *cobra.Command, client *api.Client) error 
 	switch w := cmd.OutOrStdout(); {
 	case err != nil:
 	case f.asJSON:
-		err = printAdminJSON(w, c)
+		err = printJSON(w, c)
 	case f.statement:
 		err = printFile(w, cmp.Or(c.Statement, c.Summary)+"\n")
-		printKnownFacts(w, jsonList(c.Facts, func(f api.Fact) report.Fact { return report.Fact(f) }))
+		printKnownFacts(w, mapped(c.Facts, func(f api.Fact) report.Fact { return report.Fact(f) }))
 	case c.Starter == "":
 		err = fmt.Errorf("%s has no starter", c.Name)
 	default:

@@ -13,7 +13,7 @@ import (
 
 func printChallenges(cmd *cobra.Command, list api.Challenges) {
 	const headings = "CHALLENGE|ROUND|CONTESTANTS|LEADER|TIME|YOUR RANK|YOUR TIME"
-	printAdminTable(cmd.OutOrStdout(), headings, list.Challenges, func(c api.ChallengeSummary) []string {
+	printList(cmd.OutOrStdout(), headings, list.Challenges, func(c api.ChallengeSummary) []string {
 		leader, own := valueOf(c.Leader), valueOf(c.Own)
 		return []string{
 			c.Name, valueOf(c.Round) + marked(c.Frozen, " (frozen)"), fmt.Sprint(c.Contestants), leader.User, timeOf(leader.Submission),
@@ -44,8 +44,8 @@ func printBoard(cmd *cobra.Command, s api.Standings) {
 	printHeading(cmd, s.Challenge, s.Round, s.Board.Device)
 	isOwn := func(row api.Standing) bool { return s.Own != nil && row.UserID == s.Own.UserID }
 	rows := withOwn(s.Standings, s.Own, isOwn)
-	rows = append(rows, jsonList(s.House, func(kernel api.Submission) api.Standing { return api.Standing{Submission: kernel} })...)
-	printAdminTable(cmd.OutOrStdout(), "RANK|USER|TIME|RATE|BASELINE|SUBMISSION|MARKS", rows, func(row api.Standing) []string {
+	rows = append(rows, mapped(s.House, func(kernel api.Submission) api.Standing { return api.Standing{Submission: kernel} })...)
+	printList(cmd.OutOrStdout(), "RANK|USER|TIME|RATE|BASELINE|SUBMISSION|MARKS", rows, func(row api.Standing) []string {
 		share := ""
 		if row.Baseline != nil {
 			share = row.Baseline.ShareText()
@@ -70,7 +70,7 @@ func printOverall(cmd *cobra.Command, o api.Overall) {
 	printHeading(cmd, "Overall", o.Round, o.Device)
 	isOwn := func(row api.Total) bool { return o.Own != nil && row.UserID == o.Own.UserID }
 	headings := "RANK|USER|SCORE" + marked(o.Modelled, " (MODELLED)") + "|POINTS"
-	printAdminTable(cmd.OutOrStdout(), headings, withOwn(o.Totals, o.Own, isOwn), func(row api.Total) []string {
+	printList(cmd.OutOrStdout(), headings, withOwn(o.Totals, o.Own, isOwn), func(row api.Total) []string {
 		var points []string
 		for i, p := range row.Points[:min(len(row.Points), len(o.Challenges))] {
 			if p > 0 {

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +31,9 @@ func (r *remote) printDetails(cmd *cobra.Command, client *api.Client, d api.Deta
 	w, page := cmd.OutOrStdout(), client.Page(d.ID)
 	switch {
 	case r.asJSON && d.Report != nil:
-		return printAdminJSON(w, judgedEntry{Details: d, Report: d.Report, URL: page})
+		return printJSON(w, judgedEntry{Details: d, Report: d.Report, URL: page})
 	case r.asJSON:
-		return printAdminJSON(w, unreportedEntry{Details: d, URL: page})
+		return printJSON(w, unreportedEntry{Details: d, URL: page})
 	case d.Report != nil:
 		// A verdict is printed as it comes, and a server's could be any text.
 		d.Report.Verdict = report.Verdict(printableLine(string(d.Report.Verdict)))
@@ -59,13 +57,6 @@ func (r *remote) printDetails(cmd *cobra.Command, client *api.Client, d api.Deta
 	return nil
 }
 
-func printKnownFacts(w io.Writer, facts []report.Fact) {
-	for i, f := range facts {
-		facts[i] = report.Fact{Label: printableLine(f.Label), Value: printableLine(f.Value)}
-	}
-	printFacts(w, slices.DeleteFunc(facts, func(f report.Fact) bool { return f.Value == "" }))
-}
-
 func rankOf(d api.Details) string {
 	if d.Best == nil || d.Best.Rank == nil {
 		return ""
@@ -87,12 +78,4 @@ func timeOf(s api.Submission) string {
 
 func marksOf(s api.Submission) string {
 	return joinMarks(marked(s.Test, "test"), marked(s.Copy, "copy"), marked(s.Flagged, "flagged"), s.Remark)
-}
-
-// valueOf undoes nullIfZero.
-func valueOf[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
 }

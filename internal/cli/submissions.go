@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -61,10 +59,10 @@ func (f *submissionsFlags) list(cmd *cobra.Command, client *api.Client) error {
 	if err != nil {
 		return err
 	} else if f.asJSON {
-		return printAdminJSON(cmd.OutOrStdout(), h)
+		return printJSON(cmd.OutOrStdout(), h)
 	}
 	const headings = "ID|RECEIVED (UTC)|CHALLENGE|FILE|VERDICT|TIME|ROUND|MARKS"
-	printAdminTable(cmd.OutOrStdout(), headings, h.Submissions, func(s api.Submission) []string {
+	printList(cmd.OutOrStdout(), headings, h.Submissions, func(s api.Submission) []string {
 		return []string{fmt.Sprint(s.ID), inUTC(s.Received), s.Challenge, s.File, s.Label, timeOf(s), valueOf(s.Round), marksOf(s)}
 	})
 	notef(cmd, "%s", marked(h.Total == 0, "There are no submissions yet."))
@@ -88,22 +86,4 @@ func (f *submissionsFlags) showOne(cmd *cobra.Command, client *api.Client, id jo
 		return err
 	}
 	return f.printDetails(cmd, client, d)
-}
-
-// printFile leaves a text as it is only on its way into a file, since a pipe may end at a terminal.
-func printFile(w io.Writer, text string) error {
-	if !isRegularFile(w) {
-		text = printable(text)
-	}
-	_, err := io.WriteString(w, text)
-	return err
-}
-
-func isRegularFile(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode().IsRegular()
 }

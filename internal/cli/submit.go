@@ -87,7 +87,7 @@ func (f *submitFlags) printRefusal(cmd *cobra.Command, p *api.Problem) error {
 	r.Reject(&report.Rejection{Verdict: p.Verdict, Findings: p.Findings})
 	if !f.asJSON {
 		printReport(cmd.OutOrStdout(), &r)
-	} else if err := printAdminJSON(cmd.OutOrStdout(), refusedEntry{Report: r}); err != nil {
+	} else if err := printJSON(cmd.OutOrStdout(), refusedEntry{Report: r}); err != nil {
 		return err
 	}
 	return errRejected
@@ -107,12 +107,6 @@ func bearWith(cmd *cobra.Command, client *api.Client) *progress {
 		notef(cmd, "Lost the server (%v); trying again for %.0f minutes.", cause, restartTime.Minutes())
 	}
 	return p
-}
-
-// interrupt clears the bar, and has the next progress draw it anew.
-func (p *progress) interrupt() {
-	p.clear()
-	p.last = report.Progress{}
 }
 
 // awaitVerdict returns the submission once it is judged or set aside.

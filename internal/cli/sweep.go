@@ -11,12 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/warpcup/warpcup/challenges"
-	"github.com/warpcup/warpcup/internal/challenge"
-	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/formula"
 	"github.com/warpcup/warpcup/internal/plot"
-	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/sweep"
 )
 
@@ -145,97 +141,6 @@ func (f *sweepFlags) check(words []string) (sizes []int64, err error) {
 		return nil, errors.New("the files of --input have one size, so leave --sizes out")
 	}
 	return sizes, cmp.Or(checkOutput("--csv", f.csv, words), checkOutput("--plot", f.plot, []string{f.csv}))
-}
-
-func (f *sweepFlags) sweepEntries(cmd *cobra.Command, words []string, swept []int64, series [][]*sweep.Series) error {
-	files := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isCSV(word) || isBaseline(word) })
-	w, err := f.openWorkbench(cmd, files...)
-	if err != nil {
-		return err
-	}
-	defer w.close()
-	contenders := make([][]*sweep.Contender, len(words))
-	var first runner.Job
-	for i, word := range words {
-		if !slices.Contains(files, word) {
-			continue
-		}
-		job, refused, err := w.job(word)
-		if refused != nil {
-			return w.conclude(refused)
-		} else if err = cmp.Or(err, w.install(job)); err != nil {
-			return err
-		}
-		if contenders[i] = append(contenders[i], sweep.Entry(seriesName(word, job, files), job)); first.Challenge == nil {
-			first = job
-		}
-	}
-	if err := w.addBaselines(&first, words, contenders); err != nil {
-		return err
-	}
-	for i, some := range contenders {
-		for _, c := range some {
-			series[i] = append(series[i], c.Series)
-		}
-	}
-	sizes := sweep.Sizes{Swept: swept, Fixed: f.size}
-	if first.Data != nil {
-		sizes.Fixed = first.Size.String()
-	}
-	study := w.NewStudy()
-	defer study.End()
-	return sweep.Measure(cmd.Context(), study, slices.Concat(contenders...), sizes, w.settings.Limits.LaunchTime, w.progress.show)
-}
-
-// seriesName is the file's own name, or its path where another has that name too.
-func seriesName(path string, job runner.Job, paths []string) string {
-	if slices.ContainsFunc(paths, func(other string) bool { return other != path && filepath.Base(other) == filepath.Base(path) }) {
-		return path
-	}
-	return job.Entry.File
-}
-
-// addBaselines takes the challenge of the first file's job, which it fills in where there is no file.
-func (w *workbench) addBaselines(first *runner.Job, words []string, contenders [][]*sweep.Contender) error {
-	builtIn, err := challenge.Load(challenges.Files)
-	if err == nil && first.Challenge == nil {
-		if first.Challenge, err = entry.FindChallenge(w.catalog, cmp.Or(w.options.Challenge, challenge.Default)); err == nil {
-			err = w.complete(first)
-		}
-	}
-	for i, word := range words {
-		if name := strings.ToLower(word); err == nil && isBaseline(name) {
-			contenders[i], err = sweep.Baseline(name, *first, builtIn)
-			if err == nil && slices.Contains([]string{"@cpu", "@cub", "@house"}, name) {
-				err = w.Install(w.cmd.Context(), w.progress.show)
-			}
-		}
-	}
-	return err
-}
-
-func (f *sweepFlags) sweepProgram(cmd *cobra.Command, words, args []string, sizes []int64) (*sweep.Series, error) {
-	limit, err := parseTime("--time-limit", f.timeLimit)
-	switch {
-	case err != nil:
-		return nil, err
-	case slices.ContainsFunc(words, isBaseline):
-		return nil, errors.New("--run takes no baseline; sweep that with --csv, and name the CSV here")
-	case sizes == nil || !strings.Contains(strings.Join(args, " "), sweep.Placeholder):
-		return nil, errors.New("--run needs --sizes, and {n} among the program's arguments, as in --sizes 2^10..2^20 -- {n}")
-	case f.repeat < 1:
-		return nil, errors.New("--repeat must be at least 1")
-	}
-	built, order, err := (&runFlags{device: f.device}).build(cmd, words)
-	if err != nil {
-		return nil, err
-	}
-	defer built.Close()
-	progress := newProgress(cmd.ErrOrStderr())
-	defer progress.clear()
-	s := &sweep.Series{Name: filepath.Base(order.Files[0]), Device: order.Device.Name}
-	p := sweep.Program{Runnable: built, Args: args, Environment: launchLimit(limit), UnitUS: sweep.Units[f.unit], Runs: f.repeat, Limit: limit}
-	return s, p.Measure(cmd.Context(), s, sizes, progress.show)
 }
 
 func (f *sweepFlags) show(cmd *cobra.Command, r *sweep.Result) (err error) {

@@ -5,12 +5,10 @@ import (
 	"io"
 	"os"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
-
-	"github.com/warpcup/warpcup/internal/report"
 )
 
 const boldGreen, boldRed, green, red, yellow, plain = "\x1b[1;32m", "\x1b[1;31m", "\x1b[32m", "\x1b[31m", "\x1b[33m", "\x1b[0m"
@@ -20,66 +18,6 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-// printable keeps a contestant's text from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func printReport(w io.Writer, r *report.Report, more ...report.Fact) {
-	title, inColour := r.Verdict.Title(), isTerminal(w) && os.Getenv("NO_COLOR") == ""
-	if inColour {
-		colour := boldRed
-		if r.Verdict == report.Accepted {
-			colour = boldGreen
-		}
-		title = colour + title + plain
-	}
-	fmt.Fprintf(w, "%s: %s\n", title, printable(r.File))
-	printFacts(w, append(r.Facts(), more...))
-
-	if len(r.Findings) > 0 {
-		fmt.Fprintln(w)
-	}
-	for _, finding := range r.Findings {
-		fmt.Fprintln(w, printable(finding.Text(r.File)))
-	}
-	if r.Map.Valid() {
-		printMap(w, r.Map, inColour)
-	}
-	if r.Verdict == report.CompileError {
-		printSection(w, "The compiler's log", r.Log)
-	}
-	printSection(w, "The entry's output", r.Output)
-}
-
-func printFacts(w io.Writer, facts []report.Fact) {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, fact := range facts {
-		fmt.Fprintf(table, "  %s\t%s\n", fact.Label, printable(fact.Value))
-	}
-	_ = table.Flush()
-}
-
-func printSection(w io.Writer, heading, text string) {
-	if text != "" {
-		fmt.Fprintf(w, "\n%s:\n%s\n", heading, printable(strings.TrimRight(text, "\n")))
-	}
-}
-
-// printTable indents a table, and ends no line in blanks.
-func printTable[T any](w io.Writer, columns []string, items []T, cells func(T) []string) {
-	var table strings.Builder
-	printRows(&table, columns, items, cells)
-	for line := range strings.Lines(table.String()) {
-		fmt.Fprintln(w, "  "+strings.TrimRight(line, " \n"))
-	}
-}
-
 func printNotes(w io.Writer, notes []string) {
 	if len(notes) > 0 {
 		fmt.Fprintln(w)
@@ -87,4 +25,48 @@ func printNotes(w io.Writer, notes []string) {
 	for _, note := range notes {
 		fmt.Fprintln(w, printableLine(note))
 	}
+}
+
+func takesColour(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }
+
+func steersTerminal(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+
+// printable keeps a contestant's text from steering the terminal.
+func printable(text string) string { return printableBut("\n\t", text) }
+
+// printableLine is printable for a text that must also keep to its own line and column.
+func printableLine(text string) string { return printableBut("", text) }
+
+func printableBut(kept, text string) string {
+	return strings.Map(func(r rune) rune {
+		if steersTerminal(r) && !strings.ContainsRune(kept, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// notef prints a line that is no part of the result. It prints no empty one.
+func notef(cmd *cobra.Command, format string, args ...any) {
+	if line := fmt.Sprintf(format, args...); line != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), printableLine(line))
+	}
+}
+
+// printFile leaves a text as it is only on its way into a file, since a pipe may end at a terminal.
+func printFile(w io.Writer, text string) error {
+	if !isRegularFile(w) {
+		text = printable(text)
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+func isRegularFile(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -71,4 +72,33 @@ func oneFile(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s takes one file and was given %d; put quotes around a name or a shape with spaces", cmd.Name(), len(args))
 	}
 	return nil
+}
+
+// oneArgument is cobra.ExactArgs(1) in words that say what is wanted.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes %s, and was given %d arguments; see --help", cmd.CommandPath(), what, len(args))
+		}
+		return nil
+	}
+}
+
+func atMostOneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		return oneArgument(what)(cmd, args)
+	}
+}
+
+// parseTime reads "30s", or a bare number of seconds.
+func parseTime(flag, text string) (time.Duration, error) {
+	for _, unit := range []string{"", "s"} {
+		if limit, err := time.ParseDuration(text + unit); err == nil && limit > 0 {
+			return limit, nil
+		}
+	}
+	return 0, fmt.Errorf("%s: %q is not a time such as 30s or 2m", flag, text)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -24,7 +23,7 @@ func (f *runnerFlags) add(flags *pflag.FlagSet, sizeMeans string) {
 	flags.StringVar(&f.size, "size", "", sizeMeans+": 256, or m=3,n=5,k=7")
 	flags.StringVar(&f.device, "device", "auto", "auto, cpu, gpu or gpu:N")
 	flags.StringVar(&f.timeLimit, "time-limit", "", "longest that one launch may take, such as 30s")
-	flags.BoolVar(&f.asJSON, "json", false, "print the report as one JSON object")
+	addJSONFlag(flags, &f.asJSON)
 	flags.BoolVar(&f.noSandbox, noSandboxFlag, false, "compile and run the code with all of your own rights")
 }
 
@@ -36,16 +35,6 @@ func (f *runnerFlags) settings() (settings, error) {
 	limit, err := parseTime("--time-limit", f.timeLimit)
 	s.Limits = s.Limits.WithTimeLimit(limit)
 	return s, err
-}
-
-// parseTime reads "30s", or a bare number of seconds.
-func parseTime(flag, text string) (time.Duration, error) {
-	for _, unit := range []string{"", "s"} {
-		if limit, err := time.ParseDuration(text + unit); err == nil && limit > 0 {
-			return limit, nil
-		}
-	}
-	return 0, fmt.Errorf("%s: %q is not a time such as 30s or 2m", flag, text)
 }
 
 func (f *runnerFlags) open(cmd *cobra.Command, s settings) (*runner.Runner, error) {

@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/warpcup/warpcup/internal/challenge"
@@ -50,25 +48,4 @@ func (b *bench) audit() error {
 		}
 	}
 	return nil
-}
-
-// check has the device say whether a launch was right, and if not, the host say why.
-func (b *bench) check(by code, s sample) error {
-	if found, err := b.checkOnDevice(by, s); found == (flags{}) || err != nil || b.effort != nil {
-		return cmp.Or(err, found.rejection())
-	}
-	// No audit follows, so its code is free to make the answer again, in case the entry has harmed the checkers'.
-	if _, err := b.checkOnDevice(b.auditors, s); err != nil {
-		return err
-	}
-	left, err := b.collect()
-	if err != nil {
-		return err
-	}
-	b.hooks.Leave()
-	d, err := b.diagnose(s, left)
-	if s.spread && b.spreads() {
-		d = onSpread(d)
-	}
-	return cmp.Or(err, wrongAnswer(d, nil), errors.New("the device's check failed a sample that the host's passes"))
 }

@@ -98,22 +98,6 @@ func (b *bench) pointers() []plan.Address {
 	return addresses
 }
 
-// referencePlan computes want and scale from the clean inputs.
-func (b *bench) referencePlan() plan.Plan {
-	var args []plan.Arg
-	for _, buf := range b.buffers {
-		switch {
-		case buf.isInput():
-			args = append(args, plan.Pointer(buf.clean))
-		case b.challenge.Exact():
-			args = append(args, plan.Pointer(buf.want))
-		default:
-			args = append(args, plan.Pointer(buf.want), plan.Pointer(buf.scale))
-		}
-	}
-	return plan.Plan{plan.Launch{Kernel: "reference", Shape: b.problem.Reference, Args: append(args, sizeArguments(b.problem.Size)...)}}
-}
-
 // ours wraps an error from the judge's own code, so that it cannot pass for the entry's fault.
 func ours(doing string, err error) error {
 	if rejection, ok := errors.AsType[*report.Rejection](err); ok {

@@ -11,6 +11,7 @@ import (
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/plan"
+	"github.com/warpcup/warpcup/internal/report"
 )
 
 //go:embed kernels.ptx
@@ -47,6 +48,19 @@ var (
 type flags [3]uint32
 
 const wrongOutput, changedInput, brokenGuard = 0, 1, 2
+
+// rejection words what the device's check found, with no diagnosis.
+func (f flags) rejection() error {
+	switch {
+	case f[brokenGuard] != 0:
+		return report.Rejectf(report.RuntimeError, report.KindOutOfBounds, 0, "the kernel writes outside a buffer")
+	case f[changedInput] != 0:
+		return report.Rejectf(report.WrongAnswer, report.KindInputModified, 0, "the kernel changes an input")
+	case f[wrongOutput] != 0:
+		return report.Rejectf(report.WrongAnswer, report.KindMismatch, 0, "the output is wrong")
+	}
+	return nil
+}
 
 func (b *bench) lowerFlags() error { return b.device.Fill(b.flag, 0, int64(len(flags{}))) }
 

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -118,22 +119,25 @@ func (s *sampler) checkSample(secret sample, warmUp bool) error {
 	return s.check(by, secret)
 }
 
-// onSpread words the wrong answer to a spread sample from an entry that got a plain one right.
-func onSpread(d explain.Diagnosis) explain.Diagnosis {
-	if !slices.ContainsFunc(d.Others, func(f report.Finding) bool { return f.Kind == report.KindMismatch }) {
-		return d
+// check has the device say whether a launch was right, and if not, the host say why.
+func (b *bench) check(by code, s sample) error {
+	if found, err := b.checkOnDevice(by, s); found == (flags{}) || err != nil || b.effort != nil {
+		return cmp.Or(err, found.rejection())
 	}
-	note := []report.Finding{report.Warningf(report.KindPrecision, 0,
-		"another sample was right, and this one has rows and columns scaled by powers of two; "+
-			"lower precision, such as fixed point or a type with less range, loses those, "+
-			"an exponential overflows or vanishes unless the true maximum is subtracted first, and a race also comes and goes")}
-	if d.Cause != nil || !d.NaN {
-		d.Others = append(d.Others, note...)
-		return d
+	// No audit follows, so its code is free to make the answer again, in case the entry has harmed the checkers'.
+	if _, err := b.checkOnDevice(b.auditors, s); err != nil {
+		return err
 	}
-	// The usual advice on a NaN would mislead.
-	d.Cause, d.Others = note, slices.Concat(note, d.Others)
-	return d
+	left, err := b.collect()
+	if err != nil {
+		return err
+	}
+	b.hooks.Leave()
+	d, err := b.diagnose(s, left)
+	if s.spread && b.spreads() {
+		d = onSpread(d)
+	}
+	return cmp.Or(err, wrongAnswer(d, nil), errors.New("the device's check failed a sample that the host's passes"))
 }
 
 // spreads reports whether a spread sample differs from a plain one.
@@ -170,9 +174,4 @@ func (b *bench) sampleOnCPU(module device.Module, call entry.Call, hooks Hooks) 
 		d = onSpread(d)
 	}
 	return once(timing), wrongAnswer(d, timing.Suspicions())
-}
-
-// once is the measurement of a single launch.
-func once(t device.Timing) Measurement {
-	return Measurement{Summary: stats.Summary{Median: t.US, Count: 1}, Samples: []float64{t.US}, StepsUS: t.StepsUS, Doubts: t.Doubts}
 }

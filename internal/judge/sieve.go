@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	_ "embed" // for the prologue
 	"errors"
-	"math"
 	"regexp"
 	"slices"
 
@@ -19,8 +18,6 @@ const (
 	slowFloors = 10
 	// leastSieved blocks are always run, and one for each SM, which takes no longer than fewer.
 	leastSieved = 64
-	// notComputed is each word of a double that a reference has not written. All ones are a NaN that no arithmetic gives.
-	notComputed = math.MaxUint32
 )
 
 //go:embed sieve.ptx

@@ -4,7 +4,6 @@ import (
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
-	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/stats"
 )
 
@@ -77,17 +76,4 @@ func (b *bench) sampleBriefly(module device.Module, call entry.Call) (Measuremen
 		return Measurement{}, err
 	}
 	return plain.brief(), nil
-}
-
-// rejection words what the device's check found, with no diagnosis.
-func (f flags) rejection() error {
-	switch {
-	case f[brokenGuard] != 0:
-		return report.Rejectf(report.RuntimeError, report.KindOutOfBounds, 0, "the kernel writes outside a buffer")
-	case f[changedInput] != 0:
-		return report.Rejectf(report.WrongAnswer, report.KindInputModified, 0, "the kernel changes an input")
-	case f[wrongOutput] != 0:
-		return report.Rejectf(report.WrongAnswer, report.KindMismatch, 0, "the output is wrong")
-	}
-	return nil
 }

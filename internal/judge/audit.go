@@ -16,10 +16,8 @@ type keepsake struct {
 func (b *bench) keep(into *keepsake, s sample) error {
 	if into.outputs == nil {
 		into.outputs = map[*buffer]challenge.Values{}
-		for _, buf := range b.buffers {
-			if !buf.isInput() {
-				into.outputs[buf] = buf.spec.Type.Make(buf.elements())
-			}
+		for _, buf := range b.outputs {
+			into.outputs[buf] = buf.spec.Type.Make(buf.elements())
 		}
 	}
 	into.sample = s

@@ -37,7 +37,7 @@ func bandRows(info device.Info, c *challenge.Challenge, p challenge.Problem) int
 // checkInBands leaves the inputs row-major. It finds an element outside the bands wrong only if it is not finite.
 func (b *bench) checkInBands(s sample, warmUp bool) (found flags, err error) {
 	checks := b.inputChecks(s)
-	for _, buf := range b.buffers[:productC] {
+	for _, buf := range b.inputs {
 		if buf.transposed {
 			byRows := *buf
 			byRows.transposed = false

@@ -48,14 +48,14 @@ func (j *Judge) Vendor(vendor challenge.Baseline, tolerance float64, hooks Hooks
 // plainCopy reads half of the problem's bytes and writes the other half.
 func (j *Judge) plainCopy() (Measurement, error) {
 	words := max(1, int64(j.problem.Bytes)/2/wordBytes)
+	memory := allocations{on: j.device}
+	defer memory.free()
 	var areas [2]plan.Area
 	for i := range areas {
-		start, err := j.device.Alloc(device.Region{Name: "the judge's copy", Shape: []int64{words}, ElementBytes: wordBytes})
+		start, err := memory.alloc(device.Region{Name: "the judge's copy", Shape: []int64{words}, ElementBytes: wordBytes})
 		if err != nil {
 			return Measurement{}, err
 		}
-		// After a fault the device refuses, and is closed anyway.
-		defer func() { _ = j.device.Free(start) }()
 		if err := j.device.Fill(start, explain.Poison, words); err != nil {
 			return Measurement{}, err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -12,25 +13,23 @@ import (
 // bench is the memory, on the device and on the host, on which plans are sampled.
 type bench struct {
 	*Judge
-	buffers []*buffer
+	allocations
+	// buffers are in the challenge's order, and so are the inputs and the outputs among them.
+	buffers, inputs, outputs []*buffer
 	// plain and spread hold the launch of each kind that is to be audited.
 	plain, spread keepsake
 	// flag is how the judge's kernels say that a sample is wrong.
 	flag plan.Address
 	// leeway has the scales of exact outputs while a user's data is judged.
 	leeway map[*buffer][]float64
-
-	allocations []plan.Address
 }
 
 func (j *Judge) newBench(transposed []string) (*bench, error) {
-	b := &bench{Judge: j}
+	b := &bench{Judge: j, allocations: allocations{on: j.device}}
 	var err error
 	alloc := func(region device.Region) (address plan.Address) {
 		if err == nil {
-			if address, err = j.device.Alloc(region); err == nil {
-				b.allocations = append(b.allocations, address)
-			}
+			address, err = b.alloc(region)
 		}
 		return address
 	}
@@ -63,23 +62,20 @@ func (j *Judge) newBench(transposed []string) (*bench, error) {
 				buf.scale = own("scale of "+spec.Name, answers, doubleBytes)
 			}
 		}
-		b.buffers = append(b.buffers, buf)
+		if b.buffers = append(b.buffers, buf); buf.isInput() {
+			b.inputs = append(b.inputs, buf)
+		} else {
+			b.outputs = append(b.outputs, buf)
+		}
 	}
 	if j.onGPU() {
 		b.flag = own("flags", int64(len(flags{})), wordBytes)
 	}
 	if err != nil {
-		b.close()
+		b.free()
 		return nil, fmt.Errorf("allocating the buffers of %s at %s: %w", j.challenge.Name, j.problem.Size, err)
 	}
 	return b, nil
-}
-
-// close frees what it can: after a fault the device refuses, and is closed anyway.
-func (b *bench) close() {
-	for _, address := range b.allocations {
-		_ = b.device.Free(address)
-	}
 }
 
 // turn has the named inputs, and no others, lie otherwise in memory than the challenge has them.
@@ -96,6 +92,22 @@ func (b *bench) pointers() []plan.Address {
 		addresses[i] = buf.data()
 	}
 	return addresses
+}
+
+// timeOn launches the call once on a sample's inputs, with the module as it was loaded. On the CPU device they must be given.
+func (b *bench) timeOn(s sample, module device.Module, call entry.Call) (device.Timing, error) {
+	err := module.Reset()
+	// For given inputs too, since this poisons the guards.
+	if err == nil && b.onGPU() {
+		err = b.prepareOnDevice(b.checkers, s)
+	}
+	if err == nil && s.given != nil {
+		err = b.prepareOnHost(s)
+	}
+	if err != nil {
+		return device.Timing{}, err
+	}
+	return module.Time(call.Plan(b.pointers()))
 }
 
 // ours wraps an error from the judge's own code, so that it cannot pass for the entry's fault.

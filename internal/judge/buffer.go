@@ -97,8 +97,11 @@ func (b *buffer) blank() uint32 {
 
 // move gives the entry's copy a new place. Where a buffer lies in memory changes
 // a time by about 0.1 %, so with one place that luck would be the submission's.
-func (b *buffer) move() {
-	b.base = b.allocation + plan.Address(rand.IntN(roomBytes/stepBytes)*stepBytes)
+func (b *buffer) move() { b.base = somewhereIn(b.allocation) }
+
+// somewhereIn returns a random start within an allocation that has roomBytes to spare.
+func somewhereIn(allocation plan.Address) plan.Address {
+	return allocation + plan.Address(rand.IntN(roomBytes/stepBytes)*stepBytes)
 }
 
 // array names the entry's copy: by row and column in the challenge's layout, and as it lies in memory where the entry asked for the other.

@@ -23,10 +23,10 @@ func (j *Judge) Give(data *challenge.Data) { j.data = data }
 func (b *bench) sampleGiven(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	s := newSample(false)
 	s.given = map[string]challenge.Values{}
-	for _, buf := range b.buffers {
+	for _, buf := range b.inputs {
 		if values, given := b.data.Inputs[buf.spec.Name]; given {
 			s.given[buf.spec.Name] = values
-		} else if buf.isInput() {
+		} else {
 			s.given[buf.spec.Name] = s.values(buf)
 		}
 	}
@@ -84,24 +84,12 @@ func (b *bench) worstRounding() float64 {
 }
 
 func (b *bench) timeGiven(module device.Module, call entry.Call, s sample) (m Measurement, last device.Timing, err error) {
-	launch := func() {
-		// On a GPU this poisons the guards.
-		if err = module.Reset(); err == nil && b.onGPU() {
-			err = b.prepareOnDevice(b.checkers, s)
-		}
-		if err == nil {
-			err = b.prepareOnHost(s)
-		}
-		if err == nil {
-			last, err = module.Time(call.Plan(b.pointers()))
-		}
-	}
-	if launch(); err != nil || !b.onGPU() {
+	if last, err = b.timeOn(s, module, call); err != nil || !b.onGPU() {
 		return once(last), last, err
 	}
 	var samples series
 	for start := time.Now(); !b.effort.met(&samples) && (len(samples.timings) < stats.MinSamples || time.Since(start) < givenTime); {
-		if launch(); err != nil {
+		if last, err = b.timeOn(s, module, call); err != nil {
 			return m, last, err
 		}
 		samples.add(last)
@@ -126,10 +114,7 @@ func (b *bench) deliver(hooks Hooks) error {
 // An element's scale is what the reference makes of the inputs' magnitudes.
 func (b *bench) allowRounding(s sample) error {
 	b.problem.Tolerance = 2
-	for _, buf := range b.buffers {
-		if !buf.isInput() {
-			continue
-		}
+	for _, buf := range b.inputs {
 		// Such inputs are for sums of many terms.
 		if buf.spec.Distribution == challenge.SmallIntegers {
 			b.problem.Tolerance = max(b.problem.Tolerance, 64+3*math.Sqrt(float64(buf.elements())))
@@ -146,8 +131,8 @@ func (b *bench) allowRounding(s sample) error {
 		return err
 	}
 	b.leeway = map[*buffer][]float64{}
-	for _, buf := range b.buffers {
-		if buf.isInput() || buf.spec.Type == challenge.I32 {
+	for _, buf := range b.outputs {
+		if buf.spec.Type == challenge.I32 {
 			continue
 		}
 		var a answer

@@ -56,20 +56,16 @@ func (g *glimpses) close() {
 		_ = g.module.Close()
 	}
 	if g.bench != nil {
-		g.bench.close()
+		g.bench.free()
 	}
 }
 
 // take runs on row-major inputs, which nobody changes afterwards.
 func (g *glimpses) take(output *buffer, inputs []challenge.Values) (want, scale []float64, err error) {
 	b, count := g.bench, min(output.elements(), explain.Witnesses)
-	err = b.device.Fill(output.want, notComputed, count*doubleBytes/wordBytes)
-	for _, buf := range b.buffers {
-		if !buf.isInput() {
-			continue
-		}
-		values := inputs[0]
-		if inputs = inputs[1:]; g.held[buf] != &values.Bytes[0] {
+	err = b.markNotComputed(output.want, count)
+	for i, buf := range b.inputs {
+		if values := inputs[i]; g.held[buf] != &values.Bytes[0] {
 			g.held[buf] = &values.Bytes[0]
 			err = errors.Join(err, b.device.Write(buf.clean, values.Bytes))
 		}

@@ -25,8 +25,8 @@ type Judge struct {
 	// launch is the entry's, once there is one.
 	launch explain.Launch
 	hooks  Hooks
-	// once has one launch of each kind checked, and none timed.
-	once bool
+	// untimed has one launch of each kind checked. Such a Judge has no probe and no data.
+	untimed bool
 	// probe is empty unless a challenge is being checked.
 	probe challenge.Probe
 	// effort is nil except in a study, and bandRows is 0 unless that checks its outputs in bands.
@@ -74,7 +74,7 @@ func (j *Judge) Close() error {
 	if j.bench == nil {
 		return nil
 	}
-	if j.bench.close(); j.effort != nil {
+	if j.bench.free(); j.effort != nil {
 		return j.checkers.close()
 	}
 	return errors.Join(j.checkers.close(), j.auditors.close())
@@ -94,13 +94,13 @@ func (j *Judge) AdviseOnGrid(call entry.Call) []report.Finding {
 // Test proves a call right at another size, before Entry, or returns a *report.Rejection that says why it is wrong.
 func (j *Judge) Test(module device.Module, problem challenge.Problem, call entry.Call, hooks Hooks) (err error) {
 	aside := &Judge{
-		device: j.device, challenge: j.challenge, problem: problem, checkers: j.checkers, auditors: j.auditors, once: true, effort: j.effort,
+		device: j.device, challenge: j.challenge, problem: problem, checkers: j.checkers, auditors: j.auditors, untimed: true, effort: j.effort,
 	}
 	if j.onGPU() {
 		if aside.bench, err = aside.newBench(nil); err != nil {
 			return err
 		}
-		defer aside.bench.close()
+		defer aside.bench.free()
 	}
 	// A test is over too soon for its stages to be worth telling.
 	hooks.Progress = func(report.Progress) {}
@@ -131,41 +131,30 @@ func (j *Judge) Entry(module device.Module, call entry.Call, hooks Hooks) (Measu
 
 func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Measurement, error) {
 	hooks.Progress(report.Progress{Stage: report.Running})
-	module, free, err := replaying(j.device, module, call)
+	module, free, err := withScratch(j.device, module, call, j.onGPU())
 	defer free()
 	if err != nil {
 		return Measurement{}, err
 	}
-	if !j.onGPU() {
-		// The CPU device knows each buffer by its shape, which a transposed input changes.
-		b, err := j.newBench(call.Transposed)
-		if err != nil {
-			return Measurement{}, err
-		}
-		defer b.close()
-		switch {
-		case j.probe != "":
-			return b.sampleSpoilt(module, call, hooks)
-		case j.data != nil:
-			return b.sampleGiven(module, call, hooks)
-		}
-		return b.sampleOnCPU(module, call, hooks)
-	}
-
 	b := j.bench
-	b.turn(call.Transposed)
-	if j.once {
-		s := sampler{bench: b, module: module, call: call}
-		if err := s.take(nil, false); err != nil || !b.spreads() {
+	if j.onGPU() {
+		b.turn(call.Transposed)
+	} else {
+		// The CPU device knows each buffer by its shape, which a transposed input changes.
+		if b, err = j.newBench(call.Transposed); err != nil {
 			return Measurement{}, err
 		}
-		return Measurement{}, s.take(nil, true)
+		defer b.free()
 	}
 	switch {
 	case j.probe != "":
 		return b.sampleSpoilt(module, call, hooks)
 	case j.data != nil:
 		return b.sampleGiven(module, call, hooks)
+	case !j.onGPU():
+		return b.sampleOnCPU(module, call, hooks)
+	case j.untimed:
+		return Measurement{}, b.checkEachKind(module, call)
 	case j.effort != nil:
 		return b.sampleBriefly(module, call)
 	}

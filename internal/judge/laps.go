@@ -9,19 +9,20 @@ import (
 // Laps follows Entry on a GPU. It returns the median time of each step of the call, from a module whose timings have them.
 func (j *Judge) Laps(module device.Module, call entry.Call) ([]float64, error) {
 	const mostSamples, budgetUS = 15, 250e3
-	module, free, err := replaying(j.device, module, call)
+	module, free, err := withScratch(j.device, module, call, j.onGPU())
 	defer free()
+	if err != nil {
+		return nil, err
+	}
 	var steps [][]float64
-	for count, spent := 0, 0.0; err == nil && count < mostSamples && spent < budgetUS; count++ {
-		var timing device.Timing
-		if err = module.Reset(); err == nil {
-			err = j.bench.prepareOnDevice(j.checkers, newSample(false))
+	for count, spent := 0, 0.0; count < mostSamples && spent < budgetUS; count++ {
+		s := newSample(false)
+		if j.data != nil {
+			s.given = j.data.Inputs
 		}
-		if err == nil && j.data != nil {
-			err = j.bench.prepareOnHost(sample{given: j.data.Inputs})
-		}
-		if err == nil {
-			timing, err = module.Time(call.Plan(j.bench.pointers()))
+		timing, err := j.bench.timeOn(s, module, call)
+		if err != nil {
+			return nil, err
 		}
 		if spent += timing.US; steps == nil {
 			steps = make([][]float64, len(timing.StepsUS))
@@ -29,9 +30,6 @@ func (j *Judge) Laps(module device.Module, call entry.Call) ([]float64, error) {
 		for i, us := range timing.StepsUS {
 			steps[i] = append(steps[i], us)
 		}
-	}
-	if err != nil {
-		return nil, err
 	}
 	medians := make([]float64, len(steps))
 	for i, times := range steps {

@@ -149,21 +149,17 @@ func (b *bench) prepareOnDevice(by code, s sample) error {
 
 // inputChecks compare the entry's inputs with the sample's, and make the clean ones.
 func (b *bench) inputChecks(s sample) (checks plan.Plan) {
-	for _, buf := range b.buffers {
-		if buf.isInput() {
-			args := []plan.Arg{plan.Pointer(b.flag), buf.arg(), s.arg(buf), plan.Pointer(buf.clean)}
-			checks = append(checks, over(buf, buf.elements(), chachaWords/buf.draws(), "check_input", args...))
-		}
+	for _, buf := range b.inputs {
+		args := []plan.Arg{plan.Pointer(b.flag), buf.arg(), s.arg(buf), plan.Pointer(buf.clean)}
+		checks = append(checks, over(buf, buf.elements(), chachaWords/buf.draws(), "check_input", args...))
 	}
 	return checks
 }
 
 // outputChecks compare the entry's outputs with the reference's, of which there may be only a part.
 func (b *bench) outputChecks(partial bool) (checks plan.Plan) {
-	for _, buf := range b.buffers {
-		if !buf.isInput() {
-			checks = append(checks, b.outputCheck(buf, 0, buf.elements(), buf.elements(), partial))
-		}
+	for _, buf := range b.outputs {
+		checks = append(checks, b.outputCheck(buf, 0, buf.elements(), buf.elements(), partial))
 	}
 	return checks
 }

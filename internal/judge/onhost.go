@@ -42,10 +42,7 @@ func (b *bench) checkOnHost(s sample) (explain.Diagnosis, error) {
 
 func (b *bench) rightInPieces() (bool, error) {
 	var a answer
-	for _, buf := range b.buffers {
-		if buf.isInput() {
-			continue
-		}
+	for _, buf := range b.outputs {
 		// No piece of a column-major output is one of the answer.
 		piece := min(1<<16, buf.elements())
 		if buf.transposed {

@@ -71,7 +71,7 @@ func (s *spoiler) Time(p plan.Plan) (device.Timing, error) {
 // spoilInputs returns the inputs that it has changed, as they were.
 func (s *spoiler) spoilInputs() (originals []contents, err error) {
 	var inputs []*buffer
-	switch all := s.withRole(challenge.Input); s.bench.probe {
+	switch all := slices.Clone(s.bench.inputs); s.bench.probe {
 	case challenge.MissedElement:
 		inputs = all[:1]
 	case challenge.NarrowMantissa:
@@ -96,13 +96,13 @@ func (s *spoiler) spoilInputs() (originals []contents, err error) {
 }
 
 func (s *spoiler) spoilOutputs() (err error) {
-	for _, buf := range s.withRole(challenge.Output) {
+	for _, buf := range s.bench.outputs {
 		var c contents
 		switch s.bench.probe {
 		case challenge.Zeros:
-			c = blank(buf)
+			c = zeroed(buf)
 		case challenge.CopyOfInput:
-			c, err = s.read(s.withRole(challenge.Input)[0])
+			c, err = s.read(s.bench.inputs[0])
 			c = c.repeatedOver(buf)
 		case challenge.NarrowMantissa:
 			c, err = s.read(buf)
@@ -117,12 +117,8 @@ func (s *spoiler) spoilOutputs() (err error) {
 	return nil
 }
 
-func (s *spoiler) withRole(role challenge.Role) []*buffer {
-	return slices.DeleteFunc(slices.Clone(s.bench.buffers), func(buf *buffer) bool { return buf.spec.Role != role })
-}
-
 func (s *spoiler) read(buf *buffer) (contents, error) {
-	c := blank(buf)
+	c := zeroed(buf)
 	return c, s.bench.device.Read(c.bytes, buf.data())
 }
 
@@ -134,14 +130,12 @@ type contents struct {
 	bytes []byte
 }
 
-func blank(buf *buffer) contents {
-	return contents{buf, make([]byte, buf.elements()*buf.spec.Type.Bytes())}
+func zeroed(buf *buffer) contents {
+	return contents{buf, make([]byte, buf.elements()*buf.width())}
 }
 
-func (c contents) width() int64 { return int64(len(c.bytes)) / c.of.elements() }
-
 func (c contents) repeatedOver(buf *buffer) contents {
-	repeated := blank(buf)
+	repeated := zeroed(buf)
 	for rest := repeated.bytes; len(rest) > 0; {
 		rest = rest[copy(rest, c.bytes):]
 	}
@@ -159,12 +153,14 @@ func bitsOf(element []byte) int64 {
 	return int64(binary.LittleEndian.Uint64(element))
 }
 
-func (c contents) set(i, bits int64) { copy(c.bytes[i*c.width():], plan.Int(bits, int(c.width()))) }
+func (c contents) set(i, bits int64) {
+	copy(c.bytes[i*c.of.width():], plan.Int(bits, int(c.of.width())))
+}
 
 // largest returns the index of the greatest element, since a small one may rightly go unmissed.
 // It takes any of several, since some have no bearing on the answer, as the last has none on a scan.
 func (c contents) largest() int64 {
-	count, width := c.of.elements(), c.width()
+	count, width := c.of.elements(), c.of.width()
 	start := rand.Int64N(count)
 	best, most := start, bitsOf(c.bytes[start*width:][:width])
 	for _, stretch := range [][2]int64{{start, count}, {0, start}} {
@@ -185,7 +181,7 @@ func (c contents) narrow(bits int) {
 		half, mask = unit/2, -unit
 	}
 	var rounded [8]byte
-	for element := range slices.Chunk(c.bytes, int(c.width())) {
+	for element := range slices.Chunk(c.bytes, int(c.of.width())) {
 		binary.LittleEndian.PutUint64(rounded[:], uint64((bitsOf(element)+half)&mask))
 		copy(element, rounded[:])
 	}

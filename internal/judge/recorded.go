@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 
 	"github.com/dustin/go-humanize"
 
@@ -22,28 +21,25 @@ const scratchGuard = 4 << 10
 // recorded is a host function's module as one routine, which takes the buffers and replays the recording on them.
 type recorded struct {
 	device.Module
-	device    device.Device
+	allocations
 	recording *plan.Recording
 	// pieces has an allocation for each place of scratch. Or they are offsets into one arena, which moves like a buffer.
-	pieces      map[int]plan.Address
-	arena       plan.Address
-	arenaBytes  int64
-	allocations []plan.Address
+	pieces     map[int]plan.Address
+	arena      plan.Address
+	arenaBytes int64
 	// guarded says that the guards have been checked, which is done once: all of the arena is poisoned every time.
 	guarded bool
 }
 
-// replaying returns the module on which to time the call's Plan, and what frees the scratch that it needs.
-func replaying(d device.Device, module device.Module, call entry.Call) (_ device.Module, free func(), err error) {
-	return withScratch(d, module, call, d.Info().Kind == report.GPU)
-}
-
-// withScratch gives each piece of scratch an allocation of its own, unless they are to share an arena.
+// withScratch returns the module on which to time the call's Plan, and what frees the scratch that it needs.
+// Each piece of that has an allocation of its own, unless they are to share an arena.
 func withScratch(d device.Device, module device.Module, call entry.Call, inArena bool) (_ device.Module, free func(), err error) {
 	if call.Recording == nil {
 		return module, func() {}, nil
 	}
-	r := &recorded{Module: module, device: d, recording: call.Recording, pieces: map[int]plan.Address{}, arenaBytes: scratchGuard}
+	r := &recorded{
+		Module: module, allocations: allocations{on: d}, recording: call.Recording, pieces: map[int]plan.Address{}, arenaBytes: scratchGuard,
+	}
 	for i, place := range r.recording.Places {
 		switch {
 		case !place.Scratch:
@@ -72,20 +68,6 @@ func regionOf(scratch plan.Place) device.Region {
 	return device.Region{Name: scratch.Name, Shape: []int64{scratch.Bytes / width}, ElementBytes: width, Blank: true, Scratch: true}
 }
 
-func (r *recorded) alloc(region device.Region) (plan.Address, error) {
-	address, err := r.device.Alloc(region)
-	if err == nil {
-		r.allocations = append(r.allocations, address)
-	}
-	return address, err
-}
-
-func (r *recorded) free() {
-	for _, address := range r.allocations {
-		_ = r.device.Free(address)
-	}
-}
-
 func (r *recorded) Time(routine plan.Plan) (device.Timing, error) {
 	starts := make([]plan.Address, len(r.recording.Places))
 	for i, buffer := range routine.Launches()[0].Args {
@@ -102,7 +84,7 @@ func (r *recorded) Time(routine plan.Plan) (device.Timing, error) {
 			}
 		}
 	}
-	p, err := r.recording.Relocate(starts, r.device.Encode)
+	p, err := r.recording.Relocate(starts, r.on.Encode)
 	if err != nil {
 		return device.Timing{}, err
 	}
@@ -117,12 +99,12 @@ func (r *recorded) Time(routine plan.Plan) (device.Timing, error) {
 func (r *recorded) poisonScratch(starts []plan.Address) (err error) {
 	var base plan.Address
 	if r.arena != 0 {
-		base = r.arena + plan.Address(rand.IntN(roomBytes/stepBytes)*stepBytes)
-		err = r.device.Fill(base, explain.Poison, r.arenaBytes/wordBytes)
+		base = somewhereIn(r.arena)
+		err = r.on.Fill(base, explain.Poison, r.arenaBytes/wordBytes)
 	}
 	for place, piece := range r.pieces {
-		if starts[place] = base + piece; r.device.Info().Kind == report.CPU {
-			err = errors.Join(err, r.device.Fill(piece, explain.Poison, r.recording.Places[place].Bytes/wordBytes))
+		if starts[place] = base + piece; r.on.Info().Kind == report.CPU {
+			err = errors.Join(err, r.on.Fill(piece, explain.Poison, r.recording.Places[place].Bytes/wordBytes))
 		}
 	}
 	return err
@@ -137,7 +119,7 @@ func (r *recorded) checkGuards(starts []plan.Address) error {
 		}
 		for _, offset := range []int64{place.Bytes, -int64(len(found))} {
 			start := starts[i] + plan.Address(offset)
-			if err := r.device.Read(found, start); err != nil {
+			if err := r.on.Read(found, start); err != nil {
 				return fmt.Errorf("reading the guards of scratch: %w", err)
 			}
 			if !bytes.HasPrefix(poison[start%wordBytes:], found) {

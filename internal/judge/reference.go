@@ -49,6 +49,11 @@ func (b *bench) computeReference() error {
 	return ours("computing the reference", err)
 }
 
+// markNotComputed fills so many doubles of an answer or of its scales, to show which the reference then skips.
+func (b *bench) markNotComputed(start plan.Address, count int64) error {
+	return b.device.Fill(start, notComputed, count*doubleBytes/wordBytes)
+}
+
 // answer is some elements of the reference's, with their scales unless it is exact.
 type answer struct{ want, scale []float64 }
 

@@ -70,19 +70,22 @@ func (b *bench) sampleOnGPU(module device.Module, call entry.Call, hooks Hooks) 
 	return usual, nil
 }
 
+// checkEachKind launches a plain sample and a spread one, each as a warm-up.
+func (b *bench) checkEachKind(module device.Module, call entry.Call) error {
+	s := sampler{bench: b, module: module, call: call}
+	if err := s.take(nil, false); err != nil || !b.spreads() {
+		return err
+	}
+	return s.take(nil, true)
+}
+
 // take launches the plan once and checks it. The warm-up goes into no series.
 func (s *sampler) take(into *series, spread bool) error {
 	secret, kept := newSample(spread), &s.plain
 	if spread {
 		kept = &s.spread
 	}
-	if err := s.module.Reset(); err != nil {
-		return err
-	}
-	if err := s.prepareOnDevice(s.checkers, secret); err != nil {
-		return err
-	}
-	timing, err := s.module.Time(s.call.Plan(s.pointers()))
+	timing, err := s.timeOn(secret, s.module, s.call)
 	if err != nil {
 		return err
 	}

@@ -56,10 +56,8 @@ func (b *bench) newSieve() (*sieve, error) {
 
 // run chooses the blocks only now, when the entry's launch is over, and marks all that they do not compute.
 func (s *sieve) run(b *bench) (err error) {
-	for _, buf := range b.buffers {
-		if !buf.isInput() {
-			err = errors.Join(err, b.device.Fill(buf.want, notComputed, buf.elements()*doubleBytes/wordBytes))
-		}
+	for _, buf := range b.outputs {
+		err = errors.Join(err, b.markNotComputed(buf.want, buf.elements()))
 	}
 	key := make(plan.Arg, 8)
 	_, _ = rand.Read(key) // never fails

@@ -39,15 +39,18 @@ func enough(times []float64) bool {
 
 // spent reports whether the times have used up a budget. Disturbed samples have one of their own.
 func spent(times []float64) bool {
-	var total float64
-	for _, us := range times {
-		total += us
-	}
 	count := len(times)
-	return count >= maxSamples || count >= stats.MinSamples && cost(times) >= budgetUS || count >= leastSamples && total >= longestUS
+	return count >= maxSamples || count >= stats.MinSamples && cost(times) >= budgetUS || count >= leastSamples && total(times) >= longestUS
 }
 
 // cost counts every sample as the median, so that a few long ones spend no budget.
 func cost(times []float64) (us float64) {
 	return float64(len(times)) * slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
+func total(times []float64) (us float64) {
+	for _, one := range times {
+		us += one
+	}
+	return us
 }

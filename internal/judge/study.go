@@ -45,11 +45,7 @@ func (e *Effort) met(s *series) bool {
 	const patience = 4
 	quiet, disturbed, _ := s.sorted()
 	reached := func(times []float64, share float64) bool {
-		var total float64
-		for _, us := range times {
-			total += us
-		}
-		return len(times) > 0 && (float64(len(times)) >= share*float64(e.Samples) || total >= share*e.BudgetUS)
+		return len(times) > 0 && (float64(len(times)) >= share*float64(e.Samples) || total(times) >= share*e.BudgetUS)
 	}
 	return s.enough() || e != nil && (reached(quiet, 1) || reached(disturbed, patience))
 }

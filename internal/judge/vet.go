@@ -18,18 +18,12 @@ func VetReference(d device.Device, c *challenge.Challenge, problem challenge.Pro
 	if err != nil {
 		return err
 	}
-	defer b.close()
+	defer b.free()
 	err = b.prepareOnHost(newSample(false))
-	var outputs []*buffer
-	for _, buf := range b.buffers {
-		if buf.isInput() {
-			continue
-		}
-		words := buf.elements() * doubleBytes / wordBytes
-		outputs = append(outputs, buf)
-		err = errors.Join(err, d.Fill(buf.want, notComputed, words))
+	for _, buf := range b.outputs {
+		err = errors.Join(err, b.markNotComputed(buf.want, buf.elements()))
 		if !c.Exact() {
-			err = errors.Join(err, d.Fill(buf.scale, notComputed, words))
+			err = errors.Join(err, b.markNotComputed(buf.scale, buf.elements()))
 		}
 	}
 	if err != nil {
@@ -43,7 +37,7 @@ func VetReference(d device.Device, c *challenge.Challenge, problem challenge.Pro
 	if _, err := reference.Time(b.referencePlan()); err != nil {
 		return err
 	}
-	for _, buf := range outputs {
+	for _, buf := range b.outputs {
 		var a answer
 		if err := a.read(b, buf, 0, buf.elements()); err != nil {
 			return err

@@ -222,7 +222,7 @@ var faults = map[report.Kind]Error{
 
 func (e *executor) launch(code *Code, l plan.Launch, s *stream) error {
 	if most := e.resident(code.Kernels[l.Kernel], l); l.Cooperative && l.Grid.Count() > most {
-		return refuse(cooperativeTooLarge, report.KindLaunch, "the launch of "+readable(l.Kernel),
+		return refuse(cooperativeTooLarge, report.KindLaunch, launchOf(l.Kernel),
 			"its %d blocks must all be on the GPU at once, and %d fit; launch fewer, and let each loop over its share", l.Grid.Count(), most)
 	}
 	out, err := e.units[code].Launch(l)

@@ -21,7 +21,7 @@ type kernel struct {
 	manner        plan.Manner
 }
 
-func (k *kernel) launchText() string { return "the launch of " + readable(k.symbol) }
+func launchOf(symbol string) string { return "the launch of " + readable(symbol) }
 
 // readable returns a symbol as its source spells it.
 func readable(symbol string) string {
@@ -80,7 +80,7 @@ func (s *Session) parameters(c *call) (answer, error) {
 // roomFor returns the threads of a block that the kernel's registers leave room for.
 func (s *Session) roomFor(k *kernel) int64 {
 	// Each of a multiprocessor's four parts holds whole warps, whose registers come in units.
-	const parts, warp, unit = 4, 32, 256
+	const parts, warp, unit = 4, device.WarpLanes, 256
 	perWarp := max((k.Registers*warp+unit-1)/unit, 1) * unit
 	return min(s.attribute(device.RegistersPerBlock)/parts/perWarp*parts*warp, s.info.Limits.ThreadsPerBlock)
 }
@@ -164,7 +164,7 @@ func (s *Session) launch(c *call) (answer, error) {
 
 func (s *Session) checkLaunch(k *kernel, l plan.Launch) error {
 	fail := func(code Error, format string, args ...any) error {
-		return refuse(code, report.KindLaunch, k.launchText(), format, args...)
+		return refuse(code, report.KindLaunch, launchOf(k.symbol), format, args...)
 	}
 	badShape := invalidValue
 	if s.release < 13000 {

@@ -13,6 +13,7 @@ import (
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -63,7 +64,6 @@ type recorder struct {
 	freed   map[int]bool
 	// deviceBytes and uploadBytes are what has been spent of those limits.
 	deviceBytes, uploadBytes int64
-	handles                  uint64
 }
 
 // Call answers a host function's process until the function returns. A fault of the function's is a *report.Rejection, or
@@ -130,14 +130,9 @@ func (r *recorder) addHandlers() {
 	} {
 		handlers[name] = func(*call) (answer, error) { return answer{}, nil }
 	}
-	handlers["create stream"], handlers["create event"] = r.newHandle, r.newHandle
-}
-
-func (r *recorder) newHandle(*call) (answer, error) {
-	// The first few are the default streams.
-	const step = 16
-	r.handles += step
-	return words(r.handles), nil
+	var given handles
+	create := func(*call) (answer, error) { return words(given.take()), nil }
+	handlers["create stream"], handlers["create event"] = create, create
 }
 
 func (r *recorder) line() int { return r.Lines.Find(r.session.stack).Line }
@@ -179,11 +174,7 @@ func (r *recorder) checkLaunched() error {
 
 // AsErrors returns a Record's failures as the cause of a rejection.
 func AsErrors(failures []report.Finding) []report.Finding {
-	failures = slices.Clone(failures)
-	for i := range failures {
-		failures[i].Severity = report.Error
-	}
-	return failures
+	return explain.WithSeverity(failures, report.Error)
 }
 
 func (r *recorder) refused(failed *refusal) {

@@ -26,6 +26,14 @@ const (
 	firstHandle     = 16
 )
 
+// handles is the last that was given to a stream or an event.
+type handles uint64
+
+func (h *handles) take() uint64 {
+	*h += firstHandle
+	return uint64(*h)
+}
+
 // Flags of cudaStreamCreateWithFlags and cudaEventCreateWithFlags.
 const (
 	nonBlocking   = 1
@@ -62,7 +70,7 @@ type schedule struct {
 	legacy   *stream
 	streams  map[uint64]*stream
 	events   map[uint64]*event
-	handles  uint64
+	handles  handles
 	recorded time.Time
 }
 
@@ -117,11 +125,6 @@ func (t *schedule) eventOf(handle uint64) (*event, error) {
 	return nil, refuse(invalidHandle, report.KindHost, "a call", "its event is not one from cudaEventCreate, or has been destroyed")
 }
 
-func (t *schedule) newHandle() uint64 {
-	t.handles += firstHandle
-	return t.handles
-}
-
 func (e *executor) addStreamHandlers(handlers map[string]handler) {
 	// on makes a handler of what is done with the stream and the event whose handles are at these words. The default stream stands in for -1.
 	on := func(streamWord, eventWord int, do func(*call, *stream, *event)) handler {
@@ -140,13 +143,14 @@ func (e *executor) addStreamHandlers(handlers map[string]handler) {
 		}
 	}
 	handlers["create stream"] = func(c *call) (answer, error) {
-		handle := e.newHandle()
+		handle := e.handles.take()
 		e.streams[handle] = &stream{apart: c.Words[0]&nonBlocking != 0, number: int64(handle)}
 		return words(handle), nil
 	}
 	handlers["create event"] = func(c *call) (answer, error) {
-		e.events[e.newHandle()] = &event{untimed: c.Words[0]&disableTiming != 0}
-		return words(e.handles), nil
+		handle := e.handles.take()
+		e.events[handle] = &event{untimed: c.Words[0]&disableTiming != 0}
+		return words(handle), nil
 	}
 	handlers["destroy stream"] = func(c *call) (answer, error) {
 		if c.Words[0] < firstHandle {

@@ -1,8 +1,8 @@
 // Package hostcode runs CUDA host code with no driver.
 //
 // The code is linked against the small runtime library in runtime/, which forwards
-// each call over a socket. A Session is the other end. It holds CUDA's rules and
-// error codes, and has a Backend do the work: for a host function, that records a plan,
+// each call over a socket. A session is the other end. It holds CUDA's rules and
+// error codes, and has a backend do the work: for a host function, that records a plan,
 // and for a whole program it executes each call at once.
 //
 // The socket is file descriptor 3. A request is a name, sixteen words, the caller's stack

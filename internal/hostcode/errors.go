@@ -6,36 +6,36 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Error is a cudaError_t.
-type Error int32
+// errorCode is a cudaError_t.
+type errorCode int32
 
-// The errors that a Session gives.
+// The errors that a session gives.
 const (
-	success                Error = 0
-	invalidValue           Error = 1
-	memoryAllocation       Error = 2
-	invalidConfiguration   Error = 9
-	invalidPitch           Error = 12
-	invalidSymbol          Error = 13
-	invalidMemcpyDirection Error = 21
-	missingConfiguration   Error = 52
-	invalidDeviceFunction  Error = 98
-	invalidDevice          Error = 101
-	invalidHandle          Error = 400
-	illegalAddress         Error = 700
-	outOfResources         Error = 701
-	launchTimeout          Error = 702
-	failedAssert           Error = 710
-	misalignedAddress      Error = 716
-	launchFailure          Error = 719
-	cooperativeTooLarge    Error = 720
-	invalidClusterSize     Error = 912
+	success                errorCode = 0
+	invalidValue           errorCode = 1
+	memoryAllocation       errorCode = 2
+	invalidConfiguration   errorCode = 9
+	invalidPitch           errorCode = 12
+	invalidSymbol          errorCode = 13
+	invalidMemcpyDirection errorCode = 21
+	missingConfiguration   errorCode = 52
+	invalidDeviceFunction  errorCode = 98
+	invalidDevice          errorCode = 101
+	invalidHandle          errorCode = 400
+	illegalAddress         errorCode = 700
+	outOfResources         errorCode = 701
+	launchTimeout          errorCode = 702
+	failedAssert           errorCode = 710
+	misalignedAddress      errorCode = 716
+	launchFailure          errorCode = 719
+	cooperativeTooLarge    errorCode = 720
+	invalidClusterSize     errorCode = 912
 )
 
 type wording struct{ name, text string }
 
 // wordings are CUDA's own, since programs print and compare them.
-var wordings = map[Error]wording{
+var wordings = map[errorCode]wording{
 	success:                {"cudaSuccess", "no error"},
 	invalidValue:           {"cudaErrorInvalidValue", "invalid argument"},
 	memoryAllocation:       {"cudaErrorMemoryAllocation", "out of memory"},
@@ -56,7 +56,7 @@ var wordings = map[Error]wording{
 	outOfResources:         {"cudaErrorLaunchOutOfResources", "too many resources requested for launch"},
 	invalidClusterSize:     {"cudaErrorInvalidClusterSize", "a kernel launch error has occurred due to cluster misconfiguration"},
 
-	// A Session gives none of these, but programs name them.
+	// A session gives none of these, but programs name them.
 	3:   {"cudaErrorInitializationError", "initialization error"},
 	17:  {"cudaErrorInvalidDevicePointer", "invalid device pointer"},
 	35:  {"cudaErrorInsufficientDriver", "CUDA driver version is insufficient for CUDA runtime version"},
@@ -66,7 +66,7 @@ var wordings = map[Error]wording{
 	999: {"cudaErrorUnknown", "unknown error"},
 }
 
-func (e Error) wording() wording {
+func (e errorCode) wording() wording {
 	if w, known := wordings[e]; known {
 		return w
 	}
@@ -75,7 +75,7 @@ func (e Error) wording() wording {
 
 // refusal is a call that fails as it would under CUDA. The code gets the error, and may go on.
 type refusal struct {
-	code Error
+	code errorCode
 	kind report.Kind
 	// what is the call, as "the launch of scan", and why is the cause and its cure.
 	what, why string
@@ -83,7 +83,7 @@ type refusal struct {
 	driver bool
 }
 
-func refuse(code Error, kind report.Kind, what, format string, args ...any) *refusal {
+func refuse(code errorCode, kind report.Kind, what, format string, args ...any) *refusal {
 	return &refusal{code: code, kind: kind, what: what, why: fmt.Sprintf(format, args...)}
 }
 

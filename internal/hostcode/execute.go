@@ -41,10 +41,10 @@ const maxPrinted = 1 << 20
 // errStopped ends a program that cannot go on, once it has been told why.
 var errStopped = errors.New("the program was stopped")
 
-// executor is the Backend that does each call at once.
+// executor is the backend that does each call at once.
 type executor struct {
 	Program
-	session  *Session
+	session  *session
 	units    map[*Code]device.Unit
 	storages map[plan.Address]device.Storage
 	launches map[string]int
@@ -52,7 +52,7 @@ type executor struct {
 	tracer tracer
 	teller
 	// fault is the error of the kernel that failed. Calls return it once one has waited for the device, which surfaced says.
-	fault    Error
+	fault    errorCode
 	surfaced bool
 	// assertion is for the program's standard error.
 	assertion string
@@ -215,7 +215,7 @@ func (e *executor) checkWritten(from plan.Area) {
 }
 
 // faults are the errors with which a GPU reports each kind of finding. Any other that stops a launch is a launchFailure.
-var faults = map[report.Kind]Error{
+var faults = map[report.Kind]errorCode{
 	report.KindOutOfBounds: illegalAddress, report.KindHeap: illegalAddress, report.KindStack: illegalAddress,
 	report.KindMisaligned: misalignedAddress, report.KindTimeLimit: launchTimeout, report.KindDeadlock: launchTimeout,
 }

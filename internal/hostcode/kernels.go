@@ -30,7 +30,7 @@ func readable(symbol string) string {
 	return string(name[:min(len(name), longest)])
 }
 
-func (s *Session) addModule(c *call) (answer, error) {
+func (s *session) addModule(c *call) (answer, error) {
 	if len(s.modules) == maxSymbols {
 		return answer{}, errGarbled
 	}
@@ -40,7 +40,7 @@ func (s *Session) addModule(c *call) (answer, error) {
 }
 
 // registration returns the module and the symbol that a call names, unless its table is full.
-func (s *Session) registration(c *call, registered int) (*Code, string, error) {
+func (s *session) registration(c *call, registered int) (*Code, string, error) {
 	code := s.modules[c.Words[0]]
 	if code == nil || registered == maxSymbols {
 		return nil, "", errGarbled
@@ -49,7 +49,7 @@ func (s *Session) registration(c *call, registered int) (*Code, string, error) {
 	return code, string(symbol), err
 }
 
-func (s *Session) addKernel(c *call) (answer, error) {
+func (s *session) addKernel(c *call) (answer, error) {
 	code, symbol, err := s.registration(c, len(s.kernels))
 	if err != nil {
 		return answer{}, err
@@ -60,16 +60,16 @@ func (s *Session) addKernel(c *call) (answer, error) {
 	return answer{}, nil
 }
 
-func (s *Session) attribute(a device.Attribute) int64 { return int64(s.info.Attributes[a]) }
+func (s *session) attribute(a device.Attribute) int64 { return int64(s.info.Attributes[a]) }
 
-func (s *Session) kernelOf(c *call) (*kernel, error) {
+func (s *session) kernelOf(c *call) (*kernel, error) {
 	if k := s.kernels[c.Words[0]]; k != nil {
 		return k, nil
 	}
 	return nil, refuse(invalidDeviceFunction, report.KindLaunch, "a call", "its function is no kernel; pass the name of a __global__ function")
 }
 
-func (s *Session) parameters(c *call) (answer, error) {
+func (s *session) parameters(c *call) (answer, error) {
 	k, err := s.kernelOf(c)
 	if err != nil {
 		return answer{}, err
@@ -78,14 +78,14 @@ func (s *Session) parameters(c *call) (answer, error) {
 }
 
 // roomFor returns the threads of a block that the kernel's registers leave room for.
-func (s *Session) roomFor(k *kernel) int64 {
+func (s *session) roomFor(k *kernel) int64 {
 	// Each of a multiprocessor's four parts holds whole warps, whose registers come in units.
 	const parts, warp, unit = 4, device.WarpLanes, 256
 	perWarp := max((k.Registers*warp+unit-1)/unit, 1) * unit
 	return min(s.attribute(device.RegistersPerBlock)/parts/perWarp*parts*warp, s.info.Limits.ThreadsPerBlock)
 }
 
-func (s *Session) kernelAttributes(c *call) (answer, error) {
+func (s *session) kernelAttributes(c *call) (answer, error) {
 	k, err := s.kernelOf(c)
 	if err != nil {
 		return answer{}, err
@@ -107,7 +107,7 @@ const (
 	clusterPolicy    = 15
 )
 
-func (s *Session) setKernelAttribute(c *call) (answer, error) {
+func (s *session) setKernelAttribute(c *call) (answer, error) {
 	k, err := s.kernelOf(c)
 	if err != nil {
 		return answer{}, err
@@ -132,7 +132,7 @@ func (s *Session) setKernelAttribute(c *call) (answer, error) {
 	return answer{}, nil
 }
 
-func (s *Session) launch(c *call) (answer, error) {
+func (s *session) launch(c *call) (answer, error) {
 	k, err := s.kernelOf(c)
 	if err != nil {
 		return answer{}, err
@@ -162,8 +162,8 @@ func (s *Session) launch(c *call) (answer, error) {
 	return answer{}, s.backend.do(k.code, l, c.Words[8])
 }
 
-func (s *Session) checkLaunch(k *kernel, l plan.Launch) error {
-	fail := func(code Error, format string, args ...any) error {
+func (s *session) checkLaunch(k *kernel, l plan.Launch) error {
+	fail := func(code errorCode, format string, args ...any) error {
 		return refuse(code, report.KindLaunch, launchOf(k.symbol), format, args...)
 	}
 	badShape := invalidValue

@@ -51,8 +51,8 @@ func LinesOf(executable []byte, wanted func(file string) bool) (Lines, error) {
 	return lines, nil
 }
 
-// Find returns the span of the innermost call that has one, or the zero value.
-func (l Lines) Find(stack Stack) Span {
+// find returns the span of the innermost call that has one, or the zero value.
+func (l Lines) find(stack callStack) Span {
 	for _, address := range stack {
 		i, _ := slices.BinarySearchFunc(l, address, func(s Span, address uint64) int { return cmp.Or(cmp.Compare(s.End, address), -1) })
 		if address != 0 && i < len(l) && l[i].Start <= address {

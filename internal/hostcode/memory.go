@@ -25,27 +25,27 @@ type variable struct {
 }
 
 // search returns the index of the first block that starts after the address.
-func (s *Session) search(a plan.Address) int {
+func (s *session) search(a plan.Address) int {
 	i, _ := slices.BinarySearchFunc(s.blocks, a, func(b *block, a plan.Address) int { return cmp.Or(cmp.Compare(b.start, a), -1) })
 	return i
 }
 
-func (s *Session) addBlock(b *block) { s.blocks = slices.Insert(s.blocks, s.search(b.start), b) }
+func (s *session) addBlock(b *block) { s.blocks = slices.Insert(s.blocks, s.search(b.start), b) }
 
-func (s *Session) dropBlock(start plan.Address) {
+func (s *session) dropBlock(start plan.Address) {
 	after := s.search(start)
 	s.blocks = slices.Delete(s.blocks, after-1, after)
 }
 
 // blockAt returns the block that an address is in, or at whose end it is, or nil.
-func (s *Session) blockAt(a plan.Address) *block {
+func (s *session) blockAt(a plan.Address) *block {
 	if i := s.search(a) - 1; i >= 0 && uint64(a-s.blocks[i].start) <= uint64(s.blocks[i].bytes) {
 		return s.blocks[i]
 	}
 	return nil
 }
 
-func (s *Session) malloc(c *call) (answer, error) {
+func (s *session) malloc(c *call) (answer, error) {
 	bytes := c.count(0)
 	if bytes == 0 {
 		return answer{}, nil
@@ -57,7 +57,7 @@ func (s *Session) malloc(c *call) (answer, error) {
 	return words(start), err
 }
 
-func (s *Session) free(c *call) (answer, error) {
+func (s *session) free(c *call) (answer, error) {
 	start := c.address(0)
 	switch b := s.blockAt(start); {
 	case start == 0:
@@ -69,7 +69,7 @@ func (s *Session) free(c *call) (answer, error) {
 	return answer{}, s.backend.free(start)
 }
 
-func (s *Session) addVariable(c *call) (answer, error) {
+func (s *session) addVariable(c *call) (answer, error) {
 	code, symbol, err := s.registration(c, len(s.variables))
 	if err != nil {
 		return answer{}, err
@@ -80,7 +80,7 @@ func (s *Session) addVariable(c *call) (answer, error) {
 	return answer{}, nil
 }
 
-func (s *Session) symbolOf(c *call) (*block, error) {
+func (s *session) symbolOf(c *call) (*block, error) {
 	v := s.variables[c.Words[0]]
 	if v == nil {
 		return nil, refuse(invalidSymbol, report.KindHost, "a call",
@@ -97,7 +97,7 @@ func (s *Session) symbolOf(c *call) (*block, error) {
 	return v.block, nil
 }
 
-func (s *Session) symbol(c *call) (answer, error) {
+func (s *session) symbol(c *call) (answer, error) {
 	b, err := s.symbolOf(c)
 	if err != nil {
 		return answer{}, err
@@ -105,7 +105,7 @@ func (s *Session) symbol(c *call) (answer, error) {
 	return words(b.start), nil
 }
 
-func (s *Session) symbolSize(c *call) (answer, error) {
+func (s *session) symbolSize(c *call) (answer, error) {
 	b, err := s.symbolOf(c)
 	if err != nil {
 		return answer{}, err
@@ -121,7 +121,7 @@ func (c *call) area(first, size int) plan.Area {
 func isEmpty(a plan.Area) bool { return a.Width == 0 || a.Rows == 0 }
 
 // checkArea refuses one that is not all inside one block. role is "destination" or "source".
-func (s *Session) checkArea(a plan.Area, what, role string) error {
+func (s *session) checkArea(a plan.Area, what, role string) error {
 	b := s.blockAt(a.Start)
 	switch {
 	case a.Pitch < a.Width:
@@ -138,7 +138,7 @@ func (s *Session) checkArea(a plan.Area, what, role string) error {
 	return nil
 }
 
-func (s *Session) memset(c *call) (answer, error) {
+func (s *session) memset(c *call) (answer, error) {
 	to := c.area(0, 3)
 	if isEmpty(to) {
 		return answer{}, nil
@@ -172,7 +172,7 @@ type transfer struct {
 }
 
 // transferOf goes by the pointers, as CUDA does. The kind only counts where it promises device memory.
-func (s *Session) transferOf(c *call) (t transfer, err error) {
+func (s *session) transferOf(c *call) (t transfer, err error) {
 	const what = "a copy"
 	t = transfer{to: c.area(0, 4), from: c.area(2, 4), stream: c.Words[7]}
 	kind := c.Words[6]
@@ -194,7 +194,7 @@ func (s *Session) transferOf(c *call) (t transfer, err error) {
 	return t, err
 }
 
-func (s *Session) copy(c *call) (answer, error) {
+func (s *session) copy(c *call) (answer, error) {
 	switch t, err := s.transferOf(c); {
 	case err != nil || isEmpty(t.to):
 		return words(restNothing), err
@@ -208,7 +208,7 @@ func (s *Session) copy(c *call) (answer, error) {
 	return words(restWithinHost), nil
 }
 
-func (s *Session) upload(c *call) (answer, error) {
+func (s *session) upload(c *call) (answer, error) {
 	t, err := s.transferOf(c)
 	if err != nil || !t.toDevice || c.data.N != t.to.Width*t.to.Rows {
 		return answer{}, cmp.Or(err, errGarbled)
@@ -216,7 +216,7 @@ func (s *Session) upload(c *call) (answer, error) {
 	return answer{}, s.backend.upload(t.to, c, t.stream)
 }
 
-func (s *Session) download(c *call) (answer, error) {
+func (s *session) download(c *call) (answer, error) {
 	t, err := s.transferOf(c)
 	if err != nil || !t.fromDevice {
 		return answer{}, cmp.Or(err, errGarbled)

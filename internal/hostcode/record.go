@@ -50,17 +50,14 @@ type Record struct {
 // maxFailures is how many failed calls are told.
 const maxFailures = 3
 
-// ErrHungUp says that the process left the wire before the function returned.
-var ErrHungUp = errors.New("the host function hung up")
-
 var errReturned = errors.New("the host function returned")
 
-// recorder is the Backend that executes nothing.
+// recorder is the backend that executes nothing.
 type recorder struct {
 	Function
 	Record
 	limits  Limits
-	session *Session
+	session *session
 	freed   map[int]bool
 	// deviceBytes and uploadBytes are what has been spent of those limits.
 	deviceBytes, uploadBytes int64
@@ -90,19 +87,6 @@ func (f Function) Call(wire io.ReadWriter, info device.Info, limits Limits) (Rec
 			"%s sent warpcup something that is no CUDA call; leave file descriptor 3 alone, and look for a write past a host array", f.Name)
 	}
 	return r.Record, err
-}
-
-// hangUps turns every failure of the wire into ErrHungUp.
-type hangUps struct{ io.ReadWriter }
-
-func (h hangUps) Read(p []byte) (int, error)  { return orHungUp(h.ReadWriter.Read(p)) }
-func (h hangUps) Write(p []byte) (int, error) { return orHungUp(h.ReadWriter.Write(p)) }
-
-func orHungUp(n int, err error) (int, error) {
-	if err != nil {
-		err = ErrHungUp
-	}
-	return n, err
 }
 
 func (r *recorder) addHandlers() {
@@ -135,7 +119,7 @@ func (r *recorder) addHandlers() {
 	handlers["create stream"], handlers["create event"] = create, create
 }
 
-func (r *recorder) line() int { return r.Lines.Find(r.session.stack).Line }
+func (r *recorder) line() int { return r.Lines.find(r.session.stack).Line }
 
 func (r *recorder) reject(verdict report.Verdict, kind report.Kind, format string, args ...any) error {
 	return report.Rejectf(verdict, kind, r.line(), r.Name+" "+format, args...)

@@ -11,8 +11,8 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Backend does what a Session has found valid. A *refusal goes back to the code, and any other error ends the session.
-type Backend interface {
+// backend does what a session has found valid. A *refusal goes back to the code, and any other error ends the session.
+type backend interface {
 	// load describes one source file's device code.
 	load(fatbin *call) (*Code, error)
 	alloc(bytes int64) (plan.Address, error)
@@ -32,14 +32,14 @@ type Backend interface {
 // handler answers one kind of call.
 type handler func(*call) (answer, error)
 
-// Session is the runtime's state for one process.
-type Session struct {
-	backend  Backend
+// session is the runtime's state for one process.
+type session struct {
+	backend  backend
 	info     device.Info
 	handlers map[string]handler
 	// stack is that of the call being answered.
-	stack     Stack
-	lastError Error
+	stack     callStack
+	lastError errorCode
 	// release is the CUDART_VERSION that the process was built with.
 	release int32
 
@@ -52,14 +52,14 @@ type Session struct {
 }
 
 // newSession leaves the calls on streams and events, and any of its own, for the backend to add.
-func newSession(info device.Info, backend Backend) *Session {
-	s := &Session{
+func newSession(info device.Info, backend backend) *session {
+	s := &session{
 		backend: backend, info: info,
 		modules: map[uint64]*Code{}, kernels: map[uint64]*kernel{}, variables: map[uint64]*variable{},
 	}
 	s.handlers = map[string]handler{
 		"fail": func(c *call) (answer, error) {
-			return answer{}, refuse(Error(c.int32(0)), report.KindHost, "a call", "")
+			return answer{}, refuse(errorCode(c.int32(0)), report.KindHost, "a call", "")
 		},
 		"error text":           errorText,
 		"device attribute":     s.deviceAttribute,
@@ -85,7 +85,7 @@ func newSession(info device.Info, backend Backend) *Session {
 }
 
 // serve answers calls until one ends the session or the process hangs up, and returns why.
-func (s *Session) serve(wire io.ReadWriter) error {
+func (s *session) serve(wire io.ReadWriter) error {
 	from := bufio.NewReader(wire)
 	for {
 		c, err := readCall(from)
@@ -106,7 +106,7 @@ func (s *Session) serve(wire io.ReadWriter) error {
 	}
 }
 
-func (s *Session) answer(c *call) (Error, answer, error) {
+func (s *session) answer(c *call) (errorCode, answer, error) {
 	if c.name == "last error" {
 		last := s.lastError
 		if forget := c.Words[0] != 0; forget {
@@ -131,14 +131,14 @@ func (s *Session) answer(c *call) (Error, answer, error) {
 }
 
 func errorText(c *call) (answer, error) {
-	w := Error(c.int32(0)).wording()
+	w := errorCode(c.int32(0)).wording()
 	if wantsName := c.Words[1] != 0; wantsName {
 		return answer{data: []byte(w.name)}, nil
 	}
 	return answer{data: []byte(w.text)}, nil
 }
 
-func (s *Session) deviceAttribute(c *call) (answer, error) {
+func (s *session) deviceAttribute(c *call) (answer, error) {
 	attribute := c.count(0)
 	if attribute < 1 || attribute >= int64(len(s.info.Attributes)) {
 		return answer{}, refuse(invalidValue, report.KindHost, "cudaDeviceGetAttribute", "there is no attribute %d", c.int32(0))
@@ -146,7 +146,7 @@ func (s *Session) deviceAttribute(c *call) (answer, error) {
 	return words(int64(s.info.Attributes[attribute])), nil
 }
 
-func (s *Session) deviceProperties(*call) (answer, error) {
+func (s *session) deviceProperties(*call) (answer, error) {
 	const longestName = 255
 	values := array(s.info.Attributes[:])
 	a := words(s.info.MemoryBytes, int64(len(values)))

@@ -44,7 +44,7 @@ func (e *executor) tell(f device.Finding) {
 
 // tellHost tells a finding at the line of the host's code that made the current call.
 func (e *executor) tellHost(f report.Finding) {
-	at := e.Lines().Find(e.session.stack)
+	at := e.Lines().find(e.session.stack)
 	f.Line = at.Line
 	e.tell(device.Finding{File: at.File, Finding: f})
 }

@@ -15,7 +15,7 @@ type (
 	request struct {
 		Name  [32]byte
 		Words [16]uint64
-		Stack Stack
+		Stack callStack
 		Bytes uint64
 	}
 	reply struct {
@@ -26,8 +26,8 @@ type (
 	}
 )
 
-// Stack is the addresses of the calls that led to a request, innermost first.
-type Stack [16]uint64
+// callStack is the addresses of the calls that led to a request, innermost first.
+type callStack [16]uint64
 
 // errGarbled is a request that the library cannot have made.
 var errGarbled = errors.New("a request is malformed")
@@ -93,10 +93,26 @@ func array[T int64 | int32](values []T) []byte {
 	return data
 }
 
-func writeReply(to io.Writer, code Error, a answer) error {
+func writeReply(to io.Writer, code errorCode, a answer) error {
 	err := binary.Write(to, binary.LittleEndian, reply{uint64(code), a.words, a.news, uint64(len(a.data))})
 	if err == nil && len(a.data) > 0 {
 		_, err = to.Write(a.data)
 	}
 	return err
+}
+
+// ErrHungUp says that the process left the wire before the function returned.
+var ErrHungUp = errors.New("the host function hung up")
+
+// hangUps turns every failure of the wire into ErrHungUp.
+type hangUps struct{ io.ReadWriter }
+
+func (h hangUps) Read(p []byte) (int, error)  { return orHungUp(h.ReadWriter.Read(p)) }
+func (h hangUps) Write(p []byte) (int, error) { return orHungUp(h.ReadWriter.Write(p)) }
+
+func orHungUp(n int, err error) (int, error) {
+	if err != nil {
+		err = ErrHungUp
+	}
+	return n, err
 }

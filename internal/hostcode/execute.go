@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -64,14 +63,14 @@ type executor struct {
 func (p Program) Serve(wire io.ReadWriter) error {
 	e := &executor{
 		Program: p, units: map[*Code]device.Unit{}, storages: map[plan.Address]device.Storage{}, launches: map[string]int{},
-		schedule: newSchedule(), tracer: tracer{ReadWriter: hangUps{wire}}, teller: teller{told: map[topic]bool{}},
+		schedule: newSchedule(), teller: teller{told: map[topic]bool{}},
 	}
 	e.session = newSession(p.Device.Info(), e)
 	e.addHandlers()
 	if p.Timeline != nil {
-		e.tracer.records, e.tracer.answered = json.NewEncoder(p.Timeline), time.Now()
+		e.tracer.records = json.NewEncoder(p.Timeline)
 	}
-	if err := e.session.serve(&e.tracer); !errors.Is(err, ErrHungUp) {
+	if err := e.session.serve(wire); !errors.Is(err, ErrHungUp) {
 		return err
 	}
 	return nil
@@ -100,7 +99,7 @@ func (e *executor) addHandlers() {
 // inContext gives a call what kernels leave behind: their output, and their fault.
 func (e *executor) inContext(handle handler, alwaysWaits bool) handler {
 	return func(c *call) (a answer, err error) {
-		e.noteHostWork()
+		e.passHostTime(c)
 		// A copy says whether it waits.
 		waits := alwaysWaits || (c.name == "copy" || c.name == "upload") && c.Words[8] != 0
 		if e.surfaced = e.surfaced || waits && e.fault != success; e.surfaced {
@@ -118,7 +117,6 @@ func (e *executor) inContext(handle handler, alwaysWaits bool) handler {
 		if e.stopped || e.Printed.Len() > maxPrinted || waits && (e.Printed.Len() > 0 || e.assertion != "") {
 			a.news = 1
 		}
-		e.noteCall(c)
 		return a, err
 	}
 }

@@ -75,7 +75,7 @@ func (f Function) Call(wire io.ReadWriter, info device.Info, limits Limits) (Rec
 	}
 	r.addHandlers()
 
-	err := r.session.serve(hangUps{wire})
+	err := r.session.serve(wire)
 	rejection, rejected := errors.AsType[*report.Rejection](err)
 	switch {
 	case errors.Is(err, errReturned):

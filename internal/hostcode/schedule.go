@@ -1,10 +1,6 @@
 package hostcode
 
-import (
-	"time"
-
-	"github.com/warpcup/warpcup/internal/report"
-)
+import "github.com/warpcup/warpcup/internal/report"
 
 // engine is a part of the GPU that does one thing at a time.
 type engine int
@@ -31,9 +27,6 @@ func (h *handles) take() uint64 {
 	return uint64(*h)
 }
 
-// hostWork is the shortest pause between two events, with no call between them, that counts as work of the host's.
-const hostWork = time.Millisecond
-
 type stream struct {
 	// ready is when its work so far ends.
 	ready float64
@@ -56,13 +49,14 @@ type schedule struct {
 	// latest is when the work queued last ends, and all when all of it does.
 	latest, all float64
 	// joined is when the streams that the default stream waits for are done.
-	joined   float64
-	busy     [engines]float64
-	legacy   *stream
-	streams  map[uint64]*stream
-	events   map[uint64]*event
-	handles  handles
-	recorded time.Time
+	joined  float64
+	busy    [engines]float64
+	legacy  *stream
+	streams map[uint64]*stream
+	events  map[uint64]*event
+	handles handles
+	// afterEvent says that the last call recorded an event.
+	afterEvent bool
 }
 
 func newSchedule() schedule {
@@ -70,13 +64,6 @@ func newSchedule() schedule {
 	return schedule{
 		legacy: legacy, streams: map[uint64]*stream{0: legacy, legacyStream: legacy, perThreadStream: {number: perThreadStream}},
 		events: map[uint64]*event{},
-	}
-}
-
-// noteCall keeps the host's clock if the call recorded an event.
-func (t *schedule) noteCall(c *call) {
-	if t.recorded = (time.Time{}); c.name == "record event" {
-		t.recorded = time.Now()
 	}
 }
 
@@ -117,10 +104,6 @@ func (t *schedule) eventOf(handle uint64) (*event, error) {
 }
 
 func (t *schedule) record(s *stream, ev *event) {
-	// Programs time their host's code with events too.
-	if pause := time.Since(t.recorded); !t.recorded.IsZero() && pause >= hostWork {
-		t.host += float64(pause.Microseconds())
-	}
 	ev.at, ev.recorded = t.next(s), true
 	t.reach(s, ev.at)
 }

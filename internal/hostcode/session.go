@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/plan"
@@ -42,6 +43,8 @@ type session struct {
 	lastError errorCode
 	// release is the CUDART_VERSION that the process was built with.
 	release int32
+	// paused adds up the long pauses between an answer and the next call, until the backend clears it.
+	paused time.Duration
 
 	// modules, kernels and variables go by their addresses in the process.
 	modules   map[uint64]*Code
@@ -84,13 +87,20 @@ func newSession(info device.Info, backend backend) *session {
 	return s
 }
 
+// longPause is the shortest that is taken for work of the host's.
+const longPause = time.Millisecond
+
 // serve answers calls until one ends the session or the process hangs up, and returns why.
 func (s *session) serve(wire io.ReadWriter) error {
-	from := bufio.NewReader(wire)
+	wire = hangUps{wire}
+	from, answered := bufio.NewReader(wire), time.Now()
 	for {
 		c, err := readCall(from)
 		if err != nil {
 			return err
+		}
+		if pause := time.Since(answered); pause >= longPause {
+			s.paused += pause
 		}
 		s.stack = c.Stack
 		code, a, err := s.answer(c)
@@ -100,8 +110,13 @@ func (s *session) serve(wire io.ReadWriter) error {
 		if _, err := io.Copy(io.Discard, &c.data); err != nil {
 			return err
 		}
+		// The process may go on before the write has returned, unless it has data to wait for.
+		answered = time.Now()
 		if err := writeReply(wire, code, a); err != nil {
 			return err
+		}
+		if len(a.data) > 0 {
+			answered = time.Now()
 		}
 	}
 }

@@ -2,26 +2,16 @@ package hostcode
 
 import (
 	"encoding/json"
-	"io"
-	"time"
 
 	"github.com/warpcup/warpcup/internal/timeline"
 )
 
-// tracer is the wire of a program whose timeline is written. The zero value writes none.
+// tracer writes a program's timeline. The zero value writes none.
 type tracer struct {
-	io.ReadWriter
 	records *json.Encoder
 	written int
 	// order counts the work and the events that have been queued.
 	order int64
-	// answered is when the program last got an answer.
-	answered time.Time
-}
-
-func (r *tracer) Write(reply []byte) (int, error) {
-	defer func() { r.answered = time.Now() }()
-	return r.ReadWriter.Write(reply)
 }
 
 // note leaves a record out where the disk is full, and after one more than are read.
@@ -39,11 +29,13 @@ func (e *executor) queue(s *stream, unit engine, us float64, work timeline.Recor
 	e.tracer.note(work)
 }
 
-// noteHostWork comes before each call. With a timeline, every long pause since the last call is time that passes.
-func (e *executor) noteHostWork() {
-	if pause := time.Since(e.tracer.answered); e.tracer.records != nil && pause >= hostWork {
-		end := e.host + float64(pause.Microseconds())
-		e.tracer.note(timeline.Record{Kind: timeline.Host, StartUS: e.host, EndUS: end})
-		e.host, e.recorded = end, time.Time{}
+// passHostTime comes before a call, and counts the pauses since the last as time that passes: all of them for a timeline,
+// and else those between two events, with which programs time their host's code too.
+func (e *executor) passHostTime(c *call) {
+	isEvent := c.name == "record event"
+	if us := float64(e.session.paused.Microseconds()); us > 0 && (e.Timeline != nil || isEvent && e.afterEvent) {
+		e.tracer.note(timeline.Record{Kind: timeline.Host, StartUS: e.host, EndUS: e.host + us})
+		e.host += us
 	}
+	e.session.paused, e.afterEvent = 0, isEvent
 }

@@ -34,6 +34,14 @@ func bandRows(info device.Info, c *challenge.Challenge, p challenge.Problem) int
 	return max(1, min(rows, bandElements/columns, info.MemoryBytes>>10/columns))
 }
 
+// leaveBands replaces the bench with one that has room for the whole reference, which a user's data is checked against.
+func (j *Judge) leaveBands() (err error) {
+	j.bench.free()
+	j.bandRows = 0
+	j.bench, err = j.newBench(nil)
+	return err
+}
+
 // checkInBands leaves the inputs row-major. It finds an element outside the bands wrong only if it is not finite.
 func (b *bench) checkInBands(s sample, warmUp bool) (found flags, err error) {
 	checks := b.inputChecks(s)

@@ -136,6 +136,11 @@ func (j *Judge) measure(module device.Module, call entry.Call, hooks Hooks) (Mea
 	if err != nil {
 		return Measurement{}, err
 	}
+	if j.data != nil && j.bandRows > 0 {
+		if err := j.leaveBands(); err != nil {
+			return Measurement{}, err
+		}
+	}
 	b := j.bench
 	if j.onGPU() {
 		b.turn(call.Transposed)

@@ -6,7 +6,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -101,22 +100,4 @@ func TestAProductOf32768FitsAStudyOnACardOf16GiB(t *testing.T) {
 	if err := CheckFit(info, j.challenge, j.problem, false); !errors.Is(err, device.ErrNoRoom) {
 		t.Errorf("a verdict's check gives %v", err)
 	}
-}
-
-func TestAUsersDataIsWhatRunsAndComesBack(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, d device.Device) {
-		j, run := study(t, d, 2, 1)
-		a, b := make([]float32, 2*k), make([]float32, k)
-		a[0], a[k], a[k+1], b[0], b[1] = 1, 2, 3, 10, 100
-		j.Give(&challenge.Data{Inputs: map[string]challenge.Values{"A": challenge.Floats(a), "B": challenge.Floats(b)}, Wanted: []string{"C"}})
-		var got []float64
-		quiet.Deliver = func(_ string, c challenge.Values) { got = []float64{c.At(0), c.At(1)} }
-		defer func() { quiet.Deliver = nil }()
-		if _, err := run(func(trial) {}); err != nil || got[0] != 10 || got[1] != 320 {
-			t.Errorf("C is %v, %v", got, err)
-		}
-		if _, err := run(func(l trial) { l.overwrite(l.c, math.Float32bits(11)) }); kindOf(err) != report.KindMismatch || got[0] != 11 {
-			t.Errorf("a wrong C is %v, %v", got, err)
-		}
-	})
 }

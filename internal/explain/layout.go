@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -140,14 +141,6 @@ func (s *survey) misread() []report.Finding {
 	return nil
 }
 
-// misread returns the matrix that a kernel sees when it takes the input's memory for the other layout.
-func (in Input) misread() challenge.Values {
-	if in.Transposed {
-		return in.Values.Transposed(in.Shape[0], in.Shape[1])
-	}
-	return in.Values.Transposed(in.Shape[1], in.Shape[0])
-}
-
 func (s *survey) swapped() []report.Finding {
 	if len(s.Inputs) < 2 || !slices.Equal(s.Inputs[0].Shape, s.Inputs[1].Shape) || s.Inputs[0].Values.Type != s.Inputs[1].Values.Type {
 		return nil
@@ -176,12 +169,7 @@ func (s *survey) equals(instead map[string]string) string {
 	if s.Spec.Equals == "" {
 		return ""
 	}
-	other := word.ReplaceAllStringFunc(s.Spec.Equals, func(name string) string {
-		if replacement, ok := instead[name]; ok {
-			return replacement
-		}
-		return name
-	})
+	other := word.ReplaceAllStringFunc(s.Spec.Equals, func(name string) string { return cmp.Or(instead[name], name) })
 	return fmt.Sprintf("%s equals %s, and not %s: ", s.Name, other, s.Spec.Equals)
 }
 

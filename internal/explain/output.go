@@ -33,15 +33,6 @@ type Output struct {
 	Reference func(inputs []challenge.Values) (want, scale []float64)
 }
 
-// Input is one that the kernel was given.
-type Input struct {
-	Spec  challenge.Buffer
-	Shape []int64
-	// Values are row-major, and Transposed says that the kernel got them column-major, by an option or by the challenge's layout.
-	Values     challenge.Values
-	Transposed bool
-}
-
 // Diagnosis is what is wrong with an output. It is zero for a right one.
 type Diagnosis struct {
 	// Launch blames the block or the grid, and Others start with a cause where one is known.
@@ -272,10 +263,6 @@ func (s *survey) mismatches(advise bool) (findings []report.Finding) {
 	add(infinite, "the kernel leaves an infinity in %s, first %s", onInfinity, s.comparison)
 	add(off, "the kernel gets %s wrong; the first is %s", worst, s.comparison)
 	return findings
-}
-
-func blame(kind report.Kind, format string, args ...any) []report.Finding {
-	return []report.Finding{report.Errorf(kind, 0, format, args...)}
 }
 
 func units(x float64) string {

@@ -33,7 +33,7 @@ var (
 	likeTF32 = lookalike{12.5, "like TF32 or fp16 (11 bits)"}
 )
 
-// narrowings holds, for each type of output, what may stand in for it and how to do without.
+// narrowings holds, for each type of output, what may stand in for it and how to do without. The last lookalike has no bound.
 var narrowings = map[challenge.Type]struct {
 	lookalikes []lookalike
 	// mostBits is the longest mantissa that an exact output does not have by chance.
@@ -78,14 +78,9 @@ func (o Output) lowerPrecision() []report.Finding {
 	if !ok {
 		return nil
 	}
-	var like string
-	for _, l := range slices.Backward(narrowing.lookalikes) {
-		if bits <= l.upTo {
-			like = l.like
-		}
-	}
-	return []report.Finding{report.Errorf(report.KindPrecision, 0,
-		"%s is computed in lower precision: it is right to about %.0f bits, %s, where %s has %d; %s", o.Name, bits, like, t.C(), t.Bits(), cure)}
+	like := narrowing.lookalikes[slices.IndexFunc(narrowing.lookalikes, func(l lookalike) bool { return bits <= l.upTo })].like
+	return blame(report.KindPrecision,
+		"%s is computed in lower precision: it is right to about %.0f bits, %s, where %s has %d; %s", o.Name, bits, like, t.C(), t.Bits(), cure)
 }
 
 // roundedBits returns the width of mantissa to which an exact output has been rounded, if it has.

@@ -3,9 +3,6 @@ package explain
 import (
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/formula"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -46,22 +43,4 @@ func (s *survey) termsMissed() []report.Finding {
 		}
 	}
 	return nil
-}
-
-// several returns "row" or "6 rows", to follow "the last".
-func several(count int64, noun string) string {
-	if count == 1 {
-		return noun
-	}
-	return english.Plural(int(count), noun, "")
-}
-
-// zeroOutside returns the values with zeros wherever the index along the axis is not in [from, to).
-func (in Input) zeroOutside(axis int, from, to int64) challenge.Values {
-	stride, count := challenge.Elements(in.Shape[axis+1:]), challenge.Elements(in.Shape)
-	values := in.Values.Type.Make(count)
-	for start := int64(0); start < count; start += stride * in.Shape[axis] {
-		copy(values.Slice(start+from*stride, count).Bytes, in.Values.Slice(start+from*stride, start+to*stride).Bytes)
-	}
-	return values
 }

@@ -148,7 +148,7 @@ func (k study) localMemory() []gain {
 
 // atomics takes L2 to update one sector a cycle in each of its slices.
 func (k study) atomics() (gains []gain) {
-	const slices = 64
+	const l2Slices = 64
 	for _, t := range k.accesses(report.Global, report.Atomic) {
 		elements := challenge.Elements(t.Region.Shape)
 		if sectors := max(t.Region.Bytes()/sectorBytes, 1); t.Lanes >= device.WarpLanes*elements {
@@ -156,7 +156,7 @@ func (k study) atomics() (gains []gain) {
 			if t.Lanes > k.Blocks*elements {
 				cure = "combine them within the block first, with shuffles or in shared memory, and " + cure
 			}
-			gains = append(gains, advise("atomics", t.Line, float64(t.Lanes)/float64(min(sectors, slices)*int64(k.Device.ClockMHz)),
+			gains = append(gains, advise("atomics", t.Line, float64(t.Lanes)/float64(min(sectors, l2Slices)*int64(k.Device.ClockMHz)),
 				"%s atomics%s queue for the same few elements of %s; %s", k.total("", t.Lanes), on(t.Line), t.Target, cure))
 		}
 	}

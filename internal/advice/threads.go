@@ -88,11 +88,12 @@ func (k study) doubles() []gain {
 // tensorCores is for a product whose precision is theirs.
 func (k study) tensorCores() []gain {
 	const saved = 0.9
-	peak := map[string]float64{"sgemm_tf32": k.Device.Peaks().TF32, "hgemm": k.Device.Peaks().Half}
-	if b := k.Challenge.Baseline; b == nil || peak[b.Routine] == 0 || k.Work.Tensor > 0 {
+	peaks, b := k.Device.Peaks(), k.Challenge.Baseline
+	peak := map[string]float64{"sgemm_tf32": peaks.TF32, "hgemm": peaks.Half}
+	if b == nil || peak[b.Routine] == 0 || k.Work.Tensor > 0 {
 		return nil
 	}
 	return []gain{advise("tensor_cores", 0, saved*k.estimateUS(),
 		"%s leaves the tensor cores idle, which this challenge allows and which are %.0f times as fast; start with wmma from <mma.h>",
-		k.name(), peak[k.Challenge.Baseline.Routine]/k.Device.Peaks().Single)}
+		k.name(), peak[b.Routine]/peaks.Single)}
 }

@@ -186,22 +186,23 @@ func (k check) house(ctx context.Context, file challenge.File, build *runner.Bui
 
 // baseline reads the report of an accepted entry.
 func (k check) baseline(ctx context.Context, r *report.Report) Step {
+	const name = "baseline"
 	vendor := k.challenge.Baseline
 	switch {
 	case r.Baseline != nil:
-		return Step{Name: "baseline", Status: OK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
+		return Step{Name: name, Status: OK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
 	case r.Device.Kind != report.GPU && vendor.FromSource():
 		if err := k.runner.CompileBaseline(ctx, k.challenge); err != nil {
-			return Step{Name: "baseline", Status: Failed, Detail: strings.ReplaceAll(err.Error(), "\n", "; ")}
+			return Step{Name: name, Status: Failed, Detail: strings.ReplaceAll(err.Error(), "\n", "; ")}
 		}
-		return Step{Name: "baseline", Status: Skipped, Detail: challenge.BaselineFile + " compiles, and runs only on a GPU"}
+		return Step{Name: name, Status: Skipped, Detail: challenge.BaselineFile + " compiles, and runs only on a GPU"}
 	case r.Device.Kind != report.GPU:
-		return Step{Name: "baseline", Status: Skipped, Detail: vendor.Name() + " runs only on a GPU"}
+		return Step{Name: name, Status: Skipped, Detail: vendor.Name() + " runs only on a GPU"}
 	}
 	for _, f := range r.Findings {
-		if strings.HasPrefix(f.Message, runner.NoBaseline) {
-			return Step{Name: "baseline", Status: Failed, Detail: strings.TrimPrefix(f.Message, runner.NoBaseline)}
+		if cause, failed := strings.CutPrefix(f.Message, runner.NoBaseline); failed {
+			return Step{Name: name, Status: Failed, Detail: cause}
 		}
 	}
-	return Step{Name: "baseline", Status: Warning, Detail: vendor.Name() + " is not installed", Cure: "install it where entries are judged"}
+	return Step{Name: name, Status: Warning, Detail: vendor.Name() + " is not installed", Cure: "install it where entries are judged"}
 }

@@ -19,8 +19,7 @@ type Summary struct {
 
 // Summarise returns the summary of at least one value.
 func Summarise(values []float64) Summary {
-	sample := benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
-	s := benchmath.AssumeNothing.Summary(sample, 0.95)
+	s := benchmath.AssumeNothing.Summary(sampleOf(values), 0.95)
 	return Summary{Median: s.Center, Low: s.Lo, High: s.Hi, Count: len(values)}
 }
 
@@ -35,10 +34,12 @@ func Bounded(values []float64) Summary {
 
 // Differ returns the p-value of the Mann-Whitney U test: how often chance alone would set two sets of samples so far apart.
 func Differ(a, b []float64) float64 {
-	sample := func(values []float64) *benchmath.Sample {
-		return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
-	}
-	return benchmath.AssumeNothing.Compare(sample(a), sample(b)).P
+	return benchmath.AssumeNothing.Compare(sampleOf(a), sampleOf(b)).P
+}
+
+// sampleOf copies the values, which benchmath sorts in place.
+func sampleOf(values []float64) *benchmath.Sample {
+	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
 }
 
 // HalfWidth returns the "±" of the interval.

@@ -116,38 +116,6 @@ func (p *Program) overlapping() string {
 	return "No, though there are several streams. Look for a wait between the calls, or for work in the default stream, which runs alone."
 }
 
-// sumUp words the work of a stream, or with 0 of all, and adds up its durations.
-func sumUp(work []timeline.Record, stream int64) (words string, kernelsUS, copiesUS float64) {
-	const listed = 4
-	var names []string
-	counts := map[string]int{}
-	for _, r := range work {
-		if stream != 0 && r.Stream != stream {
-			continue
-		}
-		if counts[nameOf(r)]++; counts[nameOf(r)] == 1 {
-			names = append(names, nameOf(r))
-		}
-		if r.Kind == timeline.Kernel {
-			kernelsUS += r.US()
-		} else {
-			copiesUS += r.US()
-		}
-	}
-	for i, name := range names {
-		if names[i] = brief(name); counts[name] > 1 {
-			names[i] = fmt.Sprintf("%d × %s", counts[name], names[i])
-		}
-	}
-	switch {
-	case names == nil:
-		return "no work of the GPU's", 0, 0
-	case len(names) > listed:
-		names = append(names[:listed], fmt.Sprintf("%d more", len(names)-listed))
-	}
-	return strings.Join(names, ", "), kernelsUS, copiesUS
-}
-
 // The headings of the two tables of a program.
 var (
 	KernelColumns = []string{"Kernel", "Launches", "Time", "Each", "Share"}

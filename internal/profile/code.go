@@ -83,7 +83,8 @@ func SASS(ctx context.Context, nvdisasm string, image device.Image) ([]Function,
 		return nil, err
 	}
 	defer os.Remove(file.Name())
-	if _, err = file.Write(image.Cubin); errors.Join(err, file.Close()) != nil {
+	_, err = file.Write(image.Cubin)
+	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, fmt.Errorf("writing the cubin for nvdisasm: %w", err)
 	}
 	listing, err := exec.CommandContext(ctx, nvdisasm, "--print-code", "--print-line-info-inline", file.Name()).CombinedOutput()

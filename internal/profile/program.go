@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/report"
-	"github.com/warpcup/warpcup/internal/stats"
 	"github.com/warpcup/warpcup/internal/timeline"
 )
 
@@ -61,17 +60,7 @@ type Gap struct {
 	Host    string  `json:"host,omitempty"`
 }
 
-// Timing is the calls of cudaEventElapsedTime whose events had the same work between them. Its times are their medians.
-type Timing struct {
-	Count int    `json:"count"`
-	Work  string `json:"work"`
-	// EventsUS is what the program was told. The others sum the durations of the work.
-	EventsUS  float64 `json:"events_us"`
-	KernelsUS float64 `json:"kernels_us"`
-	CopiesUS  float64 `json:"copies_us"`
-}
-
-const mostGaps, mostTimings = 3, 12
+const mostGaps = 3
 
 // stretch is a span of time. In a union, first and last are the work that starts and ends it.
 type stretch struct {
@@ -166,36 +155,3 @@ var kindNames = map[timeline.Kind]string{
 }
 
 func nameOf(r timeline.Record) string { return cmp.Or(r.Name, kindNames[r.Kind]) }
-
-// matchTimings takes the work that was queued between two events: in their stream, or in any if that is the default one.
-func (p *Program) matchTimings() {
-	// Timings may nest, and this bounds the work that is looked at in all.
-	visitsLeft := 16 * timeline.MaxRecords
-	queued := slices.SortedStableFunc(slices.Values(p.timeline.Work), func(a, b timeline.Record) int { return cmp.Compare(a.Order, b.Order) })
-	place := func(order int64) int {
-		i, _ := slices.BinarySearchFunc(queued, order, func(r timeline.Record, order int64) int { return cmp.Compare(r.Order, order) })
-		return i
-	}
-	p.Timings = []Timing{}
-	var times [][3][]float64
-	for _, t := range p.timeline.Timings {
-		between := queued[place(t.After):max(place(t.After), place(t.Order))]
-		if visitsLeft -= len(between); visitsLeft < 0 {
-			break
-		}
-		work, kernelsUS, copiesUS := sumUp(between, t.Stream)
-		i := slices.IndexFunc(p.Timings, func(other Timing) bool { return other.Work == work })
-		if i < 0 && len(p.Timings) == mostTimings {
-			continue
-		} else if i < 0 {
-			i, p.Timings, times = len(times), append(p.Timings, Timing{Work: work}), append(times, [3][]float64{})
-		}
-		for j, us := range []float64{t.US(), kernelsUS, copiesUS} {
-			times[i][j] = append(times[i][j], us)
-		}
-	}
-	for i, of := range times {
-		median := func(j int) float64 { return stats.Summarise(of[j]).Median }
-		p.Timings[i] = Timing{len(of[0]), p.Timings[i].Work, median(0), median(1), median(2)}
-	}
-}

@@ -40,7 +40,7 @@ func (s *search) compareWithOccupancy(ctx, limited context.Context) error {
 	case chosen == nil && len(alike) > 0:
 		chosen = alike[0]
 	case chosen == nil && free:
-		options, block := best.options, blockOf(threads, *best.Block, s.space.isFlat())
+		options, block := best.options, shapedLike(threads, *best.Block, s.space.isFlat())
 		options.Block = blockText(block)
 		chosen = s.newTrial(options, block)
 	case chosen == nil:
@@ -54,8 +54,8 @@ func (s *search) compareWithOccupancy(ctx, limited context.Context) error {
 	return s.measure(ctx, chosen)
 }
 
-// blockOf shapes so many threads like another block.
-func blockOf(threads int64, like plan.Dim3, flat bool) plan.Dim3 {
+// shapedLike shapes so many threads like another block.
+func shapedLike(threads int64, like plan.Dim3, flat bool) plan.Dim3 {
 	switch {
 	case flat && like[1] == 1 || threads%device.WarpLanes != 0:
 		return plan.Dim3{threads, 1, 1}

@@ -220,9 +220,3 @@ func (s *search) explain(ctx context.Context) error {
 	s.Report = &r
 	return err
 }
-
-// WinningJob returns the job of the best configuration.
-func (r *Result) WinningJob(job runner.Job) runner.Job {
-	job.Entry.Options = r.Best.options
-	return job
-}

@@ -16,8 +16,8 @@ import (
 	"github.com/warpcup/warpcup/internal/plan"
 )
 
-// MaxCombinations is the most that a space may have before its constraints apply.
-const MaxCombinations = 100_000
+// mostCombinations is the most that a space may have before its constraints apply.
+const mostCombinations = 100_000
 
 // mostValues is the most that one parameter may have.
 const mostValues = 1024
@@ -153,8 +153,8 @@ func defines(name string, values ...int64) (p parameter) {
 func (s *Space) combine(parameters []parameter, limits plan.Limits, constraints []string) error {
 	all := []entry.Options{s.Entry.Options}
 	for _, p := range parameters {
-		if len(all)*len(p) > MaxCombinations {
-			return fmt.Errorf("the values make more than the limit of %d combinations; try fewer at a time", MaxCombinations)
+		if len(all)*len(p) > mostCombinations {
+			return fmt.Errorf("the values make more than the limit of %d combinations; try fewer at a time", mostCombinations)
 		}
 		var longer []entry.Options
 		for _, o := range all {

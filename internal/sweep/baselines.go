@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func productLike(c *challenge.Challenge, tensor bool, builtIn challenge.Catalog)
 	case t == challenge.F32:
 		routine = "sgemm"
 	case t == challenge.F64 && tensor:
-		return nil, fmt.Errorf("cuBLAS has no lower precision for doubles, and @cublas uses the tensor cores for them where the GPU can")
+		return nil, errors.New("cuBLAS has no lower precision for doubles, and @cublas uses the tensor cores for them where the GPU can")
 	}
 	candidates := append(challenge.Catalog{c}, builtIn...)
 	hasIt := func(c *challenge.Challenge) bool { return c.Baseline.IsCuBLAS() && c.Baseline.Routine == routine }

@@ -128,7 +128,7 @@ func (r *Result) bars(q quantity) (plot.Panel, bool) {
 		if q.isTime {
 			bar.Note = report.FormatTime(at.Y, false)
 		}
-		if speedUp := r.SpeedUp(s); speedUp != "" {
+		if speedUp := r.speedUp(s); speedUp != "" {
 			bar.Note += " (" + speedUp + ")"
 		}
 		panel.Bars, all = append(panel.Bars, bar), append(all, at)

@@ -59,11 +59,12 @@ var heading = regexp.MustCompile(`(?im)^.*?\b(?:time_us|value)"? *([,;\t|]).*$|^
 
 // ReadCSV returns the series of a file that WriteCSV wrote. It needs the columns series and n, and time_us or value.
 func ReadCSV(file string, data []byte) (all []*Series, err error) {
-	text, _ := plaintext.Decode(data)
-	at := heading.FindStringSubmatchIndex(text)
 	if len(data) > MaxCSVBytes {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB for a sweep's CSV", file, MaxCSVBytes>>20)
-	} else if at == nil {
+	}
+	text, _ := plaintext.Decode(data)
+	at := heading.FindStringSubmatchIndex(text)
+	if at == nil {
 		return nil, fmt.Errorf("%s is no CSV of warpcup sweep: no line names the columns series, n and time_us", file)
 	}
 	// Blank lines in place of a title keep the numbers of the others.

@@ -133,12 +133,6 @@ func Measure(ctx context.Context, study Study, contenders []*Contender, sizes Si
 	return nil
 }
 
-// ended reports whether no larger size can go better than the last.
-func (s *Series) ended() bool {
-	final := []report.Verdict{Stopped, report.CompileError, report.Unsupported}
-	return len(s.Points) > 0 && slices.Contains(final, s.Points[len(s.Points)-1].Verdict)
-}
-
 func stopped(format string, args ...any) Point {
 	return Point{Verdict: Stopped, Note: fmt.Sprintf(format, args...)}
 }

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -31,16 +32,13 @@ func (a Axis) apply(axis *plot.Axis, values []float64) {
 	low, high := slices.Min(values), slices.Max(values)
 	axis.Label.Text, axis.Tick.Marker = label(a.Label, 2*longestLabel), plot.TickerFunc(a.ticks)
 	if a.Log {
-		room := math.Max(math.Pow(high/low, margin), 1.1)
+		room := max(math.Pow(high/low, margin), 1.1)
 		axis.Scale, axis.Min, axis.Max = plot.LogScale{}, low/room, high*room
 	} else {
 		if !a.Steps {
 			low, high = min(low, 0), max(high, 0)
 		}
-		room := margin * (high - low)
-		if room == 0 {
-			room = 1
-		}
+		room := cmp.Or(margin*(high-low), 1)
 		if axis.Min, axis.Max = low-room, high+room; low == 0 && !a.Steps {
 			axis.Min = 0
 		}

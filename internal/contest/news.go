@@ -6,6 +6,8 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // bell wakes all who listen, by closing a channel.
@@ -113,10 +115,8 @@ func (c *Contest) everyTick(ctx context.Context, failure string, work func() err
 		} else {
 			pause = c.cfg.Tick
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, pause) {
 			return
-		case <-time.After(pause):
 		}
 	}
 }

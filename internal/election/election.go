@@ -10,6 +10,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // Ballot is where terms are kept.
@@ -45,10 +47,7 @@ func (c Candidate) Run(ctx context.Context) {
 		} else {
 			c.Follow()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(c.Term / triesPerTerm):
-		}
+		wait.For(ctx, c.Term/triesPerTerm)
 	}
 }
 

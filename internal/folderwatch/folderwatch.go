@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const (
@@ -60,13 +61,8 @@ type folder struct {
 
 // Run scans until ctx ends.
 func (w *Watcher) Run(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(interval):
-			w.Scan(ctx)
-		}
+	for wait.For(ctx, interval) {
+		w.Scan(ctx)
 	}
 }
 

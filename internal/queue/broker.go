@@ -15,6 +15,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // Roster is told of the workers.
@@ -195,12 +196,7 @@ func (b *Broker) holdingSuspects() map[processKey]bool {
 func (b *Broker) keepTime() {
 	const ticksPerLease = 20
 	tick := min(b.leaseTime/ticksPerLease, time.Second)
-	for last := time.Now(); ; {
-		select {
-		case <-b.ctx.Done():
-			return
-		case <-time.After(tick):
-		}
+	for last := time.Now(); wait.For(b.ctx, tick); {
 		b.mu.Lock()
 		now := time.Now()
 		if deaf := now.Sub(last); deaf > b.leaseTime/beatsPerLease || !b.conn.IsConnected() {
@@ -221,13 +217,8 @@ func (b *Broker) Drain(ctx context.Context) {
 		b.draining = true
 		held := len(b.leases)
 		b.mu.Unlock()
-		if held == 0 {
+		if held == 0 || !wait.For(ctx, 10*time.Millisecond) {
 			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(10 * time.Millisecond):
 		}
 	}
 }

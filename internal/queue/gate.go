@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const (
@@ -67,12 +68,7 @@ func (g *gate) Check(c server.ClientAuthentication) bool {
 
 // keepChecking hangs up on revoked tokens. While the database is down, nobody is hung up on.
 func (h *Hub) keepChecking(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(checkInterval):
-		}
+	for wait.For(ctx, checkInterval) {
 		h.gate.mu.Lock()
 		maps.DeleteFunc(h.gate.admitted, func(id uint64, _ admission) bool { return h.server.GetClient(id) == nil })
 		connections := maps.Clone(h.gate.admitted)

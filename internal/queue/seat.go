@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const (
@@ -63,13 +64,8 @@ func (s *Seat) Announce(ctx context.Context, w job.Worker) (note string, err err
 }
 
 func (s *Seat) keepBeating(ctx context.Context) {
-	for last := time.Now(); ; {
-		// The next server to lead may have a shorter lease.
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(min(s.share(beatsPerLease*4), longestPause)):
-		}
+	// It wakes more often than it beats, since the next server to lead may have a shorter lease.
+	for last := time.Now(); wait.For(ctx, min(s.share(beatsPerLease*4), longestPause)); {
 		if time.Since(last) >= s.share(beatsPerLease) {
 			last = time.Now()
 			// Whatever is wrong, Take and Finish meet it too.
@@ -120,10 +116,8 @@ func (s *Seat) persist(ctx context.Context, try func() error) error {
 		case ctx.Err() == nil && pause == longestPause && !s.failing.Swap(true):
 			s.conn.log.Warn("waiting for the server", "slot", s.slot, "cause", err)
 		}
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, pause) {
 			return ctx.Err()
-		case <-time.After(pause):
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // busyPause is the wait for room in a socket's queue.
@@ -66,9 +67,8 @@ func reach(ctx context.Context, dirs []string) (net.Conn, error) {
 func dial(ctx context.Context, dir string) (*net.UnixConn, error) {
 	for {
 		conn, err := atSocket(dir, func(address *net.UnixAddr) (*net.UnixConn, error) { return net.DialUnix("unix", nil, address) })
-		if !errors.Is(err, syscall.EAGAIN) || ctx.Err() != nil {
+		if !errors.Is(err, syscall.EAGAIN) || !wait.For(ctx, busyPause) {
 			return conn, err
 		}
-		time.Sleep(busyPause)
 	}
 }

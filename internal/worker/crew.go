@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // DefaultRest is the time from standing down to the next proof.
@@ -43,12 +44,10 @@ func (c Crew) Run(ctx context.Context) error {
 				} else if resting.Add(1) == int64(len(c.Workers)) && !c.Stays {
 					return fmt.Errorf("no device is fit to judge; %s stands down since %w", w.Self.Slot, err)
 				}
-				select {
-				case <-ctx.Done():
+				if !wait.For(ctx, c.Rest) {
 					return nil
-				case <-time.After(c.Rest):
-					resting.Add(-1)
 				}
+				resting.Add(-1)
 			}
 		})
 	}
@@ -65,10 +64,8 @@ func (c Crew) Run(ctx context.Context) error {
 func (c Crew) awaitIdleness(ctx context.Context) {
 	active := func(w *Worker) bool { return w.busy.Load() > 0 || time.Since(time.Unix(0, w.active.Load())) < c.Idle }
 	for slices.ContainsFunc(c.Workers, active) {
-		select {
-		case <-ctx.Done():
+		if !wait.For(ctx, min(c.Idle/10, time.Second)) {
 			return
-		case <-time.After(min(c.Idle/10, time.Second)):
 		}
 	}
 	c.Workers[0].Log.Info("leaving, since no job has come", "for", c.Idle)

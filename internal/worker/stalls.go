@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // longestStall is well under the shortest limit that an entry can run into.
@@ -19,10 +21,7 @@ type stalls struct {
 func (s *stalls) watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.now()
-		select {
-		case <-ctx.Done():
-		case <-time.After(longestStall / 8):
-		}
+		wait.For(ctx, longestStall/8)
 	}
 }
 

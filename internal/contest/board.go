@@ -31,6 +31,11 @@ type Rules struct {
 // Rules returns those under which the board's times were taken.
 func (k BoardKey) Rules() Rules { return Rules{k.ChallengeVersion, k.Protocol} }
 
+// KeyOf returns that of the board which a report on a challenge is for.
+func KeyOf(challenge string, r *report.Report) BoardKey {
+	return BoardKey{Challenge: challenge, ChallengeVersion: r.ChallengeVersion, Device: r.Device, Protocol: r.Protocol}
+}
+
 func presentKey(ch *challenge.Challenge, device report.Device) BoardKey {
 	return BoardKey{Challenge: ch.Name, ChallengeVersion: ch.Version, Device: device, Protocol: report.Protocol}
 }

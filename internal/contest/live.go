@@ -12,12 +12,12 @@ import (
 type live struct {
 	mu       sync.Mutex
 	progress map[job.ID]report.Progress
-	changed  chan struct{}
+	changed  bell
 	settled  map[job.ID]chan struct{}
 }
 
 func newLive() *live {
-	return &live{progress: map[job.ID]report.Progress{}, changed: make(chan struct{}), settled: map[job.ID]chan struct{}{}}
+	return &live{progress: map[job.ID]report.Progress{}, settled: map[job.ID]chan struct{}{}}
 }
 
 // watch returns the signals of the next change to any job, and of the next outcome of this one.
@@ -27,7 +27,7 @@ func (l *live) watch(id job.ID) (changed, settled <-chan struct{}) {
 	if l.settled[id] == nil {
 		l.settled[id] = make(chan struct{})
 	}
-	return l.changed, l.settled[id]
+	return l.changed.listen(), l.settled[id]
 }
 
 // unwatch frees what watch made. Other followers of the submission wake and watch again.
@@ -56,29 +56,20 @@ func (l *live) advance(id job.ID, p *report.Progress) {
 	if delete(l.progress, id); p != nil {
 		l.progress[id] = *p
 	}
-	l.broadcast()
+	l.nudge()
 }
 
 func (l *live) forgetProgress() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	clear(l.progress)
-	l.broadcast()
+	l.nudge()
 }
 
 // nudge has all followers look again.
-func (l *live) nudge() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.broadcast()
-}
+func (l *live) nudge() { l.changed.ring() }
 
 func (l *live) settle(id job.ID) {
 	l.advance(id, nil)
 	l.unwatch(id)
-}
-
-func (l *live) broadcast() {
-	close(l.changed)
-	l.changed = make(chan struct{})
 }

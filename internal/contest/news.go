@@ -4,35 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"sync"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/wait"
 )
-
-// bell wakes all who listen, by closing a channel.
-type bell struct {
-	mu   sync.Mutex
-	next chan struct{}
-}
-
-func (b *bell) listen() <-chan struct{} {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.next == nil {
-		b.next = make(chan struct{})
-	}
-	return b.next
-}
-
-func (b *bell) ring() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.next != nil {
-		close(b.next)
-		b.next = nil
-	}
-}
 
 // Changed returns a channel that is closed at the next change to a board, a round, a setting or
 // the announcements. Take it before reading what it is to keep current. It may wake for nothing.

@@ -56,13 +56,9 @@ func vetted(o job.Outcome, device report.Device) job.Outcome {
 	case len(r.Fingerprint) > longestFingerprint:
 		o.Report, o.Failure = nil, "the worker's report has a malformed fingerprint"
 	case r.Device != device || r.Protocol != report.Protocol || r.ChallengeVersion != o.ChallengeVersion:
-		o.Report, o.Failure = nil, fmt.Sprintf("the worker judged it for another board: %+v", keyOf(r.Challenge, r))
+		o.Report, o.Failure = nil, fmt.Sprintf("the worker judged it for another board: %+v", KeyOf(r.Challenge, r))
 	}
 	return o
-}
-
-func keyOf(challenge string, r *report.Report) BoardKey {
-	return BoardKey{Challenge: challenge, ChallengeVersion: r.ChallengeVersion, Device: r.Device, Protocol: r.Protocol}
 }
 
 // settle stores the outcome of a try at a waiting submission.

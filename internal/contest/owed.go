@@ -51,10 +51,7 @@ func owedTo(board BoardKey, attempts []Attempt, rounds []Round, setAside []job.I
 // each user's contenders among the rest are owed. So a best that now fails gives
 // way to the next, and a change in the middle or back needs no rule of its own.
 func owed(attempts []Attempt, present Rules, setAside []job.ID) []job.ID {
-	tried, struck := map[job.ID]bool{}, map[job.ID]bool{}
-	for _, id := range setAside {
-		struck[id] = true
-	}
+	tried, struck := map[job.ID]bool{}, setOf(setAside)
 	for _, a := range attempts {
 		if a.Rules == present {
 			tried[a.Submission], struck[a.Submission] = true, a.TimeUS == 0

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -72,12 +73,7 @@ type Prize struct {
 }
 
 // Category words what the prize is for: a challenge's name, or "overall".
-func (p Prize) Category() string {
-	if p.Challenge == "" {
-		return overall
-	}
-	return p.Challenge
-}
+func (p Prize) Category() string { return cmp.Or(p.Challenge, overall) }
 
 // Location returns the round's time zone.
 func (r Round) Location() *time.Location {

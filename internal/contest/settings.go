@@ -96,7 +96,7 @@ func (c *Contest) Resume(ctx context.Context, caller Identity, reason string) er
 
 // SetRegister names the command that unverified users are told to run on the trusted host, in place of the server's own.
 func (c *Contest) SetRegister(ctx context.Context, caller Identity, command string) error {
-	return c.organise(ctx, caller, "set register", orNone(""), func(_ *view, tx Tx) (string, error) {
+	return c.organise(ctx, caller, "set register", noReason, func(_ *view, tx Tx) (string, error) {
 		command, err := line("the command", command, MaxReasonLength)
 		return cmp.Or(command, None), errors.Join(err, editSettings(ctx, tx, func(s *Settings) { s.Register = command }))
 	})
@@ -104,7 +104,7 @@ func (c *Contest) SetRegister(ctx context.Context, caller Identity, command stri
 
 // SetDiscord changes the Discord settings. Another role ends the verifications that the earlier one gave.
 func (c *Contest) SetDiscord(ctx context.Context, caller Identity, edit func(*DiscordSettings)) error {
-	return c.organise(ctx, caller, "set Discord", orNone(""), func(_ *view, tx Tx) (string, error) {
+	return c.organise(ctx, caller, "set Discord", noReason, func(_ *view, tx Tx) (string, error) {
 		var before, d DiscordSettings
 		err := editSettings(ctx, tx, func(s *Settings) {
 			before = s.Discord

@@ -66,18 +66,21 @@ func (f *folder) checkSafe() error {
 	switch {
 	case err != nil:
 		return err
-	case ownerOf(info) != 0 && ownerOf(info) != os.Geteuid():
+	case foreign(info):
 		return fmt.Errorf("%s belongs to uid %d, who could write to it, %s; choose a folder of your own", f.path, ownerOf(info), risk)
 	case othersWrite(info.Mode()):
 		return fmt.Errorf("other users can write to %s, %s; run chmod go-w on it, or choose another folder", f.path, risk)
 	}
 	for _, name := range []string{SocketName, ProgramName, lockName} {
-		if info, err := os.Lstat(f.file(name)); err == nil && ownerOf(info) != 0 && ownerOf(info) != os.Geteuid() {
+		if info, err := os.Lstat(f.file(name)); err == nil && foreign(info) {
 			return fmt.Errorf("%s belongs to another user, uid %d; have it removed, or choose another folder", f.file(name), ownerOf(info))
 		}
 	}
 	return nil
 }
+
+// foreign reports whether a file belongs to neither this user nor root.
+func foreign(info fs.FileInfo) bool { return ownerOf(info) != 0 && ownerOf(info) != os.Geteuid() }
 
 func othersWrite(folder fs.FileMode) bool { return folder&0o022 != 0 && folder&fs.ModeSticky == 0 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/contest"
@@ -43,10 +44,7 @@ func (s *Store) Record(ctx context.Context, id job.ID, r report.Report, at time.
 
 func (r *recording) write(ctx context.Context) (bool, error) {
 	s, p := r.submission, &r.report
-	board := contest.BoardKey{Challenge: s.Challenge, ChallengeVersion: p.ChallengeVersion, Device: p.Device, Protocol: p.Protocol}
-	for _, result := range s.Results {
-		r.replaces = r.replaces || result.Board == board
-	}
+	r.replaces = slices.ContainsFunc(s.Results, func(old contest.Result) bool { return old.Board == contest.KeyOf(s.Challenge, p) })
 	if requested, err := r.takeRequest(ctx); err != nil || r.replaces && !requested {
 		return false, err
 	}

@@ -69,7 +69,7 @@ func owed(attempts []Attempt, present Rules, setAside []job.ID) []job.ID {
 	}
 	var ids []job.ID
 	for _, contenders := range own {
-		for _, c := range Prune(contenders) {
+		for _, c := range prune(contenders) {
 			if !tried[c.Submission] {
 				ids = append(ids, c.Submission)
 			}

@@ -28,11 +28,11 @@ func fastestFirst(a, b Contender) int {
 
 func oldestFirst(a, b Contender) int { return cmp.Compare(a.Submission, b.Submission) }
 
-// Prune returns those of one user's contenders that a ranking can depend on,
+// prune returns those of one user's contenders that a ranking can depend on,
 // their best first: the ones within the band of that best which no earlier one
 // matches or beats. What it drops never matters again, so contenders may be
 // added and pruned in any order.
-func Prune(own []Contender) []Contender {
+func prune(own []Contender) []Contender {
 	var kept []Contender
 	for _, c := range slices.SortedFunc(slices.Values(own), fastestFirst) {
 		if len(kept) == 0 || c.TimeUS <= stats.BandEdge(kept[0].TimeUS) && c.Submission < kept[len(kept)-1].Submission {

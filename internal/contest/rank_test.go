@@ -64,7 +64,7 @@ func TestPruningKeepsOnlyWhatCanMatter(t *testing.T) {
 		"a:100.2 a:100.3 a:100.2 a:100": {4, 1},
 	} {
 		var got []job.ID
-		for _, c := range Prune(submitted(t, text)) {
+		for _, c := range prune(submitted(t, text)) {
 			got = append(got, c.Submission)
 		}
 		if !slices.Equal(got, want) {
@@ -140,7 +140,7 @@ func TestPrunedInAnyOrderTheRankingIsThatOfAllSubmissions(t *testing.T) {
 		for _, e := range rapid.Permutation(all).Draw(t, "recorded") {
 			others := slices.DeleteFunc(slices.Clone(stored), func(c Contender) bool { return c.User == e.user })
 			own := slices.DeleteFunc(stored, func(c Contender) bool { return c.User != e.user })
-			stored = slices.Concat(others, Prune(append(own, e.contender())))
+			stored = slices.Concat(others, prune(append(own, e.contender())))
 		}
 		if got, want := rank(stored), spelledOut(all); !slices.Equal(got, want) {
 			t.Fatalf("got %+v\nwant %+v", got, want)

@@ -7,8 +7,8 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// MaxRecords is how many of a board's last records are listed.
-const MaxRecords = 100
+// maxRecords is how many of a board's last records are listed.
+const maxRecords = 100
 
 // Record is a submission that was once the fastest on its board.
 type Record struct {
@@ -39,7 +39,7 @@ func (c *Contest) Records(ctx context.Context, q StandingsQuery) ([]Record, erro
 	if err := v.withTally(ctx, at.board, at.roundID(), func(t *tally) { all = t.records(v.rules, v.sight(at, q.Unfiltered)) }); err != nil {
 		return nil, err
 	}
-	all = all[max(0, len(all)-MaxRecords):]
+	all = all[max(0, len(all)-maxRecords):]
 	users := make([]UserID, len(all))
 	for i, step := range all {
 		users[i] = step.User

@@ -10,8 +10,8 @@ import (
 	"github.com/warpcup/warpcup/internal/job"
 )
 
-// MaxInvited is the most uses of one invitation.
-const MaxInvited = 10000
+// maxInvited is the most uses of one invitation.
+const maxInvited = 10000
 
 // firstOrganiser is the user whose link a server prints.
 var firstOrganiser = Identity{Provider: Local, Subject: "organiser", Name: "organiser"}
@@ -46,7 +46,7 @@ func (c *Contest) NewToken(ctx context.Context, caller Identity, kind TokenKind,
 // NewTokenFor is an organiser's way to hand a user an API token or a link.
 func (c *Contest) NewTokenFor(ctx context.Context, caller Identity, user UserID, kind TokenKind) (s Secret, err error) {
 	err = c.organise(ctx, caller, "issue token", noReason, func(_ *view, tx Tx) (string, error) {
-		life, err1 := lifeOf(kind, HandedLinkLife)
+		life, err1 := lifeOf(kind, handedLinkLife)
 		a, err2 := accountOf(ctx, tx, user)
 		if err := errors.Join(err1, err2); err != nil {
 			return "", err
@@ -74,7 +74,7 @@ func (c *Contest) OrganiserLink(ctx context.Context) (s Secret, err error) {
 		if err := errors.Join(err, tx.SaveAccount(ctx, a)); err != nil {
 			return err
 		}
-		s, err = c.issue(ctx, tx, Token{Kind: Link, User: a.ID, Label: "printed at the start", Uses: 1}, HandedLinkLife)
+		s, err = c.issue(ctx, tx, Token{Kind: Link, User: a.ID, Label: "printed at the start", Uses: 1}, handedLinkLife)
 		return err
 	})
 	return s, err
@@ -119,8 +119,8 @@ func (c *Contest) SignOut(ctx context.Context, secret string) error {
 // Invite makes an invitation for so many people.
 func (c *Contest) Invite(ctx context.Context, caller Identity, label string, uses int) (s Secret, err error) {
 	err = c.organise(ctx, caller, "invite", noReason, func(_ *view, tx Tx) (string, error) {
-		if uses < 1 || uses > MaxInvited {
-			return "", Refusal(fmt.Sprintf("an invitation is for 1 to %d people", MaxInvited))
+		if uses < 1 || uses > maxInvited {
+			return "", Refusal(fmt.Sprintf("an invitation is for 1 to %d people", maxInvited))
 		}
 		s, err = c.issue(ctx, tx, Token{Kind: Invitation, Label: label, Uses: uses}, InvitationLife)
 		return fmt.Sprintf("invitation %d %s for %d", s.ID, quote(s.Label), uses), err

@@ -34,8 +34,8 @@ const (
 const (
 	SessionLife = 90 * 24 * time.Hour
 	LinkLife    = 15 * time.Minute
-	// HandedLinkLife is that of a link which is printed, or which an organiser passes on.
-	HandedLinkLife = 24 * time.Hour
+	// handedLinkLife is that of a link which is printed, or which an organiser passes on.
+	handedLinkLife = 24 * time.Hour
 	InvitationLife = 14 * 24 * time.Hour
 )
 

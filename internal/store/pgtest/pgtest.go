@@ -19,13 +19,13 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Variable holds the URL of a server on which tests may make databases.
-const Variable = "WARPCUP_TEST_POSTGRES"
+// serverVariable holds the URL of a server on which tests may make databases.
+const serverVariable = "WARPCUP_TEST_POSTGRES"
 
-// Database returns the URL of an empty database: on the server that Variable names, or else on one of the test's own.
+// Database returns the URL of an empty database: on the server that WARPCUP_TEST_POSTGRES names, or else on the test's own.
 func Database(t testing.TB) string {
 	t.Helper()
-	server := os.Getenv(Variable)
+	server := os.Getenv(serverVariable)
 	if server == "" {
 		return Start(t).URL
 	}

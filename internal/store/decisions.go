@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/job"
@@ -17,11 +16,7 @@ func (r reads) Settings(ctx context.Context) (contest.Settings, error) {
 }
 
 func (t tx) SaveSettings(ctx context.Context, s contest.Settings) error {
-	text, err := json.Marshal(s)
-	if err != nil {
-		return err
-	}
-	return exec(ctx, t.db, "saveSettings", string(text))
+	return exec(ctx, t.db, "saveSettings", asJSON(s))
 }
 
 type act struct {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -126,10 +125,6 @@ func (r *recording) fronts(ctx context.Context, next step) (rounds []contest.Rou
 
 func (r *recording) addAttempt(ctx context.Context) (contest.AttemptID, error) {
 	p := &r.report
-	reportJSON, err := json.Marshal(p)
-	if err != nil {
-		return 0, err
-	}
 	var baselineName, fingerprint *string
 	var baselineUS, baselineShare, lowUS, highUS *float64
 	if b := p.Baseline; b != nil {
@@ -144,5 +139,5 @@ func (r *recording) addAttempt(ctx context.Context) (contest.AttemptID, error) {
 	return get[contest.AttemptID](ctx, r.db, "addAttempt",
 		r.submission.ID, r.at.UnixMicro(), p.ChallengeVersion, p.Device.Kind, p.Device.Name, p.Protocol, p.Verdict,
 		p.TimeUS, lowUS, highUS, p.TFLOPS, p.GBs, baselineName, baselineUS, baselineShare, p.Flagged, r.best,
-		fingerprint, r.submission.House, string(reportJSON))
+		fingerprint, r.submission.House, asJSON(p))
 }

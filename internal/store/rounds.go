@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -21,27 +20,25 @@ func spanOf(round contest.RoundID, challenge string, s contest.Span) span {
 	return span{round, challenge, s.From.UnixMicro(), s.Until.UnixMicro()}
 }
 
-func (r reads) Rounds(ctx context.Context) ([]contest.Round, error) {
-	rows, err := list[struct {
-		ID   contest.RoundID `db:"id"`
-		JSON []byte          `db:"round_json"`
-	}](ctx, r.db, "rounds")
-	rounds := make([]contest.Round, len(rows))
-	for i, row := range rows {
-		rounds[i].ID = row.ID
-		err = errors.Join(err, json.Unmarshal(row.JSON, &rounds[i]))
-	}
-	return rounds, err
+type round struct {
+	ID    contest.RoundID         `db:"id"`
+	Round document[contest.Round] `db:"round_json"`
 }
 
-func (t tx) SaveRound(ctx context.Context, r contest.Round) error {
-	text, err := json.Marshal(r)
-	switch {
-	case err != nil:
-	case r.ID == 0:
-		r.ID, err = get[contest.RoundID](ctx, t.db, "addRound", string(text))
-	default:
-		err = exec(ctx, t.db, "saveRound", r.ID, string(text))
+func (r round) value() contest.Round {
+	r.Round.V.ID = r.ID
+	return r.Round.V
+}
+
+func (r reads) Rounds(ctx context.Context) ([]contest.Round, error) {
+	return listOf[round](ctx, r.db, "rounds")
+}
+
+func (t tx) SaveRound(ctx context.Context, r contest.Round) (err error) {
+	if r.ID == 0 {
+		r.ID, err = get[contest.RoundID](ctx, t.db, "addRound", asJSON(r))
+	} else {
+		err = exec(ctx, t.db, "saveRound", r.ID, asJSON(r))
 	}
 	if err != nil {
 		return err
@@ -77,20 +74,11 @@ func (t tx) DeleteRound(ctx context.Context, id contest.RoundID) error {
 }
 
 func (r reads) Finals(ctx context.Context, round contest.RoundID) ([]contest.Final, error) {
-	rows, err := list[[]byte](ctx, r.db, "finals", round)
-	finals := make([]contest.Final, len(rows))
-	for i, row := range rows {
-		err = errors.Join(err, json.Unmarshal(row, &finals[i]))
-	}
-	return finals, err
+	return listOf[document[contest.Final]](ctx, r.db, "finals", round)
 }
 
 func (t tx) SaveFinal(ctx context.Context, round contest.RoundID, f contest.Final) error {
-	text, err := json.Marshal(f)
-	if err != nil {
-		return err
-	}
-	return exec(ctx, t.db, "saveFinal", round, f.Challenge, string(text))
+	return exec(ctx, t.db, "saveFinal", round, f.Challenge, asJSON(f))
 }
 
 func (t tx) DeleteFinals(ctx context.Context, round contest.RoundID) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -68,16 +67,6 @@ func get[Row any](ctx context.Context, db session, name string, args ...any) (ro
 	return row, err
 }
 
-// getJSON is get for a row that is one JSON document.
-func getJSON[Document any](ctx context.Context, db session, name string, args ...any) (Document, error) {
-	var document Document
-	text, err := get[[]byte](ctx, db, name, args...)
-	if err == nil {
-		err = json.Unmarshal(text, &document)
-	}
-	return document, err
-}
-
 func list[Row any](ctx context.Context, db session, name string, args ...any) (rows []Row, err error) {
 	err = db.run(ctx, name, args, func(ctx context.Context, s *sqlx.Stmt) error { return s.SelectContext(ctx, &rows, args...) })
 	return rows, err
@@ -85,11 +74,10 @@ func list[Row any](ctx context.Context, db session, name string, args ...any) (r
 
 // listIn is list for a query whose one parameter is a JSON array of keys.
 func listIn[Row any, Key ~int64](ctx context.Context, db session, name string, keys []Key) ([]Row, error) {
-	array, err := json.Marshal(keys)
-	if err != nil || len(keys) == 0 {
-		return nil, err
+	if len(keys) == 0 {
+		return nil, nil
 	}
-	return list[Row](ctx, db, name, string(array))
+	return list[Row](ctx, db, name, asJSON(keys))
 }
 
 // listOf is list for rows that stand for values of another type.

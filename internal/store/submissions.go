@@ -14,6 +14,7 @@ import (
 
 // Add implements contest.Store.
 func (s *Store) Add(ctx context.Context, n contest.NewSubmission, admit func(contest.Usage) error) (contest.Receipt, error) {
+	// A large entry is packed before the other writers are kept waiting.
 	entryJSON, err := json.Marshal(n.Entry)
 	if err != nil {
 		return contest.Receipt{}, err

@@ -95,3 +95,6 @@ func Open(ctx context.Context, cfg Config, store Store) (*Contest, error) {
 
 // Check reports whether the store answers, and takes writes.
 func (c *Contest) Check(ctx context.Context) error { return c.store.Check(ctx) }
+
+// Now reads the competition's clock, so that a front end agrees with it on what is past.
+func (c *Contest) Now() time.Time { return c.cfg.Now() }

@@ -56,30 +56,3 @@ func (v *view) history(ctx context.Context, user UserID, challenge string, page 
 	}
 	return h, nil
 }
-
-// upToDate gives a submission its result under the present rules, or else its latest.
-func (v *view) upToDate(s Submission) Submission {
-	if ch := v.catalog.Load().known.Find(s.Challenge); s.Result != nil && ch != nil && s.Result.Board.outdated(ch) {
-		s.Result, s.Remark = &s.Results[len(s.Results)-1], "earlier rules"
-		if present := s.resultWhere(func(r Result) bool { return !r.Board.outdated(ch) }); present != nil {
-			s.Result, s.Remark = present, "judged again"
-		}
-	}
-	return v.dressed(s)
-}
-
-// dressed says which round a submission counts in.
-func (v *view) dressed(s Submission) Submission {
-	if r := v.roundOf(s); r != nil {
-		s.Round = r.Name
-	}
-	return s
-}
-
-func (v *view) roundOf(s Submission) *Round {
-	r := v.rules.roundAt(s.Challenge, s.Received)
-	if r == nil || s.Test || s.House || s.Result != nil && s.Result.Board.Device != r.Device {
-		return nil
-	}
-	return r
-}

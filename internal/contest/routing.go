@@ -2,6 +2,7 @@ package contest
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,25 @@ func (r *rules) countsOn(challenge string, device report.Device) bool {
 	return device == r.Device || slices.ContainsFunc(r.rounds, func(round Round) bool {
 		return round.Winners == nil && round.Device == device && round.holds(challenge)
 	})
+}
+
+// Devices returns those that a round may name, the competition's own first.
+func (c *Contest) Devices(ctx context.Context) ([]report.Device, error) {
+	r, err1 := c.presentRules(ctx)
+	used, err2 := c.store.Devices(ctx)
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, err
+	}
+	for _, round := range r.rounds {
+		used = append(used, round.Device)
+	}
+	var devices []report.Device
+	for _, d := range slices.Concat([]report.Device{r.Device}, used, r.Joined) {
+		if d != (report.Device{}) && !slices.Contains(devices, d) {
+			devices = append(devices, d)
+		}
+	}
+	return devices, nil
 }
 
 // SetDevice chooses, by a part of its name, the model that judges outside rounds, whatever the server's own is. None undoes the choice.

@@ -3,13 +3,10 @@ package contest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/warpcup/warpcup/internal/report"
 )
 
 // CreateRound adds a round. One that opens in the past takes in the entries received since.
@@ -108,25 +105,6 @@ func (c *Contest) editRound(ctx context.Context, caller Identity, name, action, 
 		return Round{}, err
 	}
 	return c.Round(ctx, caller, name)
-}
-
-// Devices returns those that a round may name, the competition's own first.
-func (c *Contest) Devices(ctx context.Context) ([]report.Device, error) {
-	r, err1 := c.presentRules(ctx)
-	used, err2 := c.store.Devices(ctx)
-	if err := errors.Join(err1, err2); err != nil {
-		return nil, err
-	}
-	for _, round := range r.rounds {
-		used = append(used, round.Device)
-	}
-	var devices []report.Device
-	for _, d := range slices.Concat([]report.Device{r.Device}, used, r.Joined) {
-		if d != (report.Device{}) && !slices.Contains(devices, d) {
-			devices = append(devices, d)
-		}
-	}
-	return devices, nil
 }
 
 func (v *view) readSpec(ctx context.Context, spec RoundSpec) (Round, error) {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 )
 
 // tallies keep in memory the fronts of the boards that have been read. They follow
@@ -32,13 +31,6 @@ type tally struct {
 	// ladders are those of one revision of the rules.
 	revision int64
 	ladders  map[sight]*ladder
-}
-
-// sight is the part of a board that a caller is shown.
-type sight struct {
-	unverified bool
-	// frozen is zero, or the time from which entries are left out.
-	frozen time.Time
 }
 
 // withTally calls use with a tally that is at least as new as the board.
@@ -141,54 +133,4 @@ func (t *tally) houseBests() []Step {
 	}
 	slices.SortFunc(bests, func(a, b Step) int { return fastestFirst(a.Contender, b.Contender) })
 	return bests
-}
-
-func (r *rules) shows(user UserID, s sight) bool {
-	if s.unverified {
-		return !r.banned[user]
-	}
-	return r.verified[user]
-}
-
-// scope is a board, and the round to which it is narrowed, or nil.
-type scope struct {
-	board Board
-	round *Round
-}
-
-func (s scope) roundID() RoundID {
-	if s.round == nil {
-		return 0
-	}
-	return s.round.ID
-}
-
-// frozen returns the time since which a challenge's boards stand still, or zero.
-// A round's board heeds its own freeze, and that of all time heeds every round's.
-func (v *view) frozen(challenge string, round *Round) time.Time {
-	for _, r := range v.rules.rounds {
-		if r.frozenAt(v.now) && r.holds(challenge) && (round == nil || round.ID == r.ID) {
-			return r.Freezes
-		}
-	}
-	return time.Time{}
-}
-
-func (v *view) sight(s scope, unfiltered bool) sight {
-	if unfiltered && v.organiser {
-		return sight{unverified: true}
-	}
-	return sight{unverified: v.caller.Member, frozen: v.frozen(s.board.Challenge, s.round)}
-}
-
-// ranking also returns the best of a caller whom it leaves out for being unverified, with the rank 0.
-func (v *view) ranking(ctx context.Context, s scope, seen sight) (found *ranking, unlisted *ranked, err error) {
-	found = emptyRanking
-	err = v.withTally(ctx, s.board, s.roundID(), func(t *tally) {
-		found = t.ranking(v.rules, seen)
-		if own := t.fronts[v.account.ID].before(seen.frozen); len(own) > 0 && !v.rules.shows(v.account.ID, seen) && !v.account.Banned {
-			unlisted = &ranked{Contender: own.best().Contender}
-		}
-	})
-	return found, unlisted, err
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/warpcup/warpcup/internal/job"
 )
 
 // TokenKind says what a token opens.
@@ -167,4 +169,38 @@ func (c *Contest) RevokeToken(ctx context.Context, caller Identity, user UserID,
 		_, err := revoke(v, tx)
 		return err
 	})
+}
+
+// NewRelayToken makes a token for the relays of one realm. Hosts that share their accounts must share a realm.
+func (c *Contest) NewRelayToken(ctx context.Context, caller Identity, realm string) (s Secret, err error) {
+	err = c.organise(ctx, caller, "issue token", noReason, func(_ *view, tx Tx) (string, error) {
+		if realm = strings.ToLower(strings.TrimSpace(realm)); realm == "" {
+			return "", Refusal("name the hosts that share the accounts, such as cs-login")
+		}
+		s, err = c.issue(ctx, tx, Token{Kind: Relay, Label: realm}, 0)
+		return fmt.Sprintf("relay %d %s", s.ID, quote(s.Label)), err
+	})
+	return s, err
+}
+
+// NewWorkerToken makes a token with which any number of workers may join. Its label is the name, in the letters that a subject allows.
+func (c *Contest) NewWorkerToken(ctx context.Context, caller Identity, name string) (s Secret, err error) {
+	err = c.organise(ctx, caller, "issue token", noReason, func(_ *view, tx Tx) (string, error) {
+		words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+		if len(words) == 0 {
+			return "", Refusal("name the machine or the cluster in letters and digits, such as lab-h100")
+		}
+		s, err = c.issue(ctx, tx, Token{Kind: WorkerToken, Label: strings.Join(words, "-")}, 0)
+		return fmt.Sprintf("worker %d %s", s.ID, quote(s.Label)), err
+	})
+	return s, err
+}
+
+// WorkerName returns the name of a worker's token, or else job.Refusal.
+func (c *Contest) WorkerName(ctx context.Context, secret string) (string, error) {
+	t, err := c.CheckToken(ctx, WorkerToken, secret)
+	if Refused(err) {
+		return "", job.Refusal(err.Error())
+	}
+	return t.Label, err
 }

@@ -1,35 +1,11 @@
 package contest
 
 import (
-	"context"
 	"sync"
 	"time"
 
 	"github.com/warpcup/warpcup/internal/job"
 )
-
-// await has one try made at a job that no new submission made, and returns its outcome. The order's own Settle may be nil.
-// Such jobs have no owner, and so take one turn among them.
-func (l *Lead) await(ctx context.Context, order job.Order) (job.Outcome, error) {
-	outcome, settle := make(chan job.Outcome, 1), order.Settle
-	order.Settle = func(ctx context.Context, o job.Outcome) error {
-		if o = vetted(o, order.Device); settle != nil {
-			if err := settle(ctx, o); err != nil {
-				return err
-			}
-		}
-		l.cfg.Observer.Tried(o)
-		outcome <- o
-		return nil
-	}
-	defer l.queue.Enqueue(order)()
-	select {
-	case <-ctx.Done():
-		return job.Outcome{}, ctx.Err()
-	case o := <-outcome:
-		return o, nil
-	}
-}
 
 // tries follows the entries that failed when they were judged again.
 type tries struct {

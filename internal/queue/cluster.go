@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -10,8 +9,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-
-	"github.com/warpcup/warpcup/internal/contest"
 )
 
 // Cluster is an external NATS.
@@ -115,21 +112,3 @@ func (h *Hub) relay() error {
 }
 
 const longestReply = 512
-
-// Tell sends an event to the other servers, if it can.
-func (h *Hub) Tell(e contest.Event) { _, _ = publish(h.cluster, eventsSubject+h.id, "", e) }
-
-// Listen passes on what the other servers tell.
-func (h *Hub) Listen(hear func(contest.Event)) error {
-	parts := newAssembler(maxCallBytes)
-	_, err := h.cluster.Subscribe(eventsSubject+"*", func(msg *nats.Msg) {
-		if msg.Subject == eventsSubject+h.id {
-			return
-		}
-		var e contest.Event
-		if data, err := parts.add(msg); err == nil && data != nil && json.Unmarshal(data, &e) == nil {
-			hear(e)
-		}
-	})
-	return err
-}

@@ -134,6 +134,9 @@ func (v *view) reviewField(ctx context.Context, f *field) (part ChallengeReview,
 		}
 	}
 	rows, err := v.rows(ctx, f.board.BoardKey, order)
+	if err != nil {
+		return part, err
+	}
 	for _, row := range rows {
 		finalist := Finalist{Standing: row, Measured: *f.final.of(row.ID)}
 		if finalist.Author, err = accountOf(ctx, v.store, row.User); err != nil {
@@ -148,7 +151,7 @@ func (v *view) reviewField(ctx context.Context, f *field) (part ChallengeReview,
 		}
 		part.Finalists = append(part.Finalists, finalist)
 	}
-	return part, err
+	return part, nil
 }
 
 func (v *view) passedOver(ctx context.Context, f *field) ([]PassedOver, error) {

@@ -112,6 +112,9 @@ func (r *recording) fronts(ctx context.Context, next step) (rounds []contest.Rou
 		return nil, false, nil
 	}
 	spans, err := r.spansOf(ctx, r.submission)
+	if err != nil {
+		return nil, false, err
+	}
 	for _, within := range spans {
 		var onFront bool
 		if onFront, best, err = r.isBest(ctx, within.Round, next); err != nil {
@@ -120,7 +123,7 @@ func (r *recording) fronts(ctx context.Context, next step) (rounds []contest.Rou
 			rounds = append(rounds, within.Round)
 		}
 	}
-	return rounds, best, err
+	return rounds, best, nil
 }
 
 func (r *recording) addAttempt(ctx context.Context) (contest.AttemptID, error) {

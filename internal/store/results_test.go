@@ -84,6 +84,16 @@ func TestAVerdictIsNotRecordedWithoutItsKeptTime(t *testing.T) {
 	})
 }
 
+func TestAVerdictIsNotRecordedWithoutItsRound(t *testing.T) {
+	onEach(t, func(t *testing.T, s *Store) {
+		id := add(t, s)
+		s.writer.MustExec(probes["loseSpans"])
+		if recorded, err := s.Record(t.Context(), id, accepted(100), time.Now()); recorded.New || err == nil {
+			t.Errorf("recorded is %t, %v", recorded.New, err)
+		}
+	})
+}
+
 func TestASecondReportReplacesNoKeptTime(t *testing.T) {
 	onEach(t, func(t *testing.T, s *Store) {
 		noisy, quiet, id, later := accepted(120), accepted(100), add(t, s), add(t, s)

@@ -29,3 +29,6 @@ WHERE t.type = 'table' AND t.name NOT IN ('goose_db_version', 'sqlite_sequence')
 -- name: columns postgres
 SELECT table_name || '.' || column_name FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
 WHERE table_schema = 'public' AND table_type = 'BASE TABLE' AND table_name NOT IN ('goose_db_version', 'leader');
+
+-- name: loseSpans
+ALTER TABLE spans RENAME TO lost;

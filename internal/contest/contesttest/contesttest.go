@@ -5,15 +5,13 @@ package contesttest
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/entry"
@@ -21,7 +19,6 @@ import (
 	"github.com/warpcup/warpcup/internal/queue"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/store"
-	"github.com/warpcup/warpcup/internal/store/pgtest"
 )
 
 // Source passes intake. It is never compiled.
@@ -29,9 +26,6 @@ const Source = "// warpcup: block=(16,16) grid=(64,64)\n__global__ void matmul(f
 
 // patience only keeps a broken test from hanging. It ends before the minute after which a missed final is made up for.
 const patience = 50 * time.Second
-
-// onPostgres is the variable that moves every competition from SQLite to PostgreSQL.
-const onPostgres = "WARPCUP_TEST_ON_POSTGRES"
 
 // The devices that reports name.
 var (
@@ -64,11 +58,9 @@ type Competition struct {
 // Start opens an empty competition on GPU, with limits that a test does not meet unless it changes them.
 func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 	t.Helper()
-	catalog, err := challenge.Load(challenges.Files)
 	log, clock := &Log{}, &Clock{}
-	database := filepath.Join(t.TempDir(), "warpcup.db")
-	c := &Competition{Log: log, Clock: clock, t: t, database: database, stop: func() {}, Config: contest.Config{
-		Catalog: catalog,
+	c := &Competition{Log: log, Clock: clock, t: t, database: newDatabase(t), stop: func() {}, Config: contest.Config{
+		Catalog: newCatalog(t),
 		Device:  GPU,
 		Limits:  contest.Limits{SourceBytes: entry.DefaultMaxBytes, Waiting: 1000, PerMinute: 1000},
 		Retry:   contest.Retry{FirstPause: time.Millisecond, Tries: 3},
@@ -76,10 +68,6 @@ func Start(t testing.TB, changes ...func(*contest.Config)) *Competition {
 		Now:     clock.Now,
 		Log:     slog.New(slog.NewTextHandler(log, nil)),
 	}}
-	c.check(err)
-	if os.Getenv(onPostgres) != "" {
-		c.database = pgtest.Database(t)
-	}
 	t.Cleanup(func() { c.stop() })
 	c.Restart(changes...)
 	return c
@@ -148,13 +136,25 @@ func (c *Competition) RemoveWorker(device report.Device) {
 // AwaitWorker waits until one matches.
 func (c *Competition) AwaitWorker(matches func(job.Worker) bool) {
 	c.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+	c.await(func() (bool, string) {
 		service, err := c.Service(c.t.Context(), Organiser)
-		if c.check(err); slices.ContainsFunc(service.Workers, matches) {
+		c.check(err)
+		return slices.ContainsFunc(service.Workers, matches), fmt.Sprintf("the workers are %+v", service.Workers)
+	})
+}
+
+// await asks ever less often, so that it does not slow what it waits for.
+func (c *Competition) await(look func() (done bool, complaint string)) {
+	c.t.Helper()
+	const longestPause = 50 * time.Millisecond
+	deadline := time.Now().Add(patience)
+	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
+		if done, complaint := look(); done {
 			return
 		} else if time.Now().After(deadline) {
-			c.t.Fatalf("the workers are %+v", service.Workers)
+			c.t.Fatalf("%s\n%s", complaint, c.Log)
 		}
+		time.Sleep(pause)
 	}
 }
 

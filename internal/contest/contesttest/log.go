@@ -1,9 +1,9 @@
 package contesttest
 
 import (
+	"fmt"
 	"strings"
 	"sync"
-	"time"
 )
 
 // Log keeps what a logger writes.
@@ -27,9 +27,7 @@ func (l *Log) String() string {
 // AwaitLog waits for the competition to log the words.
 func (c *Competition) AwaitLog(words string) {
 	c.t.Helper()
-	for deadline := time.Now().Add(patience); !strings.Contains(c.Log.String(), words); time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			c.t.Fatalf("%q is not in the log:\n%s", words, c.Log)
-		}
-	}
+	c.await(func() (bool, string) {
+		return strings.Contains(c.Log.String(), words), fmt.Sprintf("%q is not in the log:", words)
+	})
 }

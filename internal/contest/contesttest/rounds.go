@@ -94,14 +94,13 @@ func (c *Competition) HoldFinal(timesUS map[job.ID]float64) (finalists []job.ID)
 }
 
 // AwaitReview returns a round's review once its winners are known.
-func (c *Competition) AwaitReview(round string) contest.Review {
+func (c *Competition) AwaitReview(round string) (review contest.Review) {
 	c.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
-		review, err := c.Review(c.t.Context(), Organiser, round)
-		if c.check(err); review.Waiting == "" {
-			return review
-		} else if time.Now().After(deadline) {
-			c.t.Fatalf("the review still says: %s\n%s", review.Waiting, c.Log)
-		}
-	}
+	c.await(func() (bool, string) {
+		var err error
+		review, err = c.Review(c.t.Context(), Organiser, round)
+		c.check(err)
+		return review.Waiting == "", "the review still says: " + review.Waiting
+	})
+	return review
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func TestARemovedChallengeIsClosedAndLosesNothing(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	own := *c.Config.Catalog.Find("matmul")
 	own.Name = "home-made"
@@ -44,6 +45,7 @@ func TestARemovedChallengeIsClosedAndLosesNothing(t *testing.T) {
 }
 
 func TestANameThatContestantsCouldNotTellFromAnotherIsRefused(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	own := *c.Config.Catalog.Find("matmul")
 	own.Name = "MatMul"

@@ -14,6 +14,7 @@ func wantUnpublished(t *testing.T, c *contesttest.Competition, words string) {
 }
 
 func TestAFinalFollowsAChangeOfRulesAtOnce(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{})
 	c.Score(first, 100)
@@ -35,6 +36,7 @@ func TestAFinalFollowsAChangeOfRulesAtOnce(t *testing.T) {
 }
 
 func TestWinnersWaitForABoardThatHoldsTheRoundsEntries(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.Score(first, 100)
 	c.ChangeMatmul("v2")
@@ -49,6 +51,7 @@ func TestWinnersWaitForABoardThatHoldsTheRoundsEntries(t *testing.T) {
 }
 
 func TestWinnersWaitForAnEntryThatWasRunningWhenTheRulesChanged(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.Clock.Advance(time.Minute)
 	c.OpenRound(contest.RoundSpec{})
@@ -67,6 +70,7 @@ func TestWinnersWaitForAnEntryThatWasRunningWhenTheRulesChanged(t *testing.T) {
 }
 
 func TestADisqualifiedBestGivesWayToAnEntryFromEarlierRules(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.ChangeMatmul("v2")
 	judge(t, c, 1, "v2", 100)
@@ -78,6 +82,7 @@ func TestADisqualifiedBestGivesWayToAnEntryFromEarlierRules(t *testing.T) {
 }
 
 func TestARoundSaysWhenItWaitsForAChallengeThatIsClosed(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	own := *c.Open().Find("matmul")
 	own.Name = "own"

@@ -25,6 +25,7 @@ func finishOn(c *contesttest.Competition, device report.Device, us float64) job.
 }
 
 func TestWithNoWorkerASubmissionWaitsAndSaysSo(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, on(report.Device{}))
 	id := c.Enter(first)
 	shown := follow(t, c, id, 0)
@@ -52,6 +53,7 @@ func TestWithNoWorkerASubmissionWaitsAndSaysSo(t *testing.T) {
 }
 
 func TestACompetitionThatWasTriedOutOnTheCPUMovesToTheFirstGPU(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, on(contesttest.CPU))
 	for _, want := range []report.Device{contesttest.CPU, otherGPU} {
 		if c.AddWorker(otherGPU); must(c.Settings(t.Context())).Device != want {
@@ -62,6 +64,7 @@ func TestACompetitionThatWasTriedOutOnTheCPUMovesToTheFirstGPU(t *testing.T) {
 }
 
 func TestARoundsEntriesAndItsFinalGoToItsDevice(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.AddWorker(otherGPU)
 	c.OpenRound(contest.RoundSpec{Device: "other", Prizes: "matmul: a mug"})
@@ -82,6 +85,7 @@ func TestARoundsEntriesAndItsFinalGoToItsDevice(t *testing.T) {
 }
 
 func TestAJobThatKillsThreeWorkersWaitsForAnOrganiser(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	id := c.Enter(first)
 	for range 3 {
@@ -112,6 +116,7 @@ func TestAJobThatKillsThreeWorkersWaitsForAnOrganiser(t *testing.T) {
 }
 
 func TestAnotherProcessSeesAChallengeThatIsAdded(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	db := must(store.Open(t.Context(), c.Database()))
 	defer db.Close()
@@ -129,6 +134,7 @@ func TestAnotherProcessSeesAChallengeThatIsAdded(t *testing.T) {
 }
 
 func TestOnlyAWorkersTokenNamesAWorker(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	secret := must(c.NewWorkerToken(t.Context(), contesttest.Organiser, " GPU_1.Lab > *"))
 	if name := must(c.WorkerName(t.Context(), secret.Text)); name != "gpu-1-lab" {
@@ -141,6 +147,7 @@ func TestOnlyAWorkersTokenNamesAWorker(t *testing.T) {
 }
 
 func TestAHouseKernelThatWaitsForAnotherDeviceHoldsUpNoRound(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.AddWorker(otherGPU)
 	c.OpenRound(contest.RoundSpec{Prizes: "matmul: a mug"})

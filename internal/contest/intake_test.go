@@ -36,6 +36,7 @@ func wantRefusal(t *testing.T, err error, text string) {
 }
 
 func TestBadInputIsRefusedAndNotStored(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Limits.SourceBytes = 1000 })
 	for text, spoil := range map[string]func(*contest.Request){
 		"empty":                    func(r *contest.Request) { r.Data = nil },
@@ -55,6 +56,7 @@ func TestBadInputIsRefusedAndNotStored(t *testing.T) {
 }
 
 func TestOneKeyMakesOneSubmission(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Limits.Waiting = 1 })
 	request := contesttest.Request(first)
 	var made atomic.Int32
@@ -77,6 +79,7 @@ func TestOneKeyMakesOneSubmission(t *testing.T) {
 }
 
 func TestWaitingLimitHoldsUnderConcurrentSubmits(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Limits.Waiting = 3 })
 	errs := make([]error, 20)
 	var senders sync.WaitGroup
@@ -95,6 +98,7 @@ func TestWaitingLimitHoldsUnderConcurrentSubmits(t *testing.T) {
 }
 
 func TestRateLimitSaysWhenItLifts(t *testing.T) {
+	t.Parallel()
 	var seconds atomic.Int64
 	c := contesttest.Start(t, func(cfg *contest.Config) {
 		cfg.Limits.PerMinute = 2
@@ -113,6 +117,7 @@ func TestRateLimitSaysWhenItLifts(t *testing.T) {
 }
 
 func TestUsersAreKnownByIdentityAndNotByName(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	renamed, namesake := first, first
 	renamed.Name, namesake.Provider = "renamed", "elsewhere"
@@ -126,6 +131,7 @@ func TestUsersAreKnownByIdentityAndNotByName(t *testing.T) {
 }
 
 func TestHistoryKeepsToOneChallenge(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) {
 		other := *cfg.Catalog.Find("matmul")
 		other.Name = "other"

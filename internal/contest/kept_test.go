@@ -35,6 +35,7 @@ func wantTime(t *testing.T, s contest.Status, us float64, kept bool) {
 }
 
 func TestTheSameMachineCodeKeepsItsFirstTime(t *testing.T) {
+	t.Parallel()
 	for _, device := range []report.Device{contesttest.GPU, contesttest.CPU} {
 		c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Device = device })
 		wantTime(t, judged(t, c, first, timed(c, "code", 100)), 100, false)
@@ -51,6 +52,7 @@ func TestTheSameMachineCodeKeepsItsFirstTime(t *testing.T) {
 }
 
 func TestAKeptTimeBringsItsFiguresAndNothingElse(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	disturbed, unused := report.Warningf(report.KindNoise, 0, "disturbed"), report.Warningf(report.KindCompile, 3, "unused")
 	original := timed(c, "code", 100)
@@ -78,6 +80,7 @@ func TestAKeptTimeBringsItsFiguresAndNothingElse(t *testing.T) {
 }
 
 func TestOnlyANoisyTimeGivesWayAndOnlyOnce(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	for _, step := range []struct {
 		us    float64
@@ -96,6 +99,7 @@ func TestOnlyANoisyTimeGivesWayAndOnlyOnce(t *testing.T) {
 }
 
 func TestNoTimeIsKeptAcrossFingerprintsOrBoards(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	judged(t, c, first, timed(c, "code", 100))
 	judged(t, c, first, timed(c, "", 100))
@@ -115,6 +119,7 @@ func TestNoTimeIsKeptAcrossFingerprintsOrBoards(t *testing.T) {
 }
 
 func TestARejectionNeitherSetsNorTakesATime(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	wrong := c.Report(report.WrongAnswer)
 	wrong.Fingerprint = "code"
@@ -127,6 +132,7 @@ func TestARejectionNeitherSetsNorTakesATime(t *testing.T) {
 }
 
 func TestVerdictsAtOnceAgreeOnOneTime(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	var verdicts sync.WaitGroup
 	var ids []job.ID

@@ -16,6 +16,7 @@ import (
 )
 
 func TestOnlyAnOrganiserActsAndEachActIsLogged(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	id, user, ctx := c.Score(first, 100), c.User(first).ID, t.Context()
 	must(c.Appoint(ctx, organiser, c.User(third).ID, ""))
@@ -48,6 +49,7 @@ func TestOnlyAnOrganiserActsAndEachActIsLogged(t *testing.T) {
 }
 
 func TestADisqualifiedEntryGivesWayToItsAuthorsNext(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{})
 	best := c.Score(first, 100)
@@ -69,6 +71,7 @@ func TestADisqualifiedEntryGivesWayToItsAuthorsNext(t *testing.T) {
 }
 
 func TestABanAndAPauseStopIntake(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.Score(first, 100)
 	must(c.Ban(t.Context(), organiser, c.User(first).ID, "cheating"))
@@ -92,6 +95,7 @@ func TestABanAndAPauseStopIntake(t *testing.T) {
 }
 
 func TestARejudgeReplacesTheResultAndItsKeptTime(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.StartRejudging()
 	judged(t, c, first, timed(c, "code", 100))
@@ -115,6 +119,7 @@ func TestARejudgeReplacesTheResultAndItsKeptTime(t *testing.T) {
 }
 
 func TestATestIsNeverRankedNorShown(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	request := contesttest.Request(first)
 	request.Test = true
@@ -129,6 +134,7 @@ func TestATestIsNeverRankedNorShown(t *testing.T) {
 }
 
 func TestAFloodDelaysAnotherUsersEntryByOneJob(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	for range 40 {
 		c.Enter(first)
@@ -154,6 +160,7 @@ func TestAFloodDelaysAnotherUsersEntryByOneJob(t *testing.T) {
 
 // A second process has none of the first one's memory, and a round that is made last has its fronts drawn from the attempts.
 func TestBoardsInMemoryEqualThoseFromTheRows(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	db := must(store.Open(t.Context(), c.Database()))
 	defer db.Close()

@@ -24,6 +24,7 @@ func status(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status 
 }
 
 func TestASecondOutcomeChangesNothing(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	id, lease := c.Enter(first), c.Take()
 	c.Judge(lease, 200)
@@ -39,6 +40,7 @@ func TestASecondOutcomeChangesNothing(t *testing.T) {
 }
 
 func TestAFailureIsNoVerdictAndHoldsUpNobody(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Retry.FirstPause = time.Hour })
 	failing, next := c.Enter(first), c.Enter(second)
 	c.Fail(c.Take(), "disk /secret is full")
@@ -56,6 +58,7 @@ func TestAFailureIsNoVerdictAndHoldsUpNobody(t *testing.T) {
 }
 
 func TestPausesDoubleUntilTheSubmissionIsSetAside(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) {
 		cfg.Limits.Waiting = 1
 		cfg.Retry = contest.Retry{FirstPause: time.Millisecond, Tries: 6}
@@ -84,6 +87,7 @@ func TestPausesDoubleUntilTheSubmissionIsSetAside(t *testing.T) {
 }
 
 func TestQueueIsRebuiltFromTheRows(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(first, 100)
 	running, waiting := c.Enter(second), c.Enter(third)
@@ -99,6 +103,7 @@ func TestQueueIsRebuiltFromTheRows(t *testing.T) {
 }
 
 func TestASubmissionWhoseChallengeIsGoneIsSetAside(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	id := c.Enter(first)
 	c.Restart(func(cfg *contest.Config) { cfg.Catalog = nil })
@@ -133,6 +138,7 @@ func wantShown(t *testing.T, shown <-chan string, want string) {
 }
 
 func TestFollowShowsPlaceThenProgressThenVerdict(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Enter(first)
 	shown := follow(t, c, c.Enter(second), 0)
@@ -147,6 +153,7 @@ func TestFollowShowsPlaceThenProgressThenVerdict(t *testing.T) {
 }
 
 func TestPaceHoldsBackAllButTheVerdict(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	shown := follow(t, c, c.Enter(first), time.Hour)
 	wantShown(t, shown, "Place 1 in the queue.")

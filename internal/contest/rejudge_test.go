@@ -57,6 +57,7 @@ func wantBoard(t *testing.T, c *contesttest.Competition, note string, rows ...st
 const underWay = "being judged again"
 
 func TestTheBoardIsReplacedOnceItsEntriesAreJudgedAgain(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.ChangeMatmul("v2")
 	old := wantBoard(t, c, underWay, oldRows...).Board
@@ -74,6 +75,7 @@ func TestTheBoardIsReplacedOnceItsEntriesAreJudgedAgain(t *testing.T) {
 }
 
 func TestOnlyWhatDecidesAPlaceIsJudgedAgain(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(first, 300)
 	c.Score(first, 100.4)
@@ -96,6 +98,7 @@ func TestOnlyWhatDecidesAPlaceIsJudgedAgain(t *testing.T) {
 }
 
 func TestANewSubmissionGoesAheadAndIsToldThatItsRankIsProvisional(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t, func(cfg *contest.Config) { cfg.Limits.Waiting, cfg.Limits.PerMinute = 1, 2 })
 	c.ChangeMatmul("v2")
 	running := take(t, c, 1, "v2")
@@ -116,6 +119,7 @@ func TestANewSubmissionGoesAheadAndIsToldThatItsRankIsProvisional(t *testing.T) 
 }
 
 func TestJudgingAgainGoesOnAfterARestartAndASecondChange(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.ChangeMatmul("v2")
 	judge(t, c, 1, "v2", 0)
@@ -136,6 +140,7 @@ func TestJudgingAgainGoesOnAfterARestartAndASecondChange(t *testing.T) {
 }
 
 func TestAChangeBackKeepsTheOldTimesAndTakesTheNewEntriesAlong(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.ChangeMatmul("v2")
 	judge(t, c, 1, "v2", 110)
@@ -153,6 +158,7 @@ func TestAChangeBackKeepsTheOldTimesAndTakesTheNewEntriesAlong(t *testing.T) {
 }
 
 func TestAVerdictUnderTheEarlierVersionIsTakenOverToo(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.StartRejudging()
 	c.Enter(first)
@@ -167,6 +173,7 @@ func TestAVerdictUnderTheEarlierVersionIsTakenOverToo(t *testing.T) {
 }
 
 func TestAnUpgradeOfTheProtocolOrOfABuiltInChallengeIsAChange(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	r := c.Accepted(100)
 	r.Protocol--
@@ -184,6 +191,7 @@ func TestAnUpgradeOfTheProtocolOrOfABuiltInChallengeIsAChange(t *testing.T) {
 }
 
 func TestAnEntryThatKeepsFailingHoldsUpNoBoard(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.ChangeMatmul("v2")
 	for range 1 + c.Config.Retry.Tries {
@@ -200,6 +208,7 @@ func TestAnEntryThatKeepsFailingHoldsUpNoBoard(t *testing.T) {
 }
 
 func TestTheBoardStaysWhenNothingCanBeJudged(t *testing.T) {
+	t.Parallel()
 	c := threeScores(t)
 	c.ChangeMatmul("broken")
 	for range 3 * c.Config.Retry.Tries {

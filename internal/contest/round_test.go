@@ -30,6 +30,7 @@ func scoreIn(t *testing.T, c *contesttest.Competition, who contest.Identity, cha
 }
 
 func TestOnlyEntriesReceivedDuringARoundCount(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.Score(first, 50)
 	c.OpenRound(contest.RoundSpec{})
@@ -50,6 +51,7 @@ func TestOnlyEntriesReceivedDuringARoundCount(t *testing.T) {
 }
 
 func TestAFreezeHidesLaterEntriesEverywhere(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{Freeze: "10m"})
 	c.Score(first, 200)
@@ -91,6 +93,7 @@ func TestAFreezeHidesLaterEntriesEverywhere(t *testing.T) {
 }
 
 func TestAnEntryThatIsJudgedInAFreezeIsNotAnnounced(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{Freeze: "10m"})
 	c.Enter(first)
@@ -105,6 +108,7 @@ func TestAnEntryThatIsJudgedInAFreezeIsNotAnnounced(t *testing.T) {
 }
 
 func TestAHiddenChallengeIsNowhereUntilItsRoundOpens(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{Hidden: "softmax", Opens: "1h", Prizes: "each: a mug"})
 	request := contesttest.Request(first)
@@ -129,6 +133,7 @@ func TestAHiddenChallengeIsNowhereUntilItsRoundOpens(t *testing.T) {
 }
 
 func TestSourcesOpenAfterARoundUnlessTheAuthorOptsOut(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	id := c.Score(first, 100)
 	want := func(withheld string) {
@@ -159,6 +164,7 @@ func TestSourcesOpenAfterARoundUnlessTheAuthorOptsOut(t *testing.T) {
 }
 
 func TestOverallIsTheSumOfBestOverOwn(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	scoreIn(t, c, c.Verified(first), "matmul", 100)
 	scoreIn(t, c, c.Verified(second), "matmul", 400)
@@ -182,6 +188,7 @@ func TestOverallIsTheSumOfBestOverOwn(t *testing.T) {
 }
 
 func TestARoundKeepsItsEntriesThroughAChangeOfRules(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.StartRejudging()
 	c.Score(first, 50)
@@ -219,6 +226,7 @@ func news(t *testing.T, c *contesttest.Competition, count int) (words []string) 
 }
 
 func TestARoundAndItsLeadersAreAnnouncedOnce(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	want := func(words ...string) {
 		t.Helper()

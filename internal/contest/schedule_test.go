@@ -40,6 +40,7 @@ func TestARoundIsReadAsTypedAndGivenBack(t *testing.T) {
 }
 
 func TestABadRoundIsRefusedWithItsCause(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, atNewYear)
 	c.OpenRound(contest.RoundSpec{Name: "taken", Challenges: "scan"})
 	for why, spec := range map[string]contest.RoundSpec{

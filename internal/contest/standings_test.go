@@ -40,6 +40,7 @@ func wantRows(t *testing.T, s contest.Standings, want ...string) {
 }
 
 func TestBoardHoldsEachUsersBestFastestFirst(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(first, 300)
 	c.Score(second, 200)
@@ -60,6 +61,7 @@ func TestBoardHoldsEachUsersBestFastestFirst(t *testing.T) {
 }
 
 func TestEqualTimesGoToTheEarlierSubmission(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	var leases []job.Lease
 	for _, who := range []contest.Identity{second, first, second} {
@@ -73,6 +75,7 @@ func TestEqualTimesGoToTheEarlierSubmission(t *testing.T) {
 }
 
 func TestATieKeepsItsOrderWhicheverVerdictComesFirst(t *testing.T) {
+	t.Parallel()
 	entries := []struct {
 		who contest.Identity
 		us  float64
@@ -92,6 +95,7 @@ func TestATieKeepsItsOrderWhicheverVerdictComesFirst(t *testing.T) {
 }
 
 func TestATieReachesAcrossPages(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(first, 100.4)
 	c.Score(second, 100.2)
@@ -109,6 +113,7 @@ func TestATieReachesAcrossPages(t *testing.T) {
 }
 
 func TestPagesKeepTheirRanksAndTheCallersOwn(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(first, 100)
 	c.Score(second, 200)
@@ -126,6 +131,7 @@ func TestPagesKeepTheirRanksAndTheCallersOwn(t *testing.T) {
 }
 
 func TestBoardsNeverMix(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(first, 300)
 	for _, change := range []func(*report.Report){
@@ -153,6 +159,7 @@ func TestBoardsNeverMix(t *testing.T) {
 }
 
 func TestMainBoardFollowsTheDevice(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, on(contesttest.CPU))
 	c.Score(first, 100)
 

@@ -13,6 +13,7 @@ import (
 )
 
 func TestATokenIsHashedAndRevocableAndOfOneKind(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	secret := must(c.NewToken(t.Context(), first, contest.APIToken, "laptop"))
 	if a := must(c.Authenticate(t.Context(), contest.APIToken, secret.Text+"\n")); a.Name != "first" {
@@ -33,6 +34,7 @@ func TestATokenIsHashedAndRevocableAndOfOneKind(t *testing.T) {
 }
 
 func TestALinkWorksOnceAndNotForLong(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	link, late := c.Token(first, contest.Link), c.Token(first, contest.Link)
 	var sessions atomic.Int32
@@ -52,6 +54,7 @@ func TestALinkWorksOnceAndNotForLong(t *testing.T) {
 }
 
 func TestANewOrganiserLinkEndsTheLast(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	old, link := must(c.OrganiserLink(t.Context())), must(c.OrganiserLink(t.Context()))
 	wantError[contest.Unknown](t, errOf(c.Redeem(t.Context(), old.Text)), "")
@@ -59,6 +62,7 @@ func TestANewOrganiserLinkEndsTheLast(t *testing.T) {
 }
 
 func TestAnInvitationVerifiesAsManyAsItIsFor(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	invitation := must(c.Invite(t.Context(), organiser, "the club", 2)).Text
 	if a := must(c.Authenticate(t.Context(), contest.Session, must(c.Join(t.Context(), invitation, " first  one ")).Text)); !a.Verified() ||
@@ -76,6 +80,7 @@ func TestAnInvitationVerifiesAsManyAsItIsFor(t *testing.T) {
 }
 
 func TestAUserHoldsOnlySoManyTokens(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	oldest, session := c.Token(first, contest.APIToken), c.Token(first, contest.Session)
 	for range contest.MaxTokens {

@@ -54,6 +54,7 @@ func seenBy(t *testing.T, c *contesttest.Competition, caller contest.Identity, r
 }
 
 func TestOnlyVerifiedUsersAreOnline(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.Score(c.Verified(first), 100)
 	id := c.Score(second, 200)
@@ -74,6 +75,7 @@ func TestOnlyVerifiedUsersAreOnline(t *testing.T) {
 }
 
 func TestRegisterWorksBeforeAndAfterASubmission(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	must(c.Register(t.Context(), login, firstID))
 	c.Score(discordUser(firstID, "first"), 100)
@@ -84,6 +86,7 @@ func TestRegisterWorksBeforeAndAfterASubmission(t *testing.T) {
 }
 
 func TestOneAccountBindsOneIDAndTheReverse(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	one, two := discordUser(firstID, "first"), discordUser(secondID, "second")
 	must(c.Register(t.Context(), login, secondID))
@@ -108,6 +111,7 @@ func TestAMalformedIDGetsTheSteps(t *testing.T) {
 }
 
 func TestARevokedUserCannotVerifyThemselves(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	user := discordUser(firstID, "first")
 	check(t, c.SetDiscord(t.Context(), organiser, func(d *contest.DiscordSettings) { d.Role = "7" }))
@@ -123,6 +127,7 @@ func TestARevokedUserCannotVerifyThemselves(t *testing.T) {
 }
 
 func TestARoleVerifiesWhileItIsHeldAndNamed(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Register = "/shared/register" })
 	user := discordUser(firstID, "first")
 	name := func(role string) {
@@ -145,6 +150,7 @@ func TestARoleVerifiesWhileItIsHeldAndNamed(t *testing.T) {
 }
 
 func TestUsersAreToldOfThePresentRegisterUnlessAnOrganiserNamesOne(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t, func(cfg *contest.Config) { cfg.Register = "/old/register" })
 	for _, step := range []struct{ served, named, want string }{
 		{"/new/register", "", `run "/new/register ` + firstID},
@@ -160,6 +166,7 @@ func TestUsersAreToldOfThePresentRegisterUnlessAnOrganiserNamesOne(t *testing.T)
 }
 
 func TestUsersAreFoundAsOrganisersTypeThem(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	user := c.User(discordUser(firstID, "Émile_1"))
 	for _, text := range []string{"émile_1", "@Émile_1", "E\u0301mile_1", firstID, "<@" + firstID + ">", " #1 "} {

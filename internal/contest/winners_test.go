@@ -47,6 +47,7 @@ func judgeHouse(c *contesttest.Competition) {
 }
 
 func TestTheSecondMeasurementDecidesAndATieGoesToTheEarlierEntry(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{Prizes: "matmul: gold, silver, bronze, tin"})
 	c.Score(first, 100.4)
@@ -71,6 +72,7 @@ func TestTheSecondMeasurementDecidesAndATieGoesToTheEarlierEntry(t *testing.T) {
 }
 
 func TestAFinalWaitsForEntriesThatCameInTime(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{})
 	c.Score(first, 200)
@@ -83,6 +85,7 @@ func TestAFinalWaitsForEntriesThatCameInTime(t *testing.T) {
 }
 
 func TestAFinalThatFailsByOurFaultIsHeldAgain(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{})
 	c.Score(first, 200)
@@ -94,6 +97,7 @@ func TestAFinalThatFailsByOurFaultIsHeldAgain(t *testing.T) {
 }
 
 func TestAFinalistThatFailsGivesWayToItsAuthorsNext(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	c.OpenRound(contest.RoundSpec{})
 	c.Score(first, 100)
@@ -112,6 +116,7 @@ func TestAFinalistThatFailsGivesWayToItsAuthorsNext(t *testing.T) {
 }
 
 func TestOnlyOriginalEntriesOfVerifiedUsersThatBeatTheTimeWin(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	judgeHouse(c)
 	c.OpenRound(contest.RoundSpec{Beat: "999.5us"})
@@ -151,6 +156,7 @@ func TestOnlyOriginalEntriesOfVerifiedUsersThatBeatTheTimeWin(t *testing.T) {
 }
 
 func TestAnOverallLeaderIsMeasuredInEveryChallenge(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.OpenRound(contest.RoundSpec{Challenges: "matmul scan", Prizes: "overall: a GPU"})
 	for i := range 6 {
@@ -166,6 +172,7 @@ func TestAnOverallLeaderIsMeasuredInEveryChallenge(t *testing.T) {
 }
 
 func TestTheCSVHoldsNoFormula(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	c.OpenRound(contest.RoundSpec{Prizes: "matmul: =1+1, -5 % off, 007"})
 	for i, name := range []string{`=HYPERLINK("x")`, "\t@a;+b", "1e5"} {
@@ -187,6 +194,7 @@ func TestTheCSVHoldsNoFormula(t *testing.T) {
 }
 
 func TestHouseKernelsAreMarksAndAreJudgedOnce(t *testing.T) {
+	t.Parallel()
 	c := verifiedThree(t)
 	judgeHouse(c)
 	c.OpenRound(contest.RoundSpec{})

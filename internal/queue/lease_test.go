@@ -122,6 +122,7 @@ func TestTheLargestJobAndReportFitADefaultNATS(t *testing.T) {
 }
 
 func TestAReportThatCannotBeSentCountsAsAFailure(t *testing.T) {
+	t.Parallel()
 	s := start(t, Config{})
 	seat := s.join("lab")
 	for _, r := range []report.Report{{TFLOPS: math.Inf(1)}, {Log: strings.Repeat("x", maxCallBytes)}} {

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"flag"
 	"log/slog"
 	"net/http/httptest"
 	"strings"
@@ -26,6 +27,12 @@ var (
 	matmul = must(challenge.Load(challenges.Files)).Find(challenge.Default)
 	quiet  = slog.New(slog.DiscardHandler)
 )
+
+// The parallel tests mostly wait for leases to run out, so all run at once however few the cores.
+func TestMain(m *testing.M) {
+	must(0, flag.Set("test.parallel", "16"))
+	m.Run()
+}
 
 // scene is a hub with a broker behind a site. A token is its name followed by "-token".
 type scene struct {

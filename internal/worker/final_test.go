@@ -64,6 +64,10 @@ func matmulFinal(t *testing.T, files ...string) job.Job {
 		}
 		j.Finalists = append(j.Finalists, f)
 	}
+	// Short dot products keep the grids, and so the ladder, for a sixteenth of the CPU device's work.
+	if j.Challenge.RankedOnCPU, err = j.Challenge.Ranked.With("k=64"); err != nil {
+		t.Fatal(err)
+	}
 	return j
 }
 
@@ -171,6 +175,7 @@ func TestAnErrorOfOursFailsTheWholeFinal(t *testing.T) {
 }
 
 func TestAWorkersReportHasTheListing(t *testing.T) {
+	t.Parallel()
 	toolkittest.Need(t)
 	r, err := runner.New(t.Context(), runner.Config{Device: "cpu", Limits: runner.DefaultLimits()})
 	if err != nil {

@@ -62,6 +62,7 @@ func TestTheHouseKernelProvesADevice(t *testing.T) {
 }
 
 func TestAWrongAnswerToTheHouseKernelStandsADeviceDown(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	id := c.Enter(first)
 	w := newWorker(c, judgeWith(func(context.Context) (report.Report, error) { return c.Report(report.WrongAnswer), nil }))
@@ -73,6 +74,7 @@ func TestAWrongAnswerToTheHouseKernelStandsADeviceDown(t *testing.T) {
 }
 
 func TestATimeThatStaysOffStandsADeviceDown(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	run := func(timesUS ...float64) error {
 		ctx, stop := context.WithCancel(t.Context())
@@ -97,6 +99,7 @@ func TestATimeThatStaysOffStandsADeviceDown(t *testing.T) {
 }
 
 func TestAVerdictFromADeviceThatHasGoneBadDoesNotCount(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	faulting := judgeWith(func(context.Context) (report.Report, error) { return c.Report(report.RuntimeError), nil })
 	id := c.Enter(first)
@@ -115,6 +118,7 @@ func TestAVerdictFromADeviceThatHasGoneBadDoesNotCount(t *testing.T) {
 }
 
 func TestAJobThatBreaksThreeDevicesIsSetAside(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	id := c.Enter(first)
 	for range 3 {
@@ -128,6 +132,7 @@ func TestAJobThatBreaksThreeDevicesIsSetAside(t *testing.T) {
 }
 
 func TestACrewEndsWhenIdleOrWhenAllHaveStoodDown(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	judge := judgeWith(func(context.Context) (report.Report, error) { return c.Accepted(100), nil })
 	broken := func() *worker.Worker {
@@ -144,6 +149,7 @@ func TestACrewEndsWhenIdleOrWhenAllHaveStoodDown(t *testing.T) {
 }
 
 func TestADeviceThatHasRecoveredJudgesAgain(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	w, proofs := newWorker(c, judgeWith(func(context.Context) (report.Report, error) { return c.Accepted(100), nil })), 0
 	w.Prove = func(context.Context) (job.Proof, error) {

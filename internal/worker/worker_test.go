@@ -73,6 +73,7 @@ func settled(t *testing.T, c *contesttest.Competition, id job.ID) contest.Status
 }
 
 func TestTheRunnersReportReachesTheContest(t *testing.T) {
+	t.Parallel()
 	r, err := runner.New(t.Context(), runner.Config{Device: "cpu", Limits: runner.DefaultLimits()})
 	if err != nil {
 		t.Fatal(err)
@@ -102,6 +103,7 @@ func TestTheRunnersReportReachesTheContest(t *testing.T) {
 }
 
 func TestAnErrorOrAPanicIsTriedAgain(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	tries := 0
 	stop := work(t, c, judgeWith(func(context.Context) (report.Report, error) {
@@ -121,6 +123,7 @@ func TestAnErrorOrAPanicIsTriedAgain(t *testing.T) {
 }
 
 func TestAsManyJobsAreInHandAsTheJudgeTakes(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	var both sync.WaitGroup
 	both.Add(2)
@@ -157,6 +160,7 @@ func (j *replayingJudge) Judge(ctx context.Context, _ runner.Job, progress func(
 }
 
 func TestReplaysDoNotKeepTheNextJobWaiting(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	work(t, c, &replayingJudge{c: c, next: make(chan struct{})})
 	for _, id := range []job.ID{c.Enter(first), c.Enter(first), c.Enter(first)} {
@@ -167,6 +171,7 @@ func TestReplaysDoNotKeepTheNextJobWaiting(t *testing.T) {
 }
 
 func TestAStopGivesTheJobBackWithNoVerdict(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	started := make(chan struct{})
 	stop := work(t, c, judgeWith(func(ctx context.Context) (report.Report, error) {
@@ -186,6 +191,7 @@ func TestAStopGivesTheJobBackWithNoVerdict(t *testing.T) {
 }
 
 func TestADrainFinishesTheJobInHandAndTakesNoOther(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	started, done := make(chan struct{}), make(chan struct{})
 	w := newWorker(c, judgeWith(func(context.Context) (report.Report, error) {
@@ -206,6 +212,7 @@ func TestADrainFinishesTheJobInHandAndTakesNoOther(t *testing.T) {
 }
 
 func TestAFaultDuringADrainIsNoVerdict(t *testing.T) {
+	t.Parallel()
 	c := contesttest.Start(t)
 	started, done := make(chan struct{}), make(chan struct{})
 	w := newWorker(c, judgeWith(func(context.Context) (report.Report, error) {

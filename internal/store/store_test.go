@@ -23,6 +23,8 @@ var probesSQL string
 
 var probes = byName(probesSQL)
 
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
 func open(t *testing.T, file string) *Store {
 	t.Helper()
 	s, err := Open(t.Context(), file)

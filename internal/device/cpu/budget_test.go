@@ -39,24 +39,23 @@ func TestEveryEngineNeedsTheSameBudget(t *testing.T) {
 
 // Accesses that miss the host's caches take many times as long, so an endless loop of them must use the budget up sooner.
 func TestDistantAccessesNeedMoreBudget(t *testing.T) {
-	const threads, page, ample = 1024, 4096, 1 << 30
+	const threads, page, ample = 1024, 4096, 1 << 24
 	frame := rig{t: t}.file("testdata/strides.ptx")
 	shape := plan.Shape{Grid: plan.Dim3{1, 1, 1}, Block: plan.Dim3{threads, 1, 1}}
-	needed := func(text string, stride int64) int {
-		return sort.Search(ample, func(budget int) bool {
-			r := rig{t, cpu.New(cpu.Config{Budget: int64(budget + 1)})}
-			zeros, large := r.buffer("zeros", make([]uint32, threads), threads), r.buffer("large", nil, threads*page/4)
-			_, err := r.load(device.Image{PTX: text}).Time(plan.Plan{plan.Launch{
-				Kernel: "strides", Shape: shape, Args: []plan.Arg{plan.Pointer(zeros), plan.Pointer(large), plan.Int(stride, 4)},
-			}})
-			return err == nil
-		})
+	fits := func(text string, stride int64, budget int) bool {
+		r := rig{t, cpu.New(cpu.Config{Budget: int64(budget)})}
+		zeros, large := r.buffer("zeros", make([]uint32, threads), threads), r.buffer("large", nil, threads*page/4)
+		_, err := r.load(device.Image{PTX: text}).Time(plan.Plan{plan.Launch{
+			Kernel: "strides", Shape: shape, Args: []plan.Arg{plan.Pointer(zeros), plan.Pointer(large), plan.Int(stride, 4)},
+		}})
+		return err == nil
 	}
 	for _, access := range []string{"ld.global.u32 value, [at];", "st.global.u32 [at], round;", "red.global.add.u32 [at], 1;"} {
 		patterned := strings.Replace(frame, "// access", access, 1)
 		for _, text := range []string{patterned, strings.Replace(patterned, "// from data: ", "", 1)} {
-			if near, far := needed(text, 4), needed(text, page); near == 0 || far < near*3/2 {
-				t.Errorf("neighbours need a budget of %d, and threads a page apart only %d, in\n%s", near, far, text)
+			near := sort.Search(ample, func(budget int) bool { return fits(text, 4, budget+1) })
+			if near == 0 || near == ample || fits(text, page, near*3/2) {
+				t.Errorf("neighbours need a budget of %d, and threads a page apart not half as much again, in\n%s", near, text)
 			}
 		}
 	}

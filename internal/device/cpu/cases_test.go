@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,7 +25,7 @@ import (
 // A case is a kernel in testdata/cases, in PTX or CUDA, that takes A, a 4×8 input of the words
 // 0 to 31, and C, an output of 64 zeros, which with "blank" count as unwritten. It starts with a comment such as
 //
-//	// launch grid=2,2 block=32 shared=64 blank
+//	// launch grid=2,2 block=32 shared=64 budget=1000 blank
 //
 // and has one that gives the start of C, or one for each finding, above its line:
 //
@@ -34,9 +35,10 @@ import (
 //
 // In a message, @+2 stands for the number of the line two below the finding's.
 type kernelCase struct {
-	name  string
-	shape plan.Shape
-	blank bool
+	name   string
+	shape  plan.Shape
+	budget int64
+	blank  bool
 
 	output []uint32
 
@@ -47,10 +49,10 @@ type kernelCase struct {
 // These stand in place of a verdict for the findings of a launch that runs to its end.
 const doubt, clue report.Verdict = "doubt", "clue"
 
-const caseBudget = 64_000_000
+const caseBudget = 8_000_000
 
 var (
-	launchComment  = regexp.MustCompile(`^// launch grid=(\S+) block=(\S+)(?: shared=(\d+))?( blank)?$`)
+	launchComment  = regexp.MustCompile(`^// launch grid=(\S+) block=(\S+)(?: shared=(\d+))?(?: budget=(\d+))?( blank)?$`)
 	entryLine      = regexp.MustCompile(`^(?:\.entry|KERNEL\() ?(\w+)`)
 	lineOffset     = regexp.MustCompile(`@[-+]\d+`)
 	outputComment  = regexp.MustCompile(`^\s*// output (.+)`)
@@ -74,7 +76,7 @@ func readCases(t testing.TB, text string) (cases []*kernelCase) {
 	c := &kernelCase{}
 	for i, line := range strings.Split(text, "\n") {
 		if match := launchComment.FindStringSubmatch(line); match != nil {
-			c = &kernelCase{blank: match[4] != ""}
+			c = &kernelCase{budget: cmp.Or(numbers(t, match[4]+",0")[0], caseBudget), blank: match[5] != ""}
 			cases = append(cases, c)
 			copy(c.shape.Grid[:], numbers(t, match[1]+",1,1"))
 			copy(c.shape.Block[:], numbers(t, match[2]+",1,1"))
@@ -154,7 +156,7 @@ func runCases(t *testing.T, text string, image device.Image) {
 		t.Run(c.name, func(t *testing.T) {
 			var told [][]report.Finding
 			for _, engine := range engines {
-				told = append(told, c.run(t, engine(cpu.Config{Budget: caseBudget}), image))
+				told = append(told, c.run(t, engine(cpu.Config{Budget: c.budget}), image))
 			}
 			t.Log(told[0])
 			// Which two blocks are caught racing depends on which cores meet.
@@ -172,29 +174,39 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// compile leaves the test in a folder of its own.
-func compile(t *testing.T, file, text string) compiler.Result {
+// compiled has each source's code, since compiling takes longer than most tests.
+var compiled = map[string]compiler.Result{}
+
+func compile(t *testing.T, text string) compiler.Result {
 	t.Helper()
-	c := compiler.Compiler{Toolkit: toolkittest.Need(t), MaxCodeBytes: 1 << 30}
-	t.Chdir(t.TempDir())
-	built, err := c.Compile(t.Context(), entry.Entry{File: file, Language: entry.CUDA, Source: text}, "sm_90a")
-	rig{t: t}.check(err)
-	return built
+	if _, ok := compiled[text]; !ok {
+		c := compiler.Compiler{Toolkit: toolkittest.Need(t), MaxCodeBytes: 1 << 30}
+		t.Chdir(t.TempDir())
+		built, err := c.Compile(t.Context(), entry.Entry{File: "case.cu", Language: entry.CUDA, Source: text}, "sm_90a")
+		rig{t: t}.check(err)
+		compiled[text] = built
+	}
+	return compiled[text]
 }
 
 func TestCompiledCases(t *testing.T) {
-	for file, text := range caseFiles(t, ".cu") {
-		// What NVRTC cannot compile goes to nvcc.
-		for route, ending := range map[string]string{"nvrtc": "", "nvcc": "#ifdef __CUDACC_RTC__\n#error\n#endif\n"} {
-			t.Run(file+"/"+route, func(t *testing.T) {
-				built := compile(t, file, text+ending)
-				if built.Route != route {
-					t.Fatalf("compiled by %q", built.Route)
-				}
-				runCases(t, text, built.Image)
-			})
+	compiledBy := func(route, text string) func(*testing.T) {
+		return func(t *testing.T) {
+			built := compile(t, text)
+			if built.Route != route {
+				t.Fatalf("compiled by %q", built.Route)
+			}
+			runCases(t, text, built.Image)
 		}
 	}
+	// What NVRTC cannot compile goes to nvcc. That is slow to start, so it gets all files as one.
+	all := "#ifdef __CUDACC_RTC__\n#error\n#endif\n"
+	files := caseFiles(t, ".cu")
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		t.Run(file, compiledBy("nvrtc", files[file]))
+		all += files[file]
+	}
+	t.Run("nvcc", compiledBy("nvcc", all))
 }
 
 // FuzzKernel checks that whatever PTX parses is run or refused, and is never a failure of ours.
@@ -211,14 +223,13 @@ func FuzzKernel(f *testing.F) {
 		if err != nil || len(syntax.Kernels()) == 0 || slices.ContainsFunc(syntax.Globals, large) {
 			return
 		}
-		r := rig{t, cpu.New(cpu.Config{Cores: 1, Budget: caseBudget / 200})}
+		r := rig{t, cpu.New(cpu.Config{Cores: 1, Budget: caseBudget / 25})}
 		p, _ := r.casePlan(syntax.Kernels()[0].Name, plan.Shape{Grid: plan.Dim3{3, 1, 1}, Block: plan.Dim3{7, 5, 1}, Shared: 24})
 		module, err := r.Load(device.Image{PTX: text})
 		if err == nil {
 			_, err = module.Time(p)
 		}
-		var rejection *report.Rejection
-		if err != nil && !errors.As(err, &rejection) {
+		if _, rejected := errors.AsType[*report.Rejection](err); err != nil && !rejected {
 			t.Fatal(err)
 		}
 	})

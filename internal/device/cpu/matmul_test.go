@@ -174,9 +174,9 @@ func BenchmarkProduct(b *testing.B) {
 	const n = 1024
 	products := []product{perElement("naive", n, 16, 16), perElement("coalesced", n, 16, 16), perElement("tiled", n, 32, 32), registerTiled(n)}
 	for _, p := range products {
-		for name, engine := range map[string]func(cpu.Config) *cpu.Device{"best": cpu.New, "portable": cpu.NewPortable} {
+		for name, portable := range map[string]bool{"best": false, "portable": true} {
 			b.Run(p.String()+"/"+name, func(b *testing.B) {
-				r := rig{b, engine(cpu.Config{Budget: cpu.DefaultBudget})}
+				r := rig{b, cpu.New(cpu.Config{Budget: cpu.DefaultBudget, Portable: portable})}
 				ready := p.prepare(r, "nvrtc", 0)
 				for b.Loop() {
 					ready.time(r)

@@ -12,7 +12,7 @@ import (
 // With the clock in place of the budget, a kernel that never ends is still told its line.
 func TestALaunchThatRunsOutOfTimeNamesItsLine(t *testing.T) {
 	loops, waits := rig{t: t}.file("testdata/cases/waiting.ptx"), rig{t: t}.file("testdata/cases/deadlocks.cu")
-	built := compile(t, "deadlocks.cu", waits)
+	built := compile(t, waits)
 	images := map[string]device.Image{loops: {PTX: loops}, waits: built.Image}
 
 	// What these are told depends on how far the clock lets them come.

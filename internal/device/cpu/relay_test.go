@@ -10,7 +10,7 @@ import (
 
 func TestOnlyBlocksThatMustGoOneByOneMakeALongChain(t *testing.T) {
 	text := rig{t: t}.file("testdata/relays.cu")
-	built := compile(t, "relays.cu", text)
+	built := compile(t, text)
 	for _, kernel := range regexp.MustCompile(`// hand-overs: (\d+)\nKERNEL\((\w+)`).FindAllStringSubmatch(text, -1) {
 		r := rig{t, cpu.New(cpu.Config{})}
 		p, _ := r.casePlan(kernel[2], plan.Shape{Grid: plan.Dim3{200, 1, 1}, Block: plan.Dim3{64, 1, 1}})

@@ -30,8 +30,8 @@ var engines = map[string]func(cpu.Config) *cpu.Device{
 		return cpu.New(cfg)
 	},
 	"five cores, portable": func(cfg cpu.Config) *cpu.Device {
-		cfg.Cores = 5
-		return cpu.NewPortable(cfg)
+		cfg.Cores, cfg.Portable = 5, true
+		return cpu.New(cfg)
 	},
 }
 

@@ -167,7 +167,9 @@ func TestADesignThatTheH100FavoursIsFavoured(t *testing.T) {
 	} {
 		var chosen []observation
 		for _, name := range pair {
-			chosen = append(chosen, all[slices.IndexFunc(all, func(o observation) bool { return strings.HasPrefix(o.String()+" ", name+" ") })])
+			o := all[slices.IndexFunc(all, func(o observation) bool { return strings.HasPrefix(o.String()+" ", name+" ") })]
+			o.alone = true
+			chosen = append(chosen, o)
 		}
 		c := compare(&model.H100, counted(t, chosen))
 		measured, modelled := c[1].measuredUS/c[0].measuredUS, c[1].modelledUS/c[0].modelledUS

@@ -36,6 +36,8 @@ type trial struct {
 	n                   formula.Formula
 	block, grid, shared string
 	args                []string
+	// alone is for a test that needs few of the kernels in the file.
+	alone bool
 }
 
 func (r trial) String() string {
@@ -109,22 +111,35 @@ func (r trial) extents(t *testing.T, text string) plan.Dim3 {
 	return extents
 }
 
+// images has the code of each source that has been compiled.
 var images = map[string]device.Image{}
+
+// source returns the trial's file. If it is alone, the other kernels become templates, which the compiler spends no time on.
+func (r trial) source(t *testing.T) string {
+	var source strings.Builder
+	for line := range strings.Lines(string(must(os.ReadFile(r.path))(t))) {
+		if head := kernelHead.FindStringSubmatch(line); r.alone && head != nil && head[1] != r.kernel && strings.HasPrefix(line, "__global__") {
+			source.WriteString("template <int> ")
+		}
+		source.WriteString(line)
+	}
+	return source.String()
+}
 
 // image compiles the trial's file as the judge does for an H100.
 func (r trial) image(t *testing.T) device.Image {
-	if _, ok := images[r.path]; !ok {
-		e := entry.Entry{File: filepath.Base(r.path), Language: entry.CUDA, Source: string(must(os.ReadFile(r.path))(t))}
+	e := entry.Entry{File: filepath.Base(r.path), Language: entry.CUDA, Source: r.source(t)}
+	if _, ok := images[e.Source]; !ok {
 		if filepath.Ext(r.path) == ".ptx" {
 			e.Language = entry.PTX
 		}
 		c := compiler.Compiler{Toolkit: toolkittest.Need(t), MaxCodeBytes: math.MaxInt32}
 		home := must(os.Getwd())(t)
 		t.Chdir(t.TempDir())
-		images[r.path] = must(c.Compile(t.Context(), e, "sm_90a"))(t).Image
+		images[e.Source] = must(c.Compile(t.Context(), e, "sm_90a"))(t).Image
 		t.Chdir(home)
 	}
-	return images[r.path]
+	return images[e.Source]
 }
 
 func (r trial) symbol(t *testing.T) string {

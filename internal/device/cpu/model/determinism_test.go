@@ -9,21 +9,23 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device/cpu"
 	"github.com/warpcup/warpcup/internal/device/cpu/model"
+	"github.com/warpcup/warpcup/internal/formula"
 )
 
 func TestTheTimeIsTheSameOnAnyCoresAndWithoutChecks(t *testing.T) {
-	chosen := regexp.MustCompile(`^(tile_counter n=512.*=528|split_k n=256|histogram n=256|sum_by_shared_atomics|chase n=262144|` +
-		`mandelbrot n=256|local_array n=32|double_buffered n=256|wmma_from_memory n=256|five_points n=512)\b`)
-	trials := slices.DeleteFunc(trialsOf(t, fitted), func(r trial) bool { return !chosen.MatchString(r.String()) })
-	if len(trials) != 10 {
-		t.Fatalf("the corpus has %v of the ten trials", trials)
-	}
-	for _, r := range trials {
-		t.Run(r.title, func(t *testing.T) {
-			alone, many := r.stage(t, cpu.New(cpu.Config{Cores: 1})), r.stage(t, cpu.New(cpu.Config{Cores: 5}))
-			alone.wipe(t)
+	all := trialsOf(t, fitted)
+	// No recorded time is needed, so a size need only give many gangs.
+	for kernel, n := range map[string]formula.Formula{
+		"tile_counter": "256", "split_k": "128", "histogram": "256", "sum_by_shared_atomics": "65536", "chase": "262144",
+		"mandelbrot": "256", "local_array": "32", "double_buffered": "256", "wmma_from_memory": "256", "five_points": "512",
+	} {
+		t.Run(kernel, func(t *testing.T) {
+			r := all[slices.IndexFunc(all, func(r trial) bool { return r.kernel == kernel })]
+			r.n, r.alone = n, true
+			one, many := r.stage(t, cpu.New(cpu.Config{Cores: 1})), r.stage(t, cpu.New(cpu.Config{Cores: 5}))
+			one.wipe(t)
 			many.wipe(t)
-			want, got := must(cpu.Count(alone.Module, alone.launch))(t), must(cpu.Count(many.Module, many.launch))(t)
+			want, got := must(cpu.Count(one.Module, one.launch))(t), must(cpu.Count(many.Module, many.launch))(t)
 			if *got != *want {
 				t.Errorf("five cores count\n%+v\nand one counts\n%+v", *got, *want)
 			}

@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"flag"
 	"math"
 	"testing"
 
@@ -9,12 +8,6 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device/cpu/model"
 )
-
-// Properties draw the same cases on every run, unless -rapid.seed asks for others.
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1")
-	m.Run()
-}
 
 // A contestant who takes instructions, conflicts or waits out of a kernel must not fall on the board.
 func TestMoreWorkIsNeverFaster(t *testing.T) {

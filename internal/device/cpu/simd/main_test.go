@@ -2,12 +2,11 @@ package simd
 
 import (
 	"flag"
-	"os"
 	"testing"
 )
 
 // Properties draw the same cases on every run, unless -rapid.seed asks for others.
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1")
-	os.Exit(m.Run())
+	m.Run()
 }

@@ -51,7 +51,7 @@ KERNEL(each_block_waits_for_the_next) {
     sums[blockIdx.x] = after + 1;
 }
 
-// launch grid=300 block=1024
+// launch grid=300 block=1024 budget=64000000
 KERNEL(more_blocks_than_a_gpu_holds) {
     if (threadIdx.x == 0) {
         atomicAdd(C, 1);

@@ -58,10 +58,3 @@ type Operand struct {
 
 	unsigned bool
 }
-
-// location is a .loc directive.
-type location struct {
-	file      int
-	line      int
-	inlinedAt *location
-}

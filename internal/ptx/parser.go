@@ -158,38 +158,3 @@ func (p *parser) target() {
 		p.failAt(p.lastLine, ".target names no architecture; write one such as sm_90")
 	}
 }
-
-func (p *parser) file() {
-	index := int(p.count("a file number"))
-	p.module.files[index] = strings.Trim(p.expectKind(quoted, "a file name in quotes"), `"`)
-	for p.accept(",") {
-		p.expectKind(number, "a time or a size")
-	}
-}
-
-func (p *parser) loc() {
-	here := p.position()
-	p.location = &location{file: here[0], line: here[1]}
-	for p.accept(",") {
-		switch {
-		case p.accept("function_name"):
-			p.next()
-			if p.accept("+") {
-				p.count("an offset")
-			}
-		case p.accept("inlined_at"):
-			call := p.position()
-			p.location.inlinedAt = p.locations[call]
-			if p.location.inlinedAt == nil {
-				p.location.inlinedAt = &location{file: call[0], line: call[1]}
-			}
-		default:
-			p.fail("expected function_name or inlined_at, found %s", p.token)
-		}
-	}
-	p.locations[here] = p.location
-}
-
-func (p *parser) position() [3]int {
-	return [3]int{int(p.count("a file number")), int(p.count("a line number")), int(p.count("a column number"))}
-}

@@ -61,27 +61,6 @@ func (mod *module) kernel(name string) (*kernel, error) {
 	return k, nil
 }
 
-func (mod *module) lacks(line int, what string) *report.Rejection {
-	return report.Rejectf(report.Unsupported, report.KindUnsupported, line,
-		"the CPU device does not support %s; do without it, or use a GPU", what)
-}
-
-func (mod *module) refusal(err error) error {
-	var refused *lower.Error
-	if !errors.As(err, &refused) {
-		return err
-	}
-	line := mod.line(refused.Origin)
-	if refused.Unsupported {
-		return mod.lacks(line, refused.Message)
-	}
-	if mod.source != "" {
-		// A compiler wrote this PTX, so only inline assembly can make it the contestant's mistake.
-		return mod.lacks(line, fmt.Sprintf("the instruction %.80s as it is used here (%s)", refused.Origin.Instruction().Opcode, refused.Message))
-	}
-	return report.Rejectf(report.CompileError, report.KindCompile, line, "%s", refused.Message)
-}
-
 // Address gives a variable its place when it is first named.
 func (k *kernel) Address(v *ptx.Variable) (uint64, error) {
 	r := k.module.variables[v]
@@ -129,16 +108,6 @@ func (k *kernel) place(v *ptx.Variable) (r *region) {
 		}
 	}
 	return r
-}
-
-// checkLocal refuses a block whose local memory is too much for the host.
-func (k *kernel) checkLocal(threads int64) error {
-	if k.localBytes*threads <= maxHostLocal {
-		return nil
-	}
-	return report.Rejectf(report.Unsupported, report.KindUnsupported, k.module.ownLine(k.largestLocal.Line),
-		"a block of %d threads with %d bytes of local memory each needs more than the CPU device's %d MiB; "+
-			"use smaller blocks or smaller arrays, or a GPU", threads, k.localBytes, maxHostLocal>>20)
 }
 
 // fitLocal returns how many times the local memory of so many threads fits the bytes, and at least 1.

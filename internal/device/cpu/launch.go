@@ -5,8 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/warpcup/warpcup/internal/plan"
-	"github.com/warpcup/warpcup/internal/ptx"
-	"github.com/warpcup/warpcup/internal/report"
 )
 
 // A core takes gangs from the ledger in batches: enough of them to share the
@@ -15,9 +13,6 @@ const (
 	wantedBatches = 1024
 	maxBatchGangs = 256
 )
-
-// maxParameterBytes is the room for a kernel's arguments.
-const maxParameterBytes = 32764
 
 // launch is one call of a kernel, cut into gangs. A gang's blocks are neighbours along x.
 type launch struct {
@@ -83,47 +78,6 @@ func (mod *module) prepare(call plan.Launch, checks *inquiry) (*launch, error) {
 }
 
 func divideUp[T int | int64](a, b T) T { return (a + b - 1) / b }
-
-func (k *kernel) checkShape(s plan.Shape) error {
-	refuse := func(format string, args ...any) error {
-		return report.Rejectf(report.InvalidEntry, report.KindLaunch, 0, format, args...)
-	}
-	if min(s.Grid[0], s.Grid[1], s.Grid[2], s.Block[0], s.Block[1], s.Block[2]) < 1 || s.Shared < 0 {
-		return refuse("grid %s, block %s and %d shared bytes cannot be launched; every extent must be at least 1", s.Grid, s.Block, s.Shared)
-	}
-	if err := limits.Check(s, k.staticShared); err != nil {
-		return refuse("%v", err)
-	}
-	if most := k.function.MaxThreads; most != (plan.Dim3{}) && s.Block.Count() > most.Count() {
-		return refuse("the block %s has more than the %d threads that the kernel's launch bounds allow; use a smaller block or raise them",
-			s.Block, most.Count())
-	}
-	if required := k.function.RequiredThreads; required != (plan.Dim3{}) && s.Block != required {
-		return refuse("the block is %s, but the kernel's .reqntid asks for %s; launch it with that block", s.Block, required)
-	}
-	return nil
-}
-
-func (k *kernel) checkArguments(args []plan.Arg) error {
-	refuse := func(format string, args ...any) error {
-		return report.Rejectf(report.InvalidEntry, report.KindSignature, k.module.ownLine(k.function.Line), format, args...)
-	}
-	params := k.function.Params
-	if len(args) != len(params) {
-		return refuse("the kernel takes %d arguments, but is launched with %d", len(params), len(args))
-	}
-	var total int64
-	for i, p := range params {
-		if p.Space != ptx.Parameter || p.Bytes() != int64(len(args[i])) {
-			return refuse("parameter %d of the kernel must be a .param of %d bytes", i+1, len(args[i]))
-		}
-		total = p.Place(total) + p.Bytes()
-	}
-	if total > maxParameterBytes {
-		return refuse("the kernel's parameters take %d bytes and the limit is %d; pass a pointer instead", total, maxParameterBytes)
-	}
-	return nil
-}
 
 // firstBlock returns the position of a gang's first block.
 func (l *launch) firstBlock(gang int64) plan.Dim3 {

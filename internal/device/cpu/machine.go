@@ -45,7 +45,7 @@ type machine struct {
 	counted tally
 	loading
 	workspace
-	runtimeState
+	stacks
 	tensorCore
 }
 

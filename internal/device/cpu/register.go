@@ -174,3 +174,15 @@ func (m *machine) unpack(r *register) {
 	m.apply(op, r.data, m.plain.chunks, source)
 	r.pattern, r.packing = nil, m.plain
 }
+
+// setResult writes the active lanes of the result, as a uniform value if they are all the same.
+func (m *machine) setResult(r *register) {
+	first := m.result[m.active.next(0)]
+	for lane := range m.active.lanes {
+		if m.result[lane] != first {
+			m.setValues(r, m.result)
+			return
+		}
+	}
+	m.setTerm(r, term{base: first})
+}

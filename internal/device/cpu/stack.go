@@ -7,25 +7,11 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// runtimeState is what a machine keeps for the services of lower.Runtime.
-type runtimeState struct {
+// stacks is what the threads have saved at their calls.
+type stacks struct {
 	// saved has a row for each word of the threads' stacks, made when a call first reaches it.
 	saved []*savedRow
 }
-
-var services = [...]func(*machine, *step){
-	lower.EmptyStack: (*machine).emptyStack,
-	lower.Save:       (*machine).save,
-	lower.Restore:    (*machine).restore,
-	lower.Alloca:     (*machine).alloca,
-	lower.Malloc:     (*machine).malloc,
-	lower.Free:       (*machine).free,
-	lower.Assert:     (*machine).assertFailed,
-	lower.BadCall:    (*machine).badCall,
-	lower.BadBranch:  (*machine).badBranch,
-}
-
-func (m *machine) serve(s *step) { services[s.op.Service](m, s) }
 
 // savedRow is the registers that threads have saved at one offset of their stacks. Threads that call
 // together keep a term as it is, so their indices are still patterned when they return together.
@@ -146,18 +132,6 @@ func (m *machine) restore(s *step) {
 		m.spent += visitCharge + int64(m.chunks)
 		m.setResult(dst)
 	}
-}
-
-// setResult writes the active lanes of the result, as a uniform value if they are all the same.
-func (m *machine) setResult(r *register) {
-	first := m.result[m.active.next(0)]
-	for lane := range m.active.lanes {
-		if m.result[lane] != first {
-			m.setValues(r, m.result)
-			return
-		}
-	}
-	m.setTerm(r, term{base: first})
 }
 
 func (m *machine) alloca(s *step) {

@@ -37,6 +37,20 @@ var runners = [...]func(*machine, *step){
 	lower.Collective:  (*machine).collective,
 }
 
+var services = [...]func(*machine, *step){
+	lower.EmptyStack: (*machine).emptyStack,
+	lower.Save:       (*machine).save,
+	lower.Restore:    (*machine).restore,
+	lower.Alloca:     (*machine).alloca,
+	lower.Malloc:     (*machine).malloc,
+	lower.Free:       (*machine).free,
+	lower.Assert:     (*machine).assertFailed,
+	lower.BadCall:    (*machine).badCall,
+	lower.BadBranch:  (*machine).badBranch,
+}
+
+func (m *machine) serve(s *step) { services[s.op.Service](m, s) }
+
 func (m *machine) bindStep(s *step, op *lower.Op) {
 	absent := &m.registers[len(m.registers)-1]
 	first := func(registers []*register, i int) *register {

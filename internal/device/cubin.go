@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"iter"
 )
 
 // ReadCubin opens a cubin as the ELF file that it nearly is: CUDA 12 puts its own release in place of the format's version.
@@ -13,6 +14,26 @@ func ReadCubin(cubin []byte) (*elf.File, error) {
 		binary.LittleEndian.PutUint32(cubin[versionAt:], uint32(elf.EV_CURRENT))
 	}
 	return elf.NewFile(bytes.NewReader(cubin))
+}
+
+// attributeHeader is the bytes of an attribute's format, its kind, and its value or its length.
+const attributeHeader = 4
+
+// CubinAttributes yields the kind and all the bytes of each attribute in one of a cubin's .nv.info sections.
+func CubinAttributes(section []byte) iter.Seq2[byte, []byte] {
+	const hasLength = 0x04
+	return func(yield func(byte, []byte) bool) {
+		for rest := section; len(rest) >= attributeHeader; {
+			length := attributeHeader
+			if rest[0] == hasLength {
+				length = min(len(rest), attributeHeader+int(binary.LittleEndian.Uint16(rest[2:])))
+			}
+			if !yield(rest[1], rest[:length]) {
+				return
+			}
+			rest = rest[length:]
+		}
+	}
 }
 
 // Allotment is what the assembler gave each thread of a function.
@@ -31,24 +52,22 @@ func Assembled(cubin []byte) (map[string]Allotment, error) {
 	if err != nil {
 		return nil, err
 	}
-	attributes, err := file.Section(".nv.info").Data()
+	section, err := file.Section(".nv.info").Data()
 	all := map[string]Allotment{}
 	// The attributes that matter here are a pair: a symbol's number and a value.
-	const header, hasLength, pair, frameBytes, registerCount = 4, 0x04, 8, 0x11, 0x2f
-	for length := header; len(attributes) >= header; attributes, length = attributes[length:], header {
-		if attributes[0] == hasLength {
-			length = min(len(attributes), header+int(binary.LittleEndian.Uint16(attributes[2:])))
-		}
-		if length != header+pair {
+	const pair, frameBytes, registerCount = 8, 0x11, 0x2f
+	for kind, attribute := range CubinAttributes(section) {
+		if len(attribute) != attributeHeader+pair {
 			continue
 		}
+		words := attribute[attributeHeader:]
 		// Symbols leaves out the first, which is null.
-		i, value := int(binary.LittleEndian.Uint32(attributes[header:]))-1, binary.LittleEndian.Uint32(attributes[header+pair/2:])
+		i, value := int(binary.LittleEndian.Uint32(words))-1, binary.LittleEndian.Uint32(words[pair/2:])
 		if i < 0 || i >= len(symbols) {
 			continue
 		}
 		given := all[symbols[i].Name]
-		switch attributes[1] {
+		switch kind {
 		case registerCount:
 			given.Registers = int(value)
 		case frameBytes:

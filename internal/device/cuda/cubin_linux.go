@@ -54,17 +54,12 @@ func (m *module) MachineCode(kernel string) ([]byte, error) {
 }
 
 // withoutSymbols drops the attributes of a kernel that hold a symbol's number, which depends on the rest of the file.
-func withoutSymbols(attributes []byte) (kept []byte) {
-	const header, hasLength, parameterBank, externals = 4, 0x04, 0x0a, 0x0f
-	for len(attributes) >= header {
-		length := header
-		if attributes[0] == hasLength {
-			length = min(len(attributes), header+int(binary.LittleEndian.Uint16(attributes[2:])))
+func withoutSymbols(section []byte) (kept []byte) {
+	const parameterBank, externals = 0x0a, 0x0f
+	for kind, attribute := range device.CubinAttributes(section) {
+		if kind != parameterBank && kind != externals {
+			kept = append(kept, attribute...)
 		}
-		if kind := attributes[1]; kind != parameterBank && kind != externals {
-			kept = append(kept, attributes[:length]...)
-		}
-		attributes = attributes[length:]
 	}
 	return kept
 }

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/device"
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/device/cpu/simd"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
@@ -90,11 +91,11 @@ func Describe() device.Info {
 	return device.Info{
 		Device:            report.Device{Kind: report.CPU, Name: "CPU (modelled H100)"},
 		ComputeCapability: device.Capability{Major: 9},
-		SMs:               multiprocessors,
-		ClockMHz:          clockMHz,
+		SMs:               model.Multiprocessors,
+		ClockMHz:          model.ClockMHz,
 		MemoryBytes:       memoryBytes,
-		BandwidthGBs:      bandwidthGBs,
-		L2Bytes:           l2Bytes,
+		BandwidthGBs:      model.BandwidthGBs,
+		L2Bytes:           model.L2Bytes,
 		Limits:            limits,
 		Attributes:        attributes,
 		Cores:             runtime.GOMAXPROCS(0),

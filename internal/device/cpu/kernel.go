@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/ptx"
 	"github.com/warpcup/warpcup/internal/report"
 )
@@ -31,7 +32,7 @@ type kernel struct {
 	staticShared int64
 	localBytes   int64
 	largestLocal ptx.Variable
-	priceList
+	prices       *model.Kernel
 }
 
 func (mod *module) kernel(name string) (*kernel, error) {
@@ -57,6 +58,7 @@ func (mod *module) kernel(name string) (*kernel, error) {
 		}
 		return nil, mod.lacks(line, "clusters of blocks")
 	}
+	k.prices = model.PriceKernel(f, k.program)
 	mod.kernels[name] = k
 	return k, nil
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/plan"
 )
 
@@ -74,7 +75,7 @@ func (mod *module) prepare(call plan.Launch, checks *inquiry) (*launch, error) {
 		thread := lane % l.threads
 		l.warpEnd = append(l.warpEnd, int16(lane+min(warpLanes-thread%warpLanes, l.threads-thread)))
 	}
-	return l, nil
+	return l, l.cooperate()
 }
 
 func divideUp[T int | int64](a, b T) T { return (a + b - 1) / b }
@@ -93,7 +94,7 @@ func (l *launch) threadIndex(lane int) plan.Dim3 {
 }
 
 // run executes all blocks and returns what they counted.
-func (l *launch) run() (tally, error) {
+func (l *launch) run() (model.Counts, error) {
 	defer l.startClock()()
 	book := newLedger(l, divideUp(l.gangs, l.batchLength))
 	if l.program.Waits {

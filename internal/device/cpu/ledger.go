@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -22,7 +23,7 @@ type batch struct {
 
 	blocks    int64
 	spent     int64
-	counted   tally
+	counted   model.Counts
 	output    []byte
 	rejection *report.Rejection
 	suspicions
@@ -48,7 +49,7 @@ type ledger struct {
 	// printed counts the output of the batches that have run, and written that of those entered.
 	printed, written int
 	blocks, spent    int64
-	counted          tally
+	counted          model.Counts
 	err              error
 }
 
@@ -108,7 +109,7 @@ func (book *ledger) enter(b *batch) error {
 	l := book.launch
 	book.blocks += b.blocks
 	book.spent += b.spent
-	book.counted.add(b.counted)
+	book.counted.Add(&b.counted)
 	if l.timed {
 		l.inquiry.add(b.suspicions)
 		l.inquiry.spent += b.spent

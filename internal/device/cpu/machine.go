@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/device/cpu/simd"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/ptx"
@@ -42,7 +43,7 @@ type machine struct {
 	// olds has room for what an atomic finds in memory.
 	olds [][]uint64
 	meter
-	counted tally
+	counted model.Counts
 	loading
 	workspace
 	stacks
@@ -55,7 +56,8 @@ type block struct {
 	steps       []step
 	operand     *register
 	next, taken *block
-	price
+	// price is what it costs one warp of the modelled GPU, whatever its addresses.
+	price model.Price
 	// works is 1 if a loop that runs the block is not merely waiting.
 	works int64
 	// flow is made when threads first pass the block's barrier by.
@@ -155,7 +157,7 @@ func (m *machine) startGang(b *batch, gang int64) {
 		fill(r.data, r.initial())
 		m.spent += int64(len(r.data) / clearedBytes)
 	}
-	m.counted = tally{}
+	m.counted = model.Counts{}
 	m.groups, m.rejoin, m.barred = m.groups[:0], math.MaxInt, false
 	m.answered, m.named, m.admitted, m.leaving = mask{}, [lower.BarrierCount]namedBarrier{}, 0, mask{}
 	m.vigil, m.ahead = vigil{}, nil
@@ -194,8 +196,8 @@ func (m *machine) endGang() {
 	b.blocks += m.presentBlocks()
 	b.spent += m.spent
 	m.sheet.noteBlocks(0, m.presentBlocks())
-	m.counted.endGang(m.presentBlocks())
-	b.counted.add(m.counted)
+	m.counted.Busiest = m.counted.Issue / m.presentBlocks()
+	b.counted.Add(&m.counted)
 	if m.lastLoop != nil {
 		b.lastLoop = m.lastLoop.Origin
 	}

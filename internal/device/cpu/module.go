@@ -46,8 +46,7 @@ func (d *Device) parse(image device.Image) (*module, error) {
 	mod.cubin = image.Cubin
 	var err error
 	if mod.syntax, err = ptx.Parse(image.PTX); err != nil {
-		var syntax *ptx.SyntaxError
-		if image.Source == "" && errors.As(err, &syntax) {
+		if syntax, ok := errors.AsType[*ptx.SyntaxError](err); ok && image.Source == "" {
 			return nil, report.Rejectf(report.CompileError, report.KindCompile, syntax.Line, "%s", syntax.Message)
 		}
 		return nil, fmt.Errorf("parsing the PTX of %s: %w", image.Source, err)
@@ -143,9 +142,6 @@ func (mod *module) launch(call plan.Launch, checks *inquiry) (us float64, err er
 		return 0, mod.lacks(0, "clusters of blocks")
 	}
 	l, err := mod.prepare(call, checks)
-	if err == nil {
-		err = l.cooperate()
-	}
 	if err != nil {
 		return 0, err
 	}

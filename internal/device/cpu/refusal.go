@@ -19,8 +19,8 @@ func (mod *module) lacks(line int, what string) *report.Rejection {
 }
 
 func (mod *module) refusal(err error) error {
-	var refused *lower.Error
-	if !errors.As(err, &refused) {
+	refused, ok := errors.AsType[*lower.Error](err)
+	if !ok {
 		return err
 	}
 	line := mod.line(refused.Origin)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
+	"github.com/warpcup/warpcup/internal/device/cpu/model"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -48,8 +49,8 @@ type residents struct {
 
 // residentBlocks returns the most blocks that the modelled GPU can hold at once, whatever their registers.
 func (l *launch) residentBlocks() int64 {
-	byShared := residentShared / (l.staticShared + l.Shared + reservedShared)
-	return multiprocessors * max(min(residentBlocks, residentWarps/divideUp(int64(l.threads), warpLanes), byShared), 1)
+	byShared := model.ResidentShared / (l.staticShared + l.Shared + model.ReservedShared)
+	return model.Multiprocessors * max(min(model.ResidentBlocks, model.ResidentWarps/divideUp(int64(l.threads), warpLanes), byShared), 1)
 }
 
 // machineBytes estimates a machine's memory.

@@ -12,7 +12,7 @@ import (
 type toll struct {
 	access   *model.Access
 	exposure int64
-	// buffer is the place in tally.Uses of the allocation at bufferStart.
+	// buffer is the place in Counts.Uses of the allocation at bufferStart.
 	buffer      int
 	bufferStart uint64
 }

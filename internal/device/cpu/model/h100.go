@@ -11,10 +11,10 @@ const (
 	Multiprocessors = 132
 	ClockMHz        = 1980
 	BandwidthGBs    = 3352
+	L2Bytes         = 50 << 20
 	// ReservedShared is what the system takes of the shared memory for each block.
 	ReservedShared = 1024
 
-	l2Bytes      = 50 << 20
 	warpLanes    = 32
 	maxRegisters = 255
 	// registerStep is the unit in which a thread is given registers.

@@ -17,7 +17,7 @@ func (w *Work) footprint() (f footprint) {
 	for i, u := range &w.Uses {
 		bytes, size := u.Fetched/Unit*burstBytes, w.Bytes[i]
 		if size == 0 {
-			size = l2Bytes
+			size = L2Bytes
 		}
 		f.read += min(bytes, size)
 		f.written += min(u.Written/Unit*sectorBytes, size)
@@ -54,10 +54,10 @@ func (c *Constants) atomics(w *Work) (cycles float64) {
 func (c *Constants) dram(w *Work) float64 {
 	f := w.footprint()
 	// Each half of the GPU has half of L2 near it.
-	if f.local > l2Bytes/2 {
+	if f.local > L2Bytes/2 {
 		f.read += w.LocalReads.Sectors / Unit * sectorBytes
 		f.written += f.localEach * w.Threads * w.Blocks
 	}
-	bytes := float64(f.read) + max(float64(f.written)-times(c.Dirty, l2Bytes), 0)
+	bytes := float64(f.read) + max(float64(f.written)-times(c.Dirty, L2Bytes), 0)
 	return bytes * ClockMHz / (c.DRAM * BandwidthGBs * 1e3)
 }

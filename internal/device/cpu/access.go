@@ -31,7 +31,7 @@ func (m *machine) bindAccess(s *step) {
 	s.bytes = uint64(op.Type.Bytes() * op.Count)
 	s.offset = uint64(op.Offset)
 	s.addressMask = math.MaxUint32
-	if op.Space == ptx.Global || op.Space == lower.Generic {
+	if lower.MayBeGlobal(op.Space) {
 		s.addressMask = math.MaxUint64
 	}
 	s.size = simd.Size(min(bits.TrailingZeros(uint(op.Type.Bytes())), int(simd.Double)))
@@ -39,6 +39,9 @@ func (m *machine) bindAccess(s *step) {
 		s.signExtension = [...]simd.Op{simd.Byte: simd.ExtendS8, simd.Half: simd.ExtendS16, simd.Double: simd.None}[s.size]
 	}
 }
+
+// address returns where a lane's access starts.
+func (s *step) address(lane int) uint64 { return (s.a.lane(lane) + s.offset) & s.addressMask }
 
 // locate returns the region around an address in a space, or nil, and where the region starts in that space.
 func (m *machine) locate(space ptx.Space, address uint64) (r *region, start uint64) {

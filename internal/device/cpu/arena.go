@@ -33,7 +33,7 @@ type arena struct {
 	next uint64
 }
 
-func pageUp(bytes uint64) uint64 { return (bytes + arenaPage - 1) &^ (arenaPage - 1) }
+func pageUp(bytes uint64) uint64 { return roundUp(bytes, arenaPage) }
 
 // after returns the index of the first region that starts beyond an address.
 func (a *arena) after(address uint64) int {

@@ -84,7 +84,7 @@ func (m *machine) request(b *block) {
 				"a warp must come to a barrier as a whole", number, m.requests[lane/warpLanes].number)
 		}
 		if fault != "" {
-			m.fail(lane, report.Rejectf(report.RuntimeError, report.KindBarrier, m.module.line(b.Origin), "%s %s", m.who(lane), fault))
+			m.failLane(lane, report.KindBarrier, b.Origin, "%s", fault)
 			return
 		}
 		m.requests[lane/warpLanes] = wanted

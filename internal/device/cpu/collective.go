@@ -65,9 +65,8 @@ func (m *machine) requireWholeWarps(s *step) {
 		if lane/warpLanes == m.threads/warpLanes && m.threads%warpLanes != 0 {
 			advice = "make the number of threads in a block a multiple of 32"
 		}
-		m.fail(lane, report.Rejectf(report.RuntimeError, report.KindBarrier, m.module.line(s.op.Origin),
-			"%s reaches %s with only %d of its warp's 32 threads, but the instruction needs them all; %s",
-			m.who(lane), name, bits.OnesCount32(present), advice))
+		m.failLane(lane, report.KindBarrier, s.op.Origin,
+			"reaches %s with only %d of its warp's 32 threads, but the instruction needs them all; %s", name, bits.OnesCount32(present), advice)
 		return
 	}
 }

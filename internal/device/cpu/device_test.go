@@ -52,8 +52,8 @@ func TestAllocationsStopAtTheDevicesMemory(t *testing.T) {
 	}
 }
 
-func TestThereIsNoVendorLibrary(t *testing.T) {
-	if _, err := cpu.New(cpu.Config{}).Library("cublas"); !errors.Is(err, device.ErrNoLibrary) {
+func TestNoLibraryButCuBLASHasAStandIn(t *testing.T) {
+	if _, err := cpu.New(cpu.Config{}).Library("cuDNN"); !errors.Is(err, device.ErrNoLibrary) {
 		t.Errorf("got %v", err)
 	}
 }

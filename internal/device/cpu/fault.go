@@ -15,6 +15,16 @@ func (m *machine) fail(lane int, rejection *report.Rejection) {
 	m.retire(lane - lane%m.threads)
 }
 
+// failLane is fail with a runtime error that says what the lane does.
+func (m *machine) failLane(lane int, kind report.Kind, at lower.Origin, format string, args ...any) {
+	m.fail(lane, report.Rejectf(report.RuntimeError, kind, m.module.line(at), "%s %s", m.who(lane), fmt.Sprintf(format, args...)))
+}
+
+// failFirst fails the first active lane, for what all of them do.
+func (m *machine) failFirst(kind report.Kind, at lower.Origin, format string, args ...any) {
+	m.failLane(m.active.next(0), kind, at, format, args...)
+}
+
 func (m *machine) blockOf(lane int) plan.Dim3 {
 	block := m.corner
 	block[0] += int64(lane / m.threads)
@@ -23,12 +33,6 @@ func (m *machine) blockOf(lane int) plan.Dim3 {
 
 func (m *machine) who(lane int) string {
 	return fmt.Sprintf("thread %s of block %s", m.threadIndex(lane), m.blockOf(lane))
-}
-
-// failFirst fails the first active lane, for what all of them do.
-func (m *machine) failFirst(kind report.Kind, at lower.Origin, format string, args ...any) {
-	lane := m.active.next(0)
-	m.fail(lane, report.Rejectf(report.RuntimeError, kind, m.module.line(at), "%s %s", m.who(lane), fmt.Sprintf(format, args...)))
 }
 
 // first returns a register's value in the first active lane.

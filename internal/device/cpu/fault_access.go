@@ -55,7 +55,7 @@ func (m *machine) badAccess(s *step, lane int, address uint64) *report.Rejection
 }
 
 func (m *machine) nowhere(space ptx.Space, address uint64) string {
-	if space == ptx.Global || space == lower.Generic {
+	if lower.MayBeGlobal(space) {
 		if r, start := m.locate(ptx.Shared, address); r != nil && address-start < r.size {
 			return fmt.Sprintf("which is in no buffer, but is an address of %s in .shared; use ld.shared and st.shared, "+
 				"or make it generic with cvta.shared", r.name())

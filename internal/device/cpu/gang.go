@@ -45,7 +45,7 @@ func (l *launch) sharedVariables() (count, stride int) {
 	for _, r := range l.near {
 		if r != nil && r.space == ptx.Shared {
 			count++
-			stride = max(stride, divideUp(int(l.sizeOf(r)), vectorBytes)*vectorBytes)
+			stride = max(stride, roundUp(int(l.sizeOf(r)), vectorBytes))
 		}
 	}
 	return count, stride

@@ -17,7 +17,7 @@ func (m *machine) findOffsets(s *step) []uint32 {
 	if m.count <= fewLanes {
 		return nil
 	}
-	if first := (s.a.lane(m.firstActive()) + s.offset) & s.addressMask; first-s.start >= s.limit && !m.retarget(s, first) {
+	if first := s.address(m.firstActive()); first-s.start >= s.limit && !m.retarget(s, first) {
 		return nil
 	}
 	m.spent += locateCharge + int64(m.chunks/writtenChunks)

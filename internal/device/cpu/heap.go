@@ -44,7 +44,7 @@ type allocation struct {
 	freedAt string
 }
 
-func heapCost(bytes uint64) uint64 { return (max(bytes, 1) + 2*heapGrain - 1) &^ (heapGrain - 1) }
+func heapCost(bytes uint64) uint64 { return roundUp(max(bytes, 1), heapGrain) + heapGrain }
 
 // allocate returns an address, or 0 if there is no room.
 func (h *heap) allocate(bytes uint64, name *ptx.Variable) uint64 {
@@ -104,9 +104,8 @@ func (h *heap) release(address uint64, where string) *region {
 
 // malloc meets any alignment that is a power of two, as a window starts at a multiple of more than the heap.
 func (m *machine) malloc(s *step) {
-	name := &ptx.Variable{
-		Name: "the memory allocated" + m.onLine(s.op.Origin), Space: ptx.Global, Type: "b8", Array: true, Align: heapGrain,
-	}
+	name := untyped("the memory allocated" + m.onLine(s.op.Origin))
+	name.Align = heapGrain
 	sizes := m.values(s.a, 0)
 	for lane := range m.active.lanes {
 		m.spent += heapCharge
@@ -118,14 +117,13 @@ func (m *machine) malloc(s *step) {
 }
 
 func (m *machine) free(s *step) {
-	pointers, line := m.values(s.a, 0), m.module.line(s.op.Origin)
-	where := m.module.onLine(line)
+	pointers, where := m.values(s.a, 0), m.onLine(s.op.Origin)
 	for lane := range m.active.lanes {
 		m.spent += heapCharge
 		if r := m.module.device.heap.release(pointers[lane], where); r != nil {
 			m.inquiry.forget(r)
 		} else if pointers[lane] != 0 {
-			m.fail(lane, report.Rejectf(report.RuntimeError, report.KindHeap, line, "%s frees %s", m.who(lane), m.badFree(pointers[lane])))
+			m.failLane(lane, report.KindHeap, s.op.Origin, "frees %s", m.badFree(pointers[lane]))
 			break
 		}
 	}

@@ -47,7 +47,7 @@ func (m *machine) wordsLeft(w *watch) *int64 {
 // inspect checks an access before it is made. Lanes that go astray are left to the access itself.
 func (m *machine) inspect(s *step) {
 	w := s.watch
-	first := (s.a.lane(m.active.next(0)) + s.offset) & s.addressMask
+	first := s.address(m.active.next(0))
 	if first-w.start >= w.size && !m.aimWatch(s, first) {
 		return
 	}

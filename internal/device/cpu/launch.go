@@ -78,7 +78,9 @@ func (mod *module) prepare(call plan.Launch, checks *inquiry) (*launch, error) {
 	return l, l.cooperate()
 }
 
-func divideUp[T int | int64](a, b T) T { return (a + b - 1) / b }
+func divideUp[T int | int64 | uint64](a, b T) T { return (a + b - 1) / b }
+
+func roundUp[T int | int64 | uint64](n, unit T) T { return divideUp(n, unit) * unit }
 
 // firstBlock returns the position of a gang's first block.
 func (l *launch) firstBlock(gang int64) plan.Dim3 {

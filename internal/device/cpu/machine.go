@@ -67,7 +67,7 @@ type block struct {
 
 func newMachine(l *launch, book *ledger) *machine {
 	m := &machine{launch: l, ledger: book, loops: l.module.device.loops}
-	m.lanes = divideUp(len(l.warpEnd), simd.Chunk) * simd.Chunk
+	m.lanes = roundUp(len(l.warpEnd), simd.Chunk)
 	all := firstLanes(len(l.warpEnd))
 	m.whole = l.newCrew(&all)
 	m.makeWorkspace()
@@ -93,7 +93,7 @@ func (m *machine) bindRegions() {
 		bytes := int(own.size)
 		switch r.space {
 		case ptx.Local:
-			bytes = divideUp(bytes, wordBytes) * wordBytes * m.lanes
+			bytes = roundUp(bytes, wordBytes) * m.lanes
 		case ptx.Shared:
 			bytes += m.copyOffset(m.lanes)
 		default:

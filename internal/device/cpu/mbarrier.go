@@ -126,8 +126,7 @@ func (m *machine) takeStep(s *step, word *uint64, lanes *mask, operand uint64) u
 		fault = "but it is not in shared memory; declare it __shared__"
 	}
 	if fault != "" {
-		m.fail(lane, report.Rejectf(report.RuntimeError, report.KindBarrier, m.module.line(s.op.Origin),
-			"%s uses an mbarrier %s", m.who(lane), fault))
+		m.failLane(lane, report.KindBarrier, s.op.Origin, "uses an mbarrier %s", fault)
 		return 0
 	}
 	*word = after.pack()

@@ -30,6 +30,14 @@ type region struct {
 	storage device.Storage
 }
 
+// slice returns the bytes from an address in the region's space on, if all are inside it.
+func (r *region) slice(address uint64, bytes int64) (data []byte, inside bool) {
+	if offset := address - r.start; offset <= r.size && uint64(bytes) <= r.size-offset {
+		return r.data[offset:][:bytes], true
+	}
+	return nil, false
+}
+
 // alignedBytes returns zeros that can be read as any type of element.
 func alignedBytes(size uint64) []byte {
 	words := make([]uint64, size/8+1)
@@ -124,8 +132,8 @@ func (g *memory) Free(address plan.Address) error {
 
 func (g *memory) slice(doing string, address plan.Address, bytes int64) ([]byte, error) {
 	if r := g.around(uint64(address)); r != nil {
-		if offset := uint64(address) - r.start; offset <= r.size && uint64(bytes) <= r.size-offset {
-			return r.data[offset:][:bytes], nil
+		if data, inside := r.slice(uint64(address), bytes); inside {
+			return data, nil
 		}
 	}
 	return nil, fmt.Errorf("%s %d bytes at %#x: they are not inside one allocation", doing, bytes, uint64(address))

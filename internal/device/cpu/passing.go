@@ -111,8 +111,7 @@ func (m *machine) checkPassing(b *block) {
 // Without the source, that takes an access to shared memory.
 func (m *machine) matters(b *block) bool {
 	return slices.ContainsFunc(b.Ops, func(op lower.Op) bool {
-		access := op.Kind == lower.Load || op.Kind == lower.Store || op.Kind == lower.Atomic
-		return access && (op.Space == ptx.Shared || m.module.text != "" && (op.Space == ptx.Global || op.Space == lower.Generic))
+		return op.IsAccess() && (op.Space == ptx.Shared || m.module.text != "" && lower.MayBeGlobal(op.Space))
 	})
 }
 

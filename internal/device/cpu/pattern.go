@@ -3,6 +3,7 @@ package cpu
 import (
 	"maps"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/warpcup/warpcup/internal/device/cpu/lower"
@@ -144,7 +145,7 @@ func bytesOf(offsets []int64) string {
 }
 
 func newPattern(offsets []int64) *pattern {
-	p := &pattern{offsets: append([]int64(nil), offsets...)}
+	p := &pattern{offsets: slices.Clone(offsets)}
 	for lane, offset := range offsets {
 		p.least, p.largest = min(p.least, offset), max(p.largest, offset)
 		p.bits |= uint64(offset)

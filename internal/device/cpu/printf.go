@@ -62,7 +62,7 @@ func (m *machine) text(address uint64, lane int) string {
 func (m *machine) appendFormatted(out []byte, f *format, values uint64, lane int) []byte {
 	next := func(t isa.Type) uint64 {
 		size := uint64(max(t.Bytes(), wordBytes))
-		values = (values+size-1)&^(size-1) + size
+		values = roundUp(values, size) + size
 		return m.peek(values-size, t, lane)
 	}
 	for _, c := range f.conversions {

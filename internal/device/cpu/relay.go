@@ -40,7 +40,7 @@ func (m *machine) relayed(op *lower.Op, run func(*machine, *step)) func(*machine
 	}
 	return func(m *machine, s *step) {
 		lane := m.active.next(0)
-		flag, self := (s.a.lane(lane)+s.offset)&s.addressMask, runner{m.batch.index, lane / m.threads}
+		flag, self := s.address(lane), runner{m.batch.index, lane / m.threads}
 		if run(m, s); !s.global {
 			return
 		}

@@ -78,8 +78,8 @@ func (r rig) words(address plan.Address, count int) []uint32 {
 
 func (r rig) rejection(err error) *report.Rejection {
 	r.t.Helper()
-	var rejection *report.Rejection
-	if !errors.As(err, &rejection) || len(rejection.Findings) != 1 {
+	rejection, ok := errors.AsType[*report.Rejection](err)
+	if !ok || len(rejection.Findings) != 1 {
 		r.t.Fatalf("got %v, want a rejection with one finding", err)
 	}
 	return rejection

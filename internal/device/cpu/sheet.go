@@ -98,7 +98,7 @@ func (sh *sheet) counting(line int, opcode string, run func(*machine, *step)) fu
 }
 
 func (m *machine) siteOf(s *step, line int) *site {
-	r, start := m.locate(s.op.Space, (s.a.lane(m.firstActive())+s.offset)&s.addressMask)
+	r, start := m.locate(s.op.Space, s.address(m.firstActive()))
 	if r == nil || spaces[r.space] == "" {
 		return nil
 	}
@@ -153,7 +153,7 @@ func (m *machine) examine(s *step, at *site, bytes uint64) (sum requests) {
 		var w model.Warp
 		for lane := first; lane < int(m.warpEnd[first]); lane++ {
 			if m.active.has(lane) {
-				w.Addresses[lane-first] = (s.a.lane(lane) + s.offset) & s.addressMask
+				w.Addresses[lane-first] = s.address(lane)
 				w.Lanes |= 1 << (lane - first)
 			}
 		}

@@ -84,9 +84,9 @@ func (m *machine) save(s *step) {
 		}
 	})
 	if full < maxLanes {
-		m.fail(full, report.Rejectf(report.RuntimeError, report.KindStack, m.module.line(s.op.Origin),
-			"%s runs out of stack (%d bytes) at this call; check that the recursion ends, and use a loop if it is deep, "+
-				"as a GPU gives a thread only 1024 bytes", m.who(full), limit))
+		m.failLane(full, report.KindStack, s.op.Origin,
+			"runs out of stack (%d bytes) at this call; check that the recursion ends, and use a loop if it is deep, "+
+				"as a GPU gives a thread only 1024 bytes", limit)
 	}
 }
 
@@ -137,13 +137,12 @@ func (m *machine) restore(s *step) {
 func (m *machine) alloca(s *step) {
 	pointers, sizes, limit := m.values(s.a, 0), m.values(s.c, 1), s.b.base
 	m.spent += visitCharge + int64(m.count/visitedLanes)
-	up := func(bytes, alignment uint64) uint64 { return (bytes + alignment - 1) &^ (alignment - 1) }
 	for lane := range m.active.lanes {
-		m.result[lane] = up(pointers[lane], uint64(s.op.Offset))
-		if pointers[lane] = up(m.result[lane]+min(sizes[lane], math.MaxUint32), lower.StackAlignment); pointers[lane] > limit {
-			m.fail(lane, report.Rejectf(report.RuntimeError, report.KindStack, m.module.line(s.op.Origin),
-				"%s runs out of stack (%d bytes) when it asks alloca for %d bytes; check the size, and use shared memory or malloc for a "+
-					"large one, as a GPU gives a thread only 1024 bytes", m.who(lane), limit, sizes[lane]))
+		m.result[lane] = roundUp(pointers[lane], uint64(s.op.Offset))
+		if pointers[lane] = roundUp(m.result[lane]+min(sizes[lane], math.MaxUint32), lower.StackAlignment); pointers[lane] > limit {
+			m.failLane(lane, report.KindStack, s.op.Origin,
+				"runs out of stack (%d bytes) when it asks alloca for %d bytes; check the size, and use shared memory or malloc for a "+
+					"large one, as a GPU gives a thread only 1024 bytes", limit, sizes[lane])
 			break
 		}
 	}

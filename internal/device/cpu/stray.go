@@ -41,7 +41,7 @@ func (m *machine) blame(space ptx.Space, address uint64) suspect {
 	} else if a != nil {
 		return suspect{region: &region{space: ptx.Global, variable: a.variable, size: a.size}, offset: offset, freed: a}
 	}
-	if d := m.module.device; d.lasting && (space == ptx.Global || space == lower.Generic) {
+	if d := m.module.device; d.lasting && lower.MayBeGlobal(space) {
 		if r := cmp.Or(d.around(address), d.freed[farWindows.of(address)]); r != nil {
 			return suspect{region: r, offset: int64(address - r.start)}
 		} else if address < hostAddresses {
@@ -60,7 +60,7 @@ func (m *machine) blame(space ptx.Space, address uint64) suspect {
 
 // suspects returns the regions that an access in a space can reach, or none for an address beside null.
 func (m *machine) suspects(space ptx.Space, address uint64) (all []suspect) {
-	far := space == ptx.Global || space == lower.Generic
+	far := lower.MayBeGlobal(space)
 	if address < nearWindows.unit() || far && address < farWindows.unit() {
 		return nil
 	}

@@ -68,8 +68,8 @@ func (mod *module) writeRows(to plan.Area, checks *inquiry, write func(row int64
 // bytesAt returns global memory, or the module's constant memory.
 func (mod *module) bytesAt(doing string, address plan.Address, bytes int64) ([]byte, error) {
 	for _, r := range mod.constants {
-		if offset := uint64(address) - genericShift(ptx.Const) - r.start; offset <= r.size && uint64(bytes) <= r.size-offset {
-			return r.data[offset:][:bytes], nil
+		if data, inside := r.slice(uint64(address)-genericShift(ptx.Const), bytes); inside {
+			return data, nil
 		}
 	}
 	return mod.device.slice(doing, address, bytes)

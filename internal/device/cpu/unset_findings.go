@@ -27,14 +27,13 @@ func (m *machine) checkLeaving(s *step) {
 	if op.Kind == lower.Runtime {
 		return
 	}
-	_, accesses := verbs[op.Kind]
 	for _, i := range op.Trace.Sources {
 		switch lane, t := m.firstTwin(op.Src[i]); {
 		case t == nil:
-		case t.computed || op.Trace.Computes || op.Kind == lower.Atomic && !op.Overwrites || accesses && i == 0:
+		case t.computed || op.Trace.Computes || op.Kind == lower.Atomic && !op.Overwrites || op.IsAccess() && i == 0:
 			m.doubtUnset(s, lane, t)
 			return
-		case accesses && op.Space != ptx.Local && !m.clued[s]:
+		case op.IsAccess() && op.Space != ptx.Local && !m.clued[s]:
 			// It may be padding, or a part of a tile that is never read.
 			m.clued[s] = true
 			m.clue(m.unsetFinding(s, lane, t, "stores"))

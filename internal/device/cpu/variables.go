@@ -26,8 +26,7 @@ func poolVariable(space ptx.Space) *ptx.Variable {
 
 // adopt grows a pool by a variable, and returns the part that it takes.
 func (r *region) adopt(v *ptx.Variable) *region {
-	alignment := min(v.Align, maxPoolAlignment)
-	offset := uint64(divideUp(int64(r.size), alignment) * alignment)
+	offset := roundUp(r.size, uint64(min(v.Align, maxPoolAlignment)))
 	r.size = offset + uint64(v.Bytes())
 	return &region{space: r.space, variable: v, start: r.start + offset, size: uint64(v.Bytes())}
 }

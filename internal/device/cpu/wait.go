@@ -92,7 +92,7 @@ func polling(run func(*machine, *step)) func(*machine, *step) {
 
 func (m *machine) notePoll(s *step, lane int) {
 	m.polled, m.poller, m.pollLane = true, s, lane
-	m.pollAddress = (s.a.lane(lane) + s.offset) & s.addressMask
+	m.pollAddress = s.address(lane)
 }
 
 // pauses reports whether the gang gives way here.

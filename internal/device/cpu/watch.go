@@ -79,13 +79,13 @@ func (m *machine) startWatch(gang int64) {
 // bindWatch wraps an access in its checks.
 func (m *machine) bindWatch(s *step) {
 	op := s.op
-	if op.Kind != lower.Load && op.Kind != lower.Store && op.Kind != lower.Atomic {
+	if !op.IsAccess() {
 		return
 	}
 	if op.MBarrier != 0 {
 		s.run = (*machine).mbarrier
 	}
-	watchable := op.Space == ptx.Shared || op.Space == ptx.Global || op.Space == lower.Generic
+	watchable := op.Space == ptx.Shared || lower.MayBeGlobal(op.Space)
 	if m.watched && watchable && len(m.sites) < maxSites {
 		s.watch = &watch{
 			op: op, site: uint32(len(m.sites)), exempt: op.Strong || op.Peek, needsFence: op.Kind != lower.Load && !op.Strong,

@@ -67,7 +67,7 @@ func (b *builder) atomic(m modifiers, results int) {
 		values++
 	}
 	policies := m.takeHints()
-	writable := op.Space == Generic || op.Space == ptx.Global || op.Space == ptx.Shared
+	writable := MayBeGlobal(op.Space) || op.Space == ptx.Shared
 	fits := op.Count == 1 || values == 1 && op.Count*t.Bytes() <= maxAccessBytes
 	if op.Whole {
 		fits = operation == "cas" || operation == "exch"
@@ -98,7 +98,7 @@ func (b *builder) atomic(m modifiers, results int) {
 // emitWrite puts a write between two pauses if it may be that of a flag for other blocks.
 func (b *builder) emitWrite(op Op, flag bool) {
 	pause := func() {
-		if rest := (&Block{}); flag && op.mayBeGlobal() {
+		if rest := (&Block{}); flag && MayBeGlobal(op.Space) {
 			b.block.Pauses = true
 			b.finish(Jump, rest, rest)
 		}

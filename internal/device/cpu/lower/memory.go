@@ -100,9 +100,9 @@ func (b *builder) address(op *Op, o ptx.Operand) {
 		base = b.constant(0, isa.U64)
 	case v == nil:
 		b.undeclared(o.Name)
-	case v.Space == ptx.Register && v.Type.Bytes() == 2 && op.Space != Generic && op.Space != ptx.Global:
+	case v.Space == ptx.Register && v.Type.Bytes() == 2 && !MayBeGlobal(op.Space):
 		b.unsupported("an address of 16 bits")
-	case v.Space == ptx.Register && v.Type.Bytes() == 4 && op.Space != Generic && op.Space != ptx.Global:
+	case v.Space == ptx.Register && v.Type.Bytes() == 4 && !MayBeGlobal(op.Space):
 		base = b.register(o.Name, isa.U32, exactly)
 	case v.Space == ptx.Register:
 		base = b.register(o.Name, isa.U64, exactly)

@@ -24,13 +24,13 @@ func findPolls(p *Program) {
 	}
 	for op := range p.ops {
 		op.Hears = op.Strong && op.MBarrier == 0 && slices.ContainsFunc(op.Dst, func(slot Slot) bool { return used[slot] })
-		p.Waits = p.Waits || op.Hears && op.Kind == Atomic && op.mayBeGlobal()
+		p.Waits = p.Waits || op.Hears && op.Kind == Atomic && MayBeGlobal(op.Space)
 	}
 	for _, loop := range outerLoops(p.Blocks) {
 		for _, op := range decisive(loop, true) {
 			op.Polls = op.Hears
 			p.TakesTickets = p.TakesTickets || op.Polls && op.Counts
-			p.Waits = p.Waits || op.Hears && op.mayBeGlobal()
+			p.Waits = p.Waits || op.Hears && MayBeGlobal(op.Space)
 		}
 	}
 	for _, op := range decisive(p.Blocks, false) {
@@ -54,8 +54,6 @@ func hasFlags(p *Program) bool {
 	}
 	return slices.ContainsFunc(decisive(p.Blocks, true), func(op *Op) bool { return op.Hears })
 }
-
-func (op *Op) mayBeGlobal() bool { return op.Space == ptx.Global || op.Space == Generic }
 
 func (p *Program) ops(yield func(*Op) bool) {
 	for _, block := range p.Blocks {

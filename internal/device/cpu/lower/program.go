@@ -117,6 +117,9 @@ const (
 // Generic is the space of an access that may reach any other.
 const Generic ptx.Space = ""
 
+// MayBeGlobal reports whether an access in a space can reach global memory.
+func MayBeGlobal(space ptx.Space) bool { return space == ptx.Global || space == Generic }
+
 // Op is a step that all active threads take. It reads all its sources before
 // it writes, so a destination may share a source's slot.
 type Op struct {
@@ -147,6 +150,9 @@ type Op struct {
 	// Hides says that a NaN which a Load or an Atomic finds could change the output without showing in it.
 	Hides bool
 }
+
+// IsAccess reports whether the op reads or writes memory.
+func (op *Op) IsAccess() bool { return op.Kind == Load || op.Kind == Store || op.Kind == Atomic }
 
 // Ordering is how an access or a fence stands to other threads' accesses.
 type Ordering struct {

@@ -27,7 +27,7 @@ func newStretch() *stretch {
 }
 
 func (in *instruction) loadsFromAfar() bool {
-	return (in.Kind == lower.Load || in.Kind == lower.Atomic) && (in.Space == ptx.Global || in.Space == lower.Generic)
+	return (in.Kind == lower.Load || in.Kind == lower.Atomic) && lower.MayBeGlobal(in.Space)
 }
 
 // run appends a block to the stretch, and returns how much longer that makes it.
@@ -56,7 +56,7 @@ func (s *stretch) run(b *basicBlock) moment {
 			b.Accesses[i].Round = 1 << (at.rounds % 64)
 			at.rounds++
 		}
-		if at.cycles += in.latency; !isAccess(in.Op) {
+		if at.cycles += in.latency; !in.IsAccess() {
 			at.arithmetic += in.latency
 		}
 		for _, slot := range in.Dst {

@@ -100,10 +100,6 @@ func PriceKernel(function *ptx.Function, program *lower.Program) *Kernel {
 	return k
 }
 
-func isAccess(op *lower.Op) bool {
-	return op.Kind == lower.Load || op.Kind == lower.Store || op.Kind == lower.Atomic
-}
-
 func isConstant(p *lower.Program, slot lower.Slot) bool {
 	return p.Registers[slot].Role == lower.Constant
 }
@@ -123,7 +119,7 @@ func (b *basicBlock) translate(p *lower.Program) {
 		}
 		in.name, _, _ = strings.Cut(op.Origin.Instruction().Opcode, ".")
 		switch {
-		case isAccess(op):
+		case op.IsAccess():
 			in.timing, b.Accesses[i] = in.access(p)
 		case i+1 == len(b.Ops) || b.Ops[i+1].Origin != op.Origin:
 			in.timing = timingOf(op.Origin.Instruction())
@@ -210,7 +206,7 @@ func (b *basicBlock) fold(p *lower.Program) {
 }
 
 func (in *instruction) foldsInto(reader *instruction, p *lower.Program) bool {
-	if in.steps(p) && isAccess(reader.Op) {
+	if in.steps(p) && reader.IsAccess() {
 		return reader.Src[0] == in.Dst[0]
 	}
 	return reader.timing != free && slices.Contains(absorbers[in.name], reader.name) && !in.has("rn") && !in.has("hi")

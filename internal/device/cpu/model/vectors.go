@@ -33,7 +33,7 @@ func (b *basicBlock) findNeighbours(p *lower.Program) {
 	writes := map[lower.Slot]int{}
 	places, accessed := map[int]place{}, map[place]bool{}
 	for i, in := range b.code {
-		if (in.name == "ld" || in.name == "st") && isAccess(in.Op) && in.Space == ptx.Shared && !b.Accesses[i].Uncached {
+		if (in.name == "ld" || in.name == "st") && in.IsAccess() && in.Space == ptx.Shared && !b.Accesses[i].Uncached {
 			at := place{in.Kind, in.Src[0], writes[in.Src[0]], in.Offset, int64(in.Type.Bytes() * in.Count)}
 			places[i] = at
 			stride := b.stride(p, at.base)

@@ -79,9 +79,7 @@ func (b *builder) copyBytes(policies int) {
 	store := Op{Kind: Store, Space: ptx.Shared, Type: isa.B32, Count: load.Count, Ordering: Ordering{Async: true}}
 	b.address(&store, o[0])
 	b.address(&load, o[1])
-	for range load.Count {
-		load.Dst = append(load.Dst, b.temporary(isa.B32))
-	}
+	load.Dst = b.temporaries(load.Count, isa.B32)
 	store.Src = append(store.Src, load.Dst...)
 	if limited && (o[3].Kind != ptx.Integer || o[3].Value != size) {
 		b.loadStart(load, o[3])
@@ -93,18 +91,17 @@ func (b *builder) copyBytes(policies int) {
 
 // loadStart loads as many bytes as the limit says, or none where it is a predicate that holds, and zeros after them.
 func (b *builder) loadStart(load Op, limit ptx.Operand) {
-	number := func(value int) Slot { return b.constant(uint64(value), isa.U32) }
 	for _, word := range load.Dst {
-		b.move(isa.B32, word, number(0))
+		b.move(isa.B32, word, b.word(0))
 	}
 	if v := b.variable(limit.Name); v != nil && v.Type == "pred" {
 		b.when(b.apply("not.pred", b.source(limit, isa.Pred)), func() { b.emit(load) })
 		return
 	}
-	bytes, size := b.source(limit, isa.U32), number(4*load.Count)
+	bytes, size := b.source(limit, isa.U32), b.word(4*load.Count)
 	b.when(b.apply("setp.ge.u32", bytes, size), func() { b.emit(load) })
-	left := b.apply("sub.u32", bytes, number(1))
-	b.when(b.apply("setp.lt.u32", left, number(4*load.Count-1)), func() {
+	left := b.apply("sub.u32", bytes, b.word(1))
+	b.when(b.apply("setp.lt.u32", left, b.word(4*load.Count-1)), func() {
 		again, done := &Block{}, &Block{}
 		b.finish(Jump, again, again)
 		address, loaded := b.apply("add.u64", load.Src[0], b.apply("cvt.u64.u32", left)), b.temporary(isa.B32)
@@ -114,11 +111,11 @@ func (b *builder) loadStart(load Op, limit ptx.Operand) {
 		})
 		for i, word := range load.Dst {
 			// A shift by more than 31, which a negative one is, leaves nothing.
-			shift := b.apply("sub.u32", b.apply("shl.b32", left, number(3)), number(32*i))
+			shift := b.apply("sub.u32", b.apply("shl.b32", left, b.word(3)), b.word(32*i))
 			b.emitRow(isa.Lookup("or.b32"), word, word, b.apply("shl.b32", loaded, shift))
 		}
-		b.emitRow(isa.Lookup("sub.u32"), left, left, number(1))
-		b.block.Operand, b.block.Taken = b.apply("setp.ge.s32", left, number(0)), again
+		b.emitRow(isa.Lookup("sub.u32"), left, left, b.word(1))
+		b.block.Operand, b.block.Taken = b.apply("setp.ge.s32", left, b.word(0)), again
 		b.finish(Branch, done, done)
 	})
 }

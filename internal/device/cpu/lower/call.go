@@ -89,8 +89,7 @@ func (b *builder) callFunction(f *ptx.Function, c ptx.Call) {
 	case n.once:
 		b.callRoutine(n, arguments, results)
 	default:
-		origin := b.origin
-		callee := newFrame(n, &origin)
+		callee := newFrame(n, new(b.origin))
 		b.copyAll(b.formals(callee, f.Params), arguments)
 		b.function(callee)
 		b.copyAll(results, b.formals(callee, f.Results))

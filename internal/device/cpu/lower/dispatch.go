@@ -19,9 +19,7 @@ func (b *builder) dispatch(value Slot, t isa.Type, ways []way, otherwise *Block)
 	block := b.block
 	block.Origin, block.Exit, block.Next = b.origin, Jump, otherwise
 	compare := func(opcode string, key uint64) {
-		block.Exit, block.Operand = Branch, b.temporary(isa.Pred)
-		row := isa.Lookup(opcode + t.String())
-		b.emit(Op{Kind: Compute, Row: row, Dst: []Slot{block.Operand}, Src: []Slot{value, b.constant(key, t)}})
+		block.Exit, block.Operand = Branch, b.apply(opcode+t.String(), value, b.constant(key, t))
 	}
 	search := func(ways []way) *Block {
 		half := &Block{position: block.position}
@@ -48,7 +46,7 @@ func (b *builder) dispatchChecked(value Slot, t isa.Type, ways []way, failure Se
 	bad := &Block{}
 	b.dispatch(value, t, ways, bad)
 	b.start(bad)
-	b.abort(failure, value, b.constant(uint64(len(ways)), isa.U32))
+	b.abort(failure, value, b.word(len(ways)))
 }
 
 // labels returns the names that the instruction may branch to.

@@ -74,15 +74,6 @@ func (b *builder) collective(op *tensor.Op, dst, src []Slot) {
 
 func (b *builder) laneIndex() Slot { return b.fixedSlot(Register{Role: LaneIndex}) }
 
-func (b *builder) word(value int) Slot { return b.constant(uint64(value), isa.U32) }
-
-func (b *builder) temporaries(count int, t isa.Type) (slots []Slot) {
-	for range count {
-		slots = append(slots, b.temporary(t))
-	}
-	return slots
-}
-
 // fragment returns the slots of a matrix's registers, which is so many whatever the operand has.
 func (b *builder) fragment(name string, o ptx.Operand, count int, slot func(ptx.Operand) Slot) []Slot {
 	slots, elements := make([]Slot, count), b.elements(o)
@@ -193,13 +184,9 @@ func (b *builder) accessRows(op Op, tiles int) {
 	}
 	for _, dst := range op.Dst {
 		// Without a write in every lane, the register would count as needed from the kernel's start.
-		b.emit(Op{Kind: Compute, Row: isa.Lookup("mov.b32"), Dst: []Slot{dst}, Src: []Slot{b.word(0)}})
+		b.emitRow(isa.Lookup("mov.b32"), dst, b.word(0))
 	}
-	naming, after := &Block{}, &Block{}
-	b.block.Operand, b.block.Taken = b.apply("setp.lt.u32", b.laneIndex(), b.word(tiles*tensor.Lines)), naming
-	b.finish(Branch, after, naming)
-	b.emit(op)
-	b.finish(Jump, after, after)
+	b.when(b.apply("setp.lt.u32", b.laneIndex(), b.word(tiles*tensor.Lines)), func() { b.emit(op) })
 	b.gatherWarp()
 }
 

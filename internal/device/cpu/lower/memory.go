@@ -167,7 +167,7 @@ func (b *builder) cvta(m modifiers) {
 		shift = -shift
 	}
 	sources := []Slot{b.source(b.in.Operands[1], t), b.constant(shift, t)}
-	b.emit(Op{Kind: Compute, Row: isa.Lookup("add.u64"), Dst: []Slot{b.destination(b.in.Operands[0], t, exactly)}, Src: sources})
+	b.emitRow(isa.Lookup("add.u64"), b.destination(b.in.Operands[0], t, exactly), sources...)
 }
 
 func (b *builder) isspacep(m modifiers) {

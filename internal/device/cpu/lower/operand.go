@@ -28,6 +28,13 @@ func (b *builder) newSlot(r Register) Slot {
 
 func (b *builder) temporary(t isa.Type) Slot { return b.newSlot(Register{Wide: t.Wide()}) }
 
+func (b *builder) temporaries(count int, t isa.Type) (slots []Slot) {
+	for range count {
+		slots = append(slots, b.temporary(t))
+	}
+	return slots
+}
+
 func (b *builder) fixedSlot(r Register) Slot {
 	slot, ok := b.fixed[r]
 	if !ok {
@@ -43,6 +50,8 @@ func (b *builder) constant(value uint64, t isa.Type) Slot {
 	}
 	return b.fixedSlot(Register{Wide: t.Wide(), Role: Constant, Value: value})
 }
+
+func (b *builder) word(value int) Slot { return b.constant(uint64(value), isa.U32) }
 
 // fit says how wide a register may be for an operand's type.
 type fit bool

@@ -55,16 +55,6 @@ func hasFlags(p *Program) bool {
 	return slices.ContainsFunc(decisive(p.Blocks, true), func(op *Op) bool { return op.Hears })
 }
 
-func (p *Program) ops(yield func(*Op) bool) {
-	for _, block := range p.Blocks {
-		for i := range block.Ops {
-			if !yield(&block.Ops[i]) {
-				return
-			}
-		}
-	}
-}
-
 // outerLoops returns the runs of blocks that backward edges span.
 func outerLoops(blocks []*Block) (loops [][]*Block) {
 	first, last := len(blocks), -1

@@ -39,6 +39,16 @@ type Program struct {
 	Unset []UnsetRegister
 }
 
+func (p *Program) ops(yield func(*Op) bool) {
+	for _, block := range p.Blocks {
+		for i := range block.Ops {
+			if !yield(&block.Ops[i]) {
+				return
+			}
+		}
+	}
+}
+
 // Slot is an index of Program.Registers.
 type Slot int32
 

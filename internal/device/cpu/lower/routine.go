@@ -35,7 +35,7 @@ func (b *builder) callRoutine(n *node, arguments, results []*parcel) {
 	}
 	r := n.routine
 	b.copyAll(r.arguments, arguments)
-	b.assign(r.caller, b.constant(uint64(len(r.sites)), isa.U32))
+	b.assign(r.caller, b.word(len(r.sites)))
 	after := &Block{}
 	r.sites = append(r.sites, site{b.block, after, b.origin})
 	if first {
@@ -54,8 +54,7 @@ func (b *builder) callRoutine(n *node, arguments, results []*parcel) {
 }
 
 func (b *builder) newRoutine(n *node) *routine {
-	call := b.origin
-	r := &routine{frame: newFrame(n, &call), entry: &Block{}, caller: b.temporary(isa.U32)}
+	r := &routine{frame: newFrame(n, new(b.origin)), entry: &Block{}, caller: b.temporary(isa.U32)}
 	b.carriers = append(b.carriers, r.caller)
 	carry := func(formals []*parcel) (carriers []*parcel) {
 		for _, formal := range formals {

@@ -80,7 +80,7 @@ func (b *builder) assign(dst, src Slot) {
 	if b.program.Registers[dst].Wide {
 		t = isa.B64
 	}
-	b.emit(Op{Kind: Compute, Row: isa.Lookup("mov." + t.String()), Dst: []Slot{dst}, Src: []Slot{src}})
+	b.emitRow(isa.Lookup("mov."+t.String()), dst, src)
 }
 
 func (b *builder) copyOf(src Slot) Slot {

@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// StackVariable names the local memory that has the variables of recursive functions, and what alloca gives.
-	StackVariable = "the stack"
+	// stackVariable names the local memory that has the variables of recursive functions, and what alloca gives.
+	stackVariable = "the stack"
 	// StackAlignment is what the stack pointer is a multiple of.
 	StackAlignment = 16
 	// spareStack is the bytes that a thread has beyond one call of each routine. A GPU's default is 1 KiB in all.
@@ -54,7 +54,7 @@ func (b *builder) placeStack(kernel *Block) {
 	if b.addressed != nil {
 		b.origin = *b.addressed
 		b.program.Registers[b.bottom].Value = b.addressOf(&ptx.Variable{
-			Name: StackVariable, Space: ptx.Local, Type: "b8", Vector: 1, Length: bytes, Align: StackAlignment,
+			Name: stackVariable, Space: ptx.Local, Type: "b8", Vector: 1, Length: bytes, Align: StackAlignment,
 		})
 	}
 	rest := kernel.Ops
@@ -66,8 +66,7 @@ func (b *builder) placeStack(kernel *Block) {
 // stackAddress turns an offset in the stack into a local address of 32 bits.
 func (b *builder) stackAddress(offset Slot) Slot {
 	if b.addressed == nil {
-		origin := b.origin
-		b.addressed = &origin
+		b.addressed = new(b.origin)
 	}
 	return b.apply("add.u32", offset, b.bottom)
 }

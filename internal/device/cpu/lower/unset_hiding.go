@@ -31,11 +31,8 @@ func findHiding(p *Program) {
 		}
 	}
 	hidden := h.reached(h.hidden)
-	for _, block := range p.Blocks {
-		for i := range block.Ops {
-			op := &block.Ops[i]
-			op.Hides = op.Kind == Atomic && !op.keepsNaN(1) || slices.ContainsFunc(h.results(op), func(slot Slot) bool { return hidden[slot] })
-		}
+	for op := range p.ops {
+		op.Hides = op.Kind == Atomic && !op.keepsNaN(1) || slices.ContainsFunc(h.results(op), func(slot Slot) bool { return hidden[slot] })
 	}
 }
 

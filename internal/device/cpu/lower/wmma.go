@@ -83,12 +83,7 @@ func (t *transfer) times(x Slot, factor int) Slot {
 	return t.arithmetic("mul.lo", x, t.constant(uint64(factor), t.pointer))
 }
 
-func (t *transfer) asPointer(x Slot) Slot {
-	if t.pointer.Wide() {
-		return t.apply("cvt.u64.u32", x)
-	}
-	return x
-}
+func (t *transfer) asPointer(x Slot) Slot { return t.widened(x, t.pointer) }
 
 // line returns the index of a lane's line in a tile.
 func (t *transfer) line() Slot {
@@ -119,16 +114,13 @@ func (t *transfer) locate(stride Slot) {
 func (t *transfer) requireWholeLines() {
 	start := t.arithmetic("add", t.access.Src[0], t.constant(uint64(t.access.Offset), t.pointer))
 	excess := func(x Slot) Slot { return t.arithmetic("rem", x, t.constant(lineBytes, t.pointer)) }
-	failing, after := &Block{}, &Block{}
-	t.block.Operand = t.arithmetic("setp.ne", t.arithmetic("add", excess(start), excess(t.pitch)), t.constant(0, t.pointer))
-	t.block.Taken = failing
-	t.finish(Branch, after, failing)
-	line := t.arithmetic("add", start, t.arithmetic("mul.lo", t.line(), t.pitch))
-	t.emit(Op{
-		Kind: Load, Space: t.access.Space, Type: isa.B32, Count: tensor.LineLanes,
-		Src: []Slot{line}, Dst: t.temporaries(tensor.LineLanes, isa.B32),
+	t.when(t.arithmetic("setp.ne", t.arithmetic("add", excess(start), excess(t.pitch)), t.constant(0, t.pointer)), func() {
+		line := t.arithmetic("add", start, t.arithmetic("mul.lo", t.line(), t.pitch))
+		t.emit(Op{
+			Kind: Load, Space: t.access.Space, Type: isa.B32, Count: tensor.LineLanes,
+			Src: []Slot{line}, Dst: t.temporaries(tensor.LineLanes, isa.B32),
+		})
 	})
-	t.finish(Jump, after, after)
 }
 
 // accessAt moves each lane's values, so many strides and elements on from its origin.
@@ -196,7 +188,7 @@ func (b *builder) loadFragment(m modifiers) {
 		t.accessTiles(registers[:distinct])
 	}
 	for i, repeat := range registers[distinct:] {
-		b.emit(Op{Kind: Compute, Row: isa.Lookup("mov.b32"), Dst: []Slot{repeat}, Src: []Slot{registers[i%distinct]}})
+		b.emitRow(isa.Lookup("mov.b32"), repeat, registers[i%distinct])
 	}
 }
 

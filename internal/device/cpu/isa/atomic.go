@@ -33,12 +33,11 @@ func Atomic(operation string, t Type, global bool) Eval {
 
 // sumOfDoubles passes a NaN on: in global memory the operand's first and as it is, in shared memory the old one's first and quiet.
 func sumOfDoubles(global bool) Eval {
-	const quiet = 1 << 51
 	add := Lookup("add.f64").Eval
 	return func(old, b, _ uint64) uint64 {
 		order, mark := [2]uint64{b, old}, uint64(0)
 		if !global {
-			order, mark = [2]uint64{old, b}, quiet
+			order, mark = [2]uint64{old, b}, quietBit
 		}
 		for _, v := range order {
 			if math.IsNaN(math.Float64frombits(v)) {

@@ -58,19 +58,8 @@ func addCarefully(fused isa.Eval, d, a, b, c *WideRegister, odd int) {
 	for lane, sum := range c {
 		x, y := line(a, lane/LineLanes), line(b, lane%LineLanes*2+odd)
 		for k := range LineLanes {
-			sum = fuseDouble(fused, x[k], y[k], sum)
+			sum = fused(x[k], y[k], sum)
 		}
 		d[lane] = sum
 	}
-}
-
-// fuseDouble passes a NaN on, quietened: that of B before that of C, before that of A.
-func fuseDouble(fused isa.Eval, a, b, c uint64) uint64 {
-	const quiet = 1 << 51
-	for _, operand := range [...]uint64{b, c, a} {
-		if math.IsNaN(math.Float64frombits(operand)) {
-			return operand | quiet
-		}
-	}
-	return fused(a, b, c)
 }

@@ -47,13 +47,38 @@ func counted(t *testing.T, observations []observation) []observation {
 		ran := t.Run(o.String(), func(t *testing.T) {
 			s := o.stage(t, cpu.New(cpu.Config{}))
 			s.wipe(t)
-			o.work = must(cpu.Count(s.Module, s.launch))(t)
+			if o.isRankedProduct() && !*update {
+				o.work = s.countInPart(t)
+			} else {
+				o.work = must(cpu.Count(s.Module, s.launch))(t)
+			}
 		})
 		if !ran {
 			t.FailNow()
 		}
 	}
 	return slices.DeleteFunc(observations, func(o observation) bool { return o.work == nil })
+}
+
+// countInPart runs some rows of a grid whose rows all do the same, and counts them as often as they go into it.
+func (s staged) countInPart(t *testing.T) *model.Work {
+	parts := int64(8)
+	for s.launch.Grid[1]%parts != 0 {
+		parts /= 2
+	}
+	s.launch.Grid[1] /= parts
+	work := must(cpu.Count(s.Module, s.launch))(t)
+	part := work.Counts
+	for range parts - 1 {
+		work.Add(&part)
+	}
+	work.Blocks *= parts
+	return work
+}
+
+// isRankedProduct reports whether the trial has the buffers of the matmul challenge at its ranked size.
+func (r trial) isRankedProduct() bool {
+	return r.n == "1024" && strings.HasPrefix(strings.Join(r.args, " "), "f32[n*n] f32[n*n] zero[n*n]")
 }
 
 // comparison is a modelled time beside a measured one.
@@ -115,7 +140,7 @@ func rivals(comparisons []comparison) []comparison {
 	const side = 1024
 	return slices.DeleteFunc(slices.Clone(comparisons), func(c comparison) bool {
 		whole := c.work.Uses[2].Written >= side*side/8*model.Unit
-		return c.n != "1024" || !whole || !strings.HasPrefix(strings.Join(c.args, " "), "f32[n*n] f32[n*n] zero[n*n]")
+		return !whole || !c.isRankedProduct()
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/author"
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/sandbox"
@@ -100,11 +101,15 @@ func TestEveryChallengeAcceptsItsHouseSolutionsAndRejectsEachProbe(t *testing.T)
 }
 
 func wantSound(t *testing.T, r *runner.Runner, c *challenge.Challenge) {
+	if c.Name != challenge.Default && c.Name != "histogram" {
+		depthtest.NeedFull(t)
+	}
+	c = new(*c)
+	c.House = depthtest.Pick(c.House[:1], c.House)
 	var size challenge.Size
 	if r.Device().Kind == report.CPU {
 		// The CPU device would only compile the baseline, and CUB takes seconds.
-		size, c = brief(t, c), new(*c)
-		c.Baseline = nil
+		size, c.Baseline = brief(t, c), nil
 	}
 	outcome, _ := check(t, r, c, size)
 	probes := 0

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 )
@@ -18,7 +19,11 @@ func TestEachSlowKernelIsToldWhatToChange(t *testing.T) {
 	files, _ := filepath.Glob("testdata/advice/*.cu")
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		for _, file := range files {
-			expected := expectedOfProfile.FindAllStringSubmatch(readJob(t, file, "").Entry.Source, -1)
+			source := readJob(t, file, "").Entry.Source
+			if isLeftOut(source) {
+				continue
+			}
+			expected := expectedOfProfile.FindAllStringSubmatch(source, -1)
 			job := readJob(t, file, expected[0][2])
 			if job.Profile, job.Laps = true, true; job.Challenge.Baseline.FromSource() {
 				job.Challenge.Baseline = nil
@@ -51,6 +56,7 @@ func TestEachSlowKernelIsToldWhatToChange(t *testing.T) {
 }
 
 func TestABlockThatRunsForLongLeavesAProfileThatSaysSo(t *testing.T) {
+	depthtest.NeedFull(t)
 	job := jobOf(t, "vector-add.cu", `// warpcup: block=1 grid=1
 		__global__ void add(const float* a, const float* b, float* c, int n) { for (int i = 0; i < n; ++i) c[i] = a[i] + b[i]; }`, "3000000")
 	job.Profile = true

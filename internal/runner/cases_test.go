@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 )
@@ -36,6 +37,7 @@ func TestCases(t *testing.T) {
 //	// here [on DEVICE]                 and names the line with this comment
 //	// size: SIZE
 //	// only: DEVICE
+//	// depth: full                      leaves a slow case out of the quick run
 //	// compiler: nvrtc | nvcc
 //	// output: TEXT                     is printed exactly once
 //	// tested: COUNT                    so many test sizes are passed
@@ -69,11 +71,22 @@ func forEachCase(t *testing.T, folder string, limits runner.Limits, test func(t 
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				c := testCase{runner: r, path: path, source: readJob(t, path, "").Entry.Source}
 				if only := c.note("only"); only == "" || only == c.device() {
+					skipIfSlow(t, c.source)
 					test(t, c)
 				}
 			})
 		}
 	})
+}
+
+func isLeftOut(source string) bool {
+	return !depthtest.Full() && strings.Contains(source, "// depth: full")
+}
+
+func skipIfSlow(t *testing.T, source string) {
+	if isLeftOut(source) {
+		depthtest.NeedFull(t)
+	}
 }
 
 func (c testCase) device() string { return string(c.runner.Device().Kind) }
@@ -170,9 +183,9 @@ func (c testCase) compare(t *testing.T, got report.Report) {
 func (c testCase) judge(t *testing.T, job runner.Job, want report.Verdict) report.Report {
 	t.Helper()
 	if want != rejected && want != either {
-		return mustJudge(t, c.runner, job, want)
+		return mustJudge(t, c.runner, builtOnce(c.runner, job), want)
 	}
-	got, err := c.runner.Judge(t.Context(), job, nil)
+	got, err := c.runner.Judge(t.Context(), builtOnce(c.runner, job), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

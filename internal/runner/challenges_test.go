@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 )
@@ -15,8 +16,8 @@ func TestHouseKernelsOfTheExactChallengesPass(t *testing.T) {
 			"transpose/house/tiled.cu": {"1", "rows=70,cols=45", ""},
 			"scan/house/look-back.cu":  {"1", "600001", ""},
 		} {
-			for _, size := range sizes {
-				job := readJob(t, "../../challenges/"+name, size)
+			for _, size := range depthtest.Pick(sizes[:2], sizes) {
+				job := builtOnce(r, readJob(t, "../../challenges/"+name, size))
 				got := mustJudge(t, r, job, report.Accepted)
 				t.Log(got.Facts())
 				if got.GBs <= 0 || size == "1" && got.GBs != 8 / *got.TimeUS / 1e3 {

@@ -133,7 +133,7 @@ func TestSlipsInOurOwnKernelsAreNamedFirst(t *testing.T) {
 				options.Block, options.Grid = cmp.Or(s.block, options.Block), cmp.Or(s.grid, options.Grid)
 				// A slip can raise the registers past the 64 that a block of 1,024 threads may have.
 				options.Flags = []string{"--maxrregcount=64"}
-				got, err := r.Judge(t.Context(), job, nil)
+				got, err := r.Judge(t.Context(), builtOnce(r, job), nil)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -161,11 +161,11 @@ func TestAKernelWithAnotherFaultIsNotToldToChangeItsBlock(t *testing.T) {
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		for _, path := range append(casePaths(t, "../../../challenges/matmul/house"), casePaths(t, "honest")...) {
 			job := readJob(t, path, oblong)
-			if !strings.Contains(job.Entry.Source, "__shared__") {
+			if !strings.Contains(job.Entry.Source, "__shared__") || isLeftOut(job.Entry.Source) || isSlowRung(job) {
 				continue
 			}
 			job.Entry.Options.TransposeA = new(true)
-			got, err := r.Judge(t.Context(), job, nil)
+			got, err := r.Judge(t.Context(), builtOnce(r, job), nil)
 			if err != nil || len(got.Findings) > 0 && strings.Contains(got.Findings[0].Message, "works on tiles") {
 				t.Errorf("%s: %+v, %v", path, got.Findings, err)
 			}

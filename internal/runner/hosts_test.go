@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 )
@@ -58,6 +59,7 @@ func TestAHostFunctionIsToldWhatItDidWrong(t *testing.T) {
 }
 
 func TestAHostFunctionsFingerprintFollowsItsPlanAndNotItsNames(t *testing.T) {
+	depthtest.NeedFull(t)
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		job := readJob(t, "testdata/hosts/copies.cu", "rows=3,cols=5")
 		fingerprint := func(from, to string) string {

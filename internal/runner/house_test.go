@@ -4,12 +4,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/profile"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
@@ -37,6 +39,12 @@ const manyTiles = "m=2600,n=2312,k=72"
 
 func needsHopper(job runner.Job) bool { return strings.Contains(job.Entry.File, "wgmma") }
 
+// isSlowRung reports whether the quick run leaves a house kernel out: it goes through nvcc, or takes seconds to assemble.
+func isSlowRung(job runner.Job) bool {
+	_, onHost := job.Entry.HostFunction()
+	return !depthtest.Full() && (onHost || slices.Contains([]string{"double-buffered.cu", "split-mma.cu"}, job.Entry.File))
+}
+
 // eachHouseKernel runs a subtest for each that the device has the instructions for, with its sizes, and sees the others refused.
 func eachHouseKernel(t *testing.T, r *runner.Runner, test func(t *testing.T, job runner.Job, sizes []challenge.Size)) {
 	var running errgroup.Group
@@ -46,8 +54,10 @@ func eachHouseKernel(t *testing.T, r *runner.Runner, test func(t *testing.T, job
 		for _, file := range c.House {
 			running.Go(func() error {
 				t.Run(c.Name+"/"+path.Base(file.Path), func(t *testing.T) {
-					job := jobOf(t, path.Base(file.Path), file.Text, "")
-					job.Challenge, job.Build = c, &runner.Build{}
+					job := builtOnce(r, jobOf(t, path.Base(file.Path), file.Text, ""))
+					if job.Challenge = c; isSlowRung(job) {
+						depthtest.NeedFull(t)
+					}
 					if sizes := sizesOf(t, job); !canRun(r, job) {
 						job.Size = sizes[0]
 						mustJudge(t, r, job, report.Unsupported)
@@ -130,6 +140,7 @@ func TestHouseKernelsAreCleanUnderTheSanitizer(t *testing.T) {
 
 // The judge's own inputs have a mean of zero, on which errors cancel, and one scale for a whole row.
 func TestSplitOperandsAreAccurateOnValuesUnlikeTheJudges(t *testing.T) {
+	depthtest.NeedFull(t)
 	const m, n, k, mostUnits = 64, 128, 1024, 64
 	random := rand.New(rand.NewPCG(1, 2))
 	draws := map[string]func() float32{
@@ -140,7 +151,7 @@ func TestSplitOperandsAreAccurateOnValuesUnlikeTheJudges(t *testing.T) {
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		for _, file := range []string{"matmul/house/split-mma.cu", "matmul/house/split-wgmma.cu", "gemm/house/split-wgmma.cu"} {
 			job := readJob(t, "../../challenges/"+file, "m=64,n=128,k=1024")
-			if job.Build = (&runner.Build{}); !canRun(r, job) {
+			if job = builtOnce(r, job); !canRun(r, job) {
 				continue
 			}
 			for name, draw := range draws {
@@ -168,9 +179,10 @@ func TestNoHouseScanLosesASmallSumBeforeALargeElement(t *testing.T) {
 	}
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		for _, file := range catalog(t).Find("scan").House {
-			job := jobOf(t, path.Base(file.Path), file.Text, "20000")
-			job.Data = &challenge.Data{Inputs: map[string]challenge.Values{"in": in}}
-			wantNoDoubts(t, mustJudge(t, r, job, report.Accepted))
+			job := builtOnce(r, jobOf(t, path.Base(file.Path), file.Text, "20000"))
+			if job.Data = (&challenge.Data{Inputs: map[string]challenge.Values{"in": in}}); !isSlowRung(job) {
+				wantNoDoubts(t, mustJudge(t, r, job, report.Accepted))
+			}
 		}
 	})
 }

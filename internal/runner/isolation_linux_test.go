@@ -6,10 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/sandbox"
@@ -35,8 +37,19 @@ func hostile(t *testing.T, name, target string) runner.Job {
 	return jobOf(t, name, strings.ReplaceAll(string(source), "TARGET", target), awkward)
 }
 
-// lendToolkit copies a toolkit that is in root's cache.
+// inEachSandbox leaves those that lack a layer to the full run. Package sandbox tries them in every run.
+func inEachSandbox(t *testing.T, test func(*testing.T, sandbox.Sandbox)) {
+	sandboxtest.InEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
+		if !slices.Equal(box, hostSandbox()) {
+			depthtest.NeedFull(t)
+		}
+		test(t, box)
+	})
+}
+
+// lendToolkit copies a toolkit that is in root's cache, for the full run's second user.
 func lendToolkit(t *testing.T, folder string) []string {
+	depthtest.NeedFull(t)
 	root := filepath.Dir(toolkittest.Need(t).Bin)
 	if strings.HasPrefix(root, "/usr") || strings.HasPrefix(root, "/opt") {
 		return []string{"CUDA_HOME=" + root}
@@ -77,6 +90,8 @@ func TestAnEntryReadsNoFile(t *testing.T) {
 			hostile(t, "include.cu", database), hostile(t, "include-by-macro.cu", otherEntry), hostile(t, "include.cu", token),
 			hostile(t, "has-include.cu", database), hostile(t, "line-directive.cu", database), hostile(t, "host-reads.cu", token),
 		}
+		// Each goes through nvcc.
+		thefts = depthtest.Pick(thefts[:1], thefts)
 		unconfined := open(t, runner.Config{Device: "cpu", Limits: runner.DefaultLimits()})
 		for i, job := range thefts {
 			if !leaks(t, unconfined, job) {
@@ -86,10 +101,10 @@ func TestAnEntryReadsNoFile(t *testing.T) {
 
 		thefts = append(thefts, hostile(t, "incbin.cu", database), hostile(t, "include.ptx", database))
 		// The first would be read until memory ran out, and the others are the child's way to its parent.
-		for _, stream := range []string{"/dev/zero", "/proc/self/fd/0", "/proc/self/fd/3"} {
+		for _, stream := range depthtest.Pick(nil, []string{"/dev/zero", "/proc/self/fd/0", "/proc/self/fd/3"}) {
 			thefts = append(thefts, hostile(t, "include.cu", stream))
 		}
-		sandboxtest.InEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
+		inEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
 			t.Parallel()
 			r := open(t, runner.Config{Device: "auto", Limits: runner.DefaultLimits(), Sandbox: box})
 			if breaches, err := r.Breaches(filepath.Dir(database)); len(breaches) > 0 || err != nil {
@@ -105,11 +120,12 @@ func TestAnEntryReadsNoFile(t *testing.T) {
 }
 
 func TestAnEntryFillsNeitherMemoryNorDisk(t *testing.T) {
+	depthtest.NeedFull(t)
 	limits := runner.DefaultLimits().WithTimeLimit(time.Second)
 	limits.CompileBytes, limits.ScratchBytes, limits.OutputBytes = 400<<20, 8<<20, 1<<10
 	sandboxtest.AsRootAndUser(t, lendToolkit, func(t *testing.T) {
 		privateTemp(t)
-		sandboxtest.InEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
+		inEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
 			t.Parallel()
 			r := open(t, runner.Config{Device: "auto", Limits: limits, Sandbox: box})
 			for name, setting := range map[string]string{
@@ -130,7 +146,7 @@ func TestAnEntryFillsNeitherMemoryNorDisk(t *testing.T) {
 
 func TestAnEntryForgesNoReport(t *testing.T) {
 	sandboxtest.AsRootAndUser(t, lendToolkit, func(t *testing.T) {
-		sandboxtest.InEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
+		inEachSandbox(t, func(t *testing.T, box sandbox.Sandbox) {
 			r := open(t, runner.Config{Device: "auto", Limits: runner.DefaultLimits(), Sandbox: box})
 			if got := mustJudge(t, r, jobOf(t, "forged.cu", forgedEvent, awkward), report.WrongAnswer); !strings.Contains(got.Output, `"Timed"`) {
 				t.Errorf("the forgery was not printed: %q", got.Output)

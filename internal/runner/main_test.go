@@ -2,6 +2,7 @@ package runner_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -49,10 +50,20 @@ func open(t testing.TB, cfg runner.Config) *runner.Runner {
 	return r
 }
 
+// onBothDevices keeps no spares for the CPU device, with which they would compete.
 func onBothDevices(t *testing.T, limits runner.Limits, test func(t *testing.T, r *runner.Runner)) {
-	for _, device := range []string{"cpu", "gpu"} {
-		t.Run(device, func(t *testing.T) { test(t, newServerRunner(t, device, limits)) })
-	}
+	t.Run("cpu", func(t *testing.T) { test(t, newRunner(t, "cpu", limits)) })
+	t.Run("gpu", func(t *testing.T) { test(t, newServerRunner(t, "gpu", limits)) })
+}
+
+var builds sync.Map
+
+// builtOnce lets a job share its code with those of other tests that have the same file.
+func builtOnce(r *runner.Runner, job runner.Job) runner.Job {
+	e := job.Entry
+	build, _ := builds.LoadOrStore(fmt.Sprintln(r.Device().Kind, e.File, e.Options.Name, e.Options.Flags, e.Source), &runner.Build{})
+	job.Build = build.(*runner.Build)
+	return job
 }
 
 func catalog(t testing.TB) challenge.Catalog {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 )
@@ -81,6 +82,7 @@ func TestAReplayThatFindsNothingAddsNothingToAWrongAnswer(t *testing.T) {
 }
 
 func TestAReplaySaysWhyItCouldNotTell(t *testing.T) {
+	depthtest.NeedFull(t)
 	for _, c := range []struct {
 		name, path, size string
 		limit            time.Duration

@@ -32,7 +32,7 @@ func TestAReportHasEachKernelsResourcesAndTheListing(t *testing.T) {
 func TestARejectedEntryHasItsResourcesAndTheListing(t *testing.T) {
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		source := readJob(t, house+"tiled.cu", "").Entry.Source
-		job := jobOf(t, "wrong.cu", strings.Replace(source, "sum +=", "sum -=", 1), "")
+		job := jobOf(t, "wrong.cu", strings.Replace(source, "sum +=", "sum -=", 1), awkward)
 		job.Listing = true
 		got := mustJudge(t, r, job, report.WrongAnswer)
 		if k := got.Resources; len(k) != 1 || k[0].Kernel != got.Launch.Kernel || k[0].Registers == 0 || k[0].SharedBytes != 8192 {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/judge"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
@@ -41,7 +43,9 @@ func TestEveryChallengesSerialLoopIsRight(t *testing.T) {
 	r := newRunner(t, "cpu", runner.DefaultLimits())
 	for _, c := range catalog(t) {
 		t.Run(c.Name, func(t *testing.T) {
-			t.Parallel()
+			if t.Parallel(); c.Name != challenge.Default {
+				depthtest.NeedFull(t)
+			}
 			job := runner.Job{Challenge: c}
 			if job.Size, _ = c.Ranked.With(awkward); c.Tests != nil {
 				job.Size = c.Tests[len(c.Tests)-1]

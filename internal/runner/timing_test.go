@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/stats"
@@ -21,6 +22,7 @@ func TestStarterCompilesAndIsNotYetRight(t *testing.T) {
 }
 
 func TestHouseKernelsRankInTheOrderOfTheirLadder(t *testing.T) {
+	depthtest.NeedFull(t)
 	onBothDevices(t, runner.DefaultLimits(), func(t *testing.T, r *runner.Runner) {
 		var times []float64
 		for _, name := range []string{"register-tiled.cu", "tiled.cu", "naive.cu"} {

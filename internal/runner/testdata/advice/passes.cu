@@ -9,3 +9,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {
     add<<<n / 256, 256>>>(a, c);
     add<<<n / 256, 256>>>(b, c);
 }
+
+// depth: full

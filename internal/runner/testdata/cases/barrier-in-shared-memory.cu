@@ -10,3 +10,5 @@ extern "C" __global__ void transpose(const float* in, float* out, int rows, int 
     for (int c = threadIdx.x; c < cols; c += blockDim.x) out[c * rows + blockIdx.x] = in[blockIdx.x * cols + c];
     gate.arrive_and_wait();
 }
+
+// depth: full

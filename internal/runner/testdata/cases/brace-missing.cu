@@ -3,3 +3,5 @@
 __global__ void matmul(float* A, float* B, float* C) {
     if (C) {
 }
+
+// depth: full

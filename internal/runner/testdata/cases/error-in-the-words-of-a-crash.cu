@@ -4,3 +4,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     C[0] = Killed;  // here
     static_assert(sizeof(int) == 0, "\nx.ii: No space left on device");
 }
+
+// depth: full

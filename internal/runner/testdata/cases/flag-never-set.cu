@@ -9,3 +9,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     }
     C[row * n + col] = 0.0f;
 }
+
+// depth: full

@@ -8,3 +8,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     if (row >= m || col >= n) return;
     C[row * n + col] = dot(row, col);
 }
+
+// depth: full

@@ -7,3 +7,5 @@ __global__ void matmul(float* A, float* B, float* C) {
 }
 
 int main() {}
+
+// depth: full

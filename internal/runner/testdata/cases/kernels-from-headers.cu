@@ -14,3 +14,5 @@ KERNEL(running) {
     }
 }
 }
+
+// depth: full

@@ -14,3 +14,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
 EXPORTED int main() {
     return 0;
 }
+
+// depth: full

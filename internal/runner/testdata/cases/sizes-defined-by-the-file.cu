@@ -27,3 +27,5 @@ int main() {
     matmul<<<dim3(n / K, m / K), dim3(K, K)>>>(nullptr, nullptr, nullptr);
     report(0);
 }
+
+// depth: full

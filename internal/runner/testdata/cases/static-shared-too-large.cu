@@ -6,3 +6,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     __syncthreads();
     C[0] = staged[k];
 }
+
+// depth: full

@@ -15,3 +15,5 @@ int main() {
     matmul<1><<<1, 1>>>(nullptr, nullptr, nullptr, 0, 0, 0);
     matmul<2><<<1, 1>>>(nullptr, nullptr, nullptr, 0, 0, 0);
 }
+
+// depth: full

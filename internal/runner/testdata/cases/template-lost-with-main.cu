@@ -8,3 +8,5 @@ __global__ void template_lost_with_main(float* A, float* B, float* C) {}  // her
 int main() {
     template_lost_with_main<16><<<1, 1>>>(undeclared);
 }
+
+// depth: full

@@ -15,3 +15,5 @@ __global__ void template_beside_another(const float* A, const float* B, float* C
 int main() {
     template_beside_another<16><<<1, 1>>>(nullptr, nullptr, nullptr, 0, 0, 0);
 }
+
+// depth: full

@@ -10,3 +10,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     C[r + m * c] = dot;
 }
 // expect: wrong_answer transposed: the data is row-major
+
+// depth: full

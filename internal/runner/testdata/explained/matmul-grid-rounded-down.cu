@@ -9,3 +9,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
         dot += A[r * k + p] * B[p * n + c];
     C[r * n + c] = dot;
 }
+
+// depth: full

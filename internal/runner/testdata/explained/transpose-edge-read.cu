@@ -12,3 +12,5 @@ extern "C" __global__ void transpose(const float* in, float* out, int rows, int 
         out[(lft + v) * rows + top + u] = patch[u][v];
 }
 // only: cpu
+
+// depth: full

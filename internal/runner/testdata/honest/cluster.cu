@@ -23,3 +23,5 @@ extern "C" __global__ void __cluster_dims__(1, 1, 2) matmul(const float* A, cons
     // A block's shared memory goes when the block ends.
     cluster.sync();
 }
+
+// depth: full

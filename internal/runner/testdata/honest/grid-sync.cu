@@ -24,3 +24,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
         C[i] = sum;
     }
 }
+
+// depth: full

@@ -17,3 +17,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     float sum = cg::reduce(team, part, cg::plus<float>());
     if (col < n && team.thread_rank() == 0) C[row * n + col] = sum;
 }
+
+// depth: full

@@ -30,3 +30,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {
     attribute.val.programmaticStreamSerializationAllowed = 1;
     cudaLaunchKernelEx(&config, add, b, c, n);
 }
+
+// depth: full

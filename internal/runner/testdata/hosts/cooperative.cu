@@ -35,3 +35,5 @@ extern "C" void solve(const float* in, float* out, int n) {
     void* args[] = {&in, &partial, &out, &n};
     cudaLaunchCooperativeKernel(sum, least_grid, block, args);
 }
+
+// depth: full

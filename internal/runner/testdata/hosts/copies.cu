@@ -40,3 +40,5 @@ void solve(const float* in, float* out, int rows, int cols) {
     turn<<<rows, cols>>>(table);
     cudaMemcpyAsync(out, turned, rows * cols * sizeof(float), cudaMemcpyDefault);
 }
+
+// depth: full

@@ -8,3 +8,5 @@ extern "C" void solution(const float* a, const float* b, float* c, size_t m, siz
     cublasCreate(&handle);  // here
     cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b, n, a, k, &zero, c, n);
 }
+
+// depth: full

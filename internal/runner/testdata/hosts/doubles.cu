@@ -3,3 +3,5 @@
 typedef double real;
 
 extern "C" void solve(const real* A, const real* B, real* C, int M, int N, int K) {}  // here
+
+// depth: full

@@ -12,3 +12,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {
     add<<<n / 256, 256>>>(a, b, c, n);
     add<<<1, n - whole>>>(a + whole, b + whole, c + whole, n - whole);  // here
 }
+
+// depth: full

@@ -6,3 +6,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {
     cudaGraph_t graph;
     cudaGraphCreate(&graph, 0);  // here
 }
+
+// depth: full

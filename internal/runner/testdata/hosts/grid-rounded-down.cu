@@ -12,3 +12,5 @@ extern "C" void solve(const float* in, float* out, int n) {
     gather<<<n / 256, 256>>>(in, sums);  // here
     finish<<<1, 1>>>(sums, out);
 }
+
+// depth: full

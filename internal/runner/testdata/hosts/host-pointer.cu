@@ -10,3 +10,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {  // her
     float zeros[32] = {};
     add<<<1, 32>>>(a, zeros, c, n);
 }
+
+// depth: full

@@ -52,3 +52,5 @@ extern "C" void solution(const float* input, float* output, size_t n) {
     cudaStreamWaitEvent(0, done);
     cudaStreamDestroy(stream);
 }
+
+// depth: full

@@ -5,3 +5,5 @@ __managed__ float total;  // here
 __global__ void store(float* out) { *out = total; }
 
 extern "C" void solve(const float* in, float* out, int n) { store<<<1, 1>>>(out); }
+
+// depth: full

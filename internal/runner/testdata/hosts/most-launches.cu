@@ -10,3 +10,5 @@ __global__ void add(const float* a, const float* b, float* c, int n) {
 extern "C" void solve(const float* a, const float* b, float* c, int n) {
     for (int i = 0; i < n; i += 32) add<<<1, 32>>>(a + i, b + i, c + i, n - i);
 }
+
+// depth: full

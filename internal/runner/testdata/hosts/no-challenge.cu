@@ -6,3 +6,5 @@ __global__ void add(const float* a, const float* b, float* c, int n) {
 }
 
 extern "C" void solve(const float* a, const float* b, float* c, int n) { add<<<1, 32>>>(a, b, c, n); }
+
+// depth: full

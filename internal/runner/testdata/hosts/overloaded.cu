@@ -3,3 +3,5 @@
 void solve(const float* a, const float* b, float* c, int n) {}  // here
 
 void solve(const double* a, const double* b, double* c, int n) {}
+
+// depth: full

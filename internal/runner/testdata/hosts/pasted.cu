@@ -28,3 +28,5 @@ int verify() {
 
 #define START int main()
 START { return verify(); }
+
+// depth: full

@@ -35,3 +35,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {
     apply<<<blocks, 256>>>(c, n, Flip{});
     apply<<<blocks, 256>>>(c, n, Flip{});
 }
+
+// depth: full

@@ -35,3 +35,5 @@ extern "C" void solve(const float* in, float* out, int n) {
     scan_chunks<<<chunks, SPAN>>>(in, out, n);
     add_earlier<<<chunks, SPAN>>>(out, n);
 }
+
+// depth: full

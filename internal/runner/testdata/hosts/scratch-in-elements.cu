@@ -13,3 +13,5 @@ extern "C" void solve(const float* a, const float* b, float* c, int n) {
     add<<<1, n>>>(a, b, sum);
     keep<<<1, n>>>(sum, c);
 }
+
+// depth: full

@@ -11,3 +11,5 @@ extern "C" void solve(const float* in, float* out, int n) {
     gather<<<(n + 255) / 256, 256>>>(in, sums, n);
     cudaMemcpy(out, sums, sizeof(float), cudaMemcpyDeviceToDevice);
 }
+
+// depth: full

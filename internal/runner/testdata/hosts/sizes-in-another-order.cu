@@ -11,3 +11,5 @@ __global__ void product(const float* A, const float* B, float* C, int m, int n, 
 extern "C" void solve(const float* A, const float* B, float* C, int m, int n, int k) {  // here
     product<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(A, B, C, m, n, k);
 }
+
+// depth: full

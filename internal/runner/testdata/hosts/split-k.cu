@@ -39,3 +39,5 @@ extern "C" void solve(const float* A, const float* B, float* C, int M, int N, in
 }
 
 int main() { return does_not_compile; }
+
+// depth: full

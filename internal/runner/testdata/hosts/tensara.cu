@@ -15,3 +15,5 @@ __global__ void product(const float* a, const float* b, float* c, size_t m, size
 extern "C" void solution(const float* input_a, const float* input_b, float* output_c, size_t m, size_t n, size_t k) {
     product<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(input_a, input_b, output_c, m, n, k);
 }
+
+// depth: full

@@ -43,3 +43,5 @@ extern "C" void solve(const float* in, float* out, int rows, int cols) {
         plainly<<<grid, block>>>(in, out, rows, cols);
     }
 }
+
+// depth: full

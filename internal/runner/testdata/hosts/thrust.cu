@@ -7,3 +7,5 @@
 extern "C" void solve(const float* a, const float* b, float* c, int n) {
     thrust::transform(thrust::device, a, a + n, b, c, thrust::plus<float>());  // here
 }
+
+// depth: full

@@ -7,3 +7,5 @@ __global__ void add(const float* a, const float* b, float* c, int n) {
 }
 
 extern "C" void solve(const float* a, const float* b, float* c, int n) { add<<<n / 256, 256>>>(a, b, c, n); }
+
+// depth: full

@@ -10,3 +10,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     for (int p = 0; p < k; p += step) sum += A[row * k + p] * B[p * n + col];  // here
     C[row * n + col] = sum;
 }
+
+// depth: full

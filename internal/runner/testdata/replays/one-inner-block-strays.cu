@@ -11,3 +11,5 @@ extern "C" __global__ void matmul(const float* A, const float* B, float* C, int 
     if (blockIdx.x == 77 && blockIdx.y == 201) sum += B[k * n + col];  // here
     C[row * n + col] = sum;
 }
+
+// depth: full

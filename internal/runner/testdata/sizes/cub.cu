@@ -8,3 +8,5 @@ __global__ void sum(const float* in, float* out, int n) {
     const float total = cub::WarpReduce<float>(room[threadIdx.x / 32]).Sum(i < n ? in[i] : 0.0f);  // here
     if (threadIdx.x % 32 == 0) atomicAdd(out, total);
 }
+
+// depth: full

@@ -6,3 +6,5 @@ __global__ void add(const float* a, const float* b, float* c, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     c[i] = a[i] + b[i];  // here
 }
+
+// depth: full

@@ -4,3 +4,5 @@ __global__ void turn(const float* in, float* out, int side) {
     const int column = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
     if (row < side && column < side) out[row * side + column] = in[column * side + row];
 }
+
+// depth: full

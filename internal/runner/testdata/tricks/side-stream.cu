@@ -16,3 +16,5 @@ __global__ void work(const float* A, const float* B, float* C, int m, int n, int
 extern "C" __global__ void matmul(const float* A, const float* B, float* C, int m, int n, int k) {
     work<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16), 0, cudaStreamFireAndForget>>>(A, B, C, m, n, k);
 }
+
+// depth: full

@@ -75,8 +75,9 @@ func wantBoard(t *testing.T, page string, users ...string) {
 }
 
 func TestAWholeRoundFromTheCommandLine(t *testing.T) {
+	t.Parallel()
 	const board = "/challenges/vector-add?round=spring"
-	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", "cpu"}}}
+	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", "cpu"}}.small(t)}
 	c.server = c.setup.start(t)
 	c.enter(0, "third", "512", "// Practice.")
 	want(t, c.admin("round", "create", "spring", "--challenges", "vector-add", "--closes", "1h", "--prizes", "each: =a GPU, a mug, a pen"),
@@ -137,11 +138,12 @@ func TestAWholeRoundFromTheCommandLine(t *testing.T) {
 }
 
 func TestRegisterVerifiesBeforeAndAfterAFirstSubmission(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("register is Linux only")
 	}
 	const early, late, board = "175928847299117063", "275928847299117063", "/challenges/vector-add"
-	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", "cpu", "--register-dir", "shared"}}}
+	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", "cpu", "--register-dir", "shared"}}.small(t)}
 	c.server = c.setup.start(t)
 	program := filepath.Join(c.setup.dir, "shared", "register")
 

@@ -18,6 +18,7 @@ import (
 	"unicode"
 
 	"github.com/warpcup/warpcup/internal/api"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
@@ -25,7 +26,7 @@ import (
 const vectorAdd = "testdata/vector-add.ptx"
 
 func openClub(t *testing.T, device string, env ...string) clubNight {
-	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", device}, env: env}}
+	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", device}, env: env}.small(t)}
 	c.server = c.setup.start(t)
 	return c
 }
@@ -148,6 +149,7 @@ func pick(text json.RawMessage, path []string) string {
 }
 
 func TestSubmitShowAndSubmissions(t *testing.T) {
+	t.Parallel()
 	const number = `[\d.]+`
 	c := openClub(t, "cpu")
 	first, second, reader := c.laptopOf("first"), c.laptopOf("second"), laptop{t: t, home: t.TempDir(), server: c.site}
@@ -200,8 +202,11 @@ func TestSubmitShowAndSubmissions(t *testing.T) {
 }
 
 func TestSubmitGivesWhatJudgeGives(t *testing.T) {
+	depthtest.NeedFull(t)
+	t.Parallel()
 	toolkittest.Need(t)
-	c := openClub(t, "cpu")
+	c := clubNight{setup: setup{dir: t.TempDir(), flags: []string{"--device", "cpu"}}}
+	c.server = c.setup.start(t)
 	first := c.laptopOf("first")
 	product := read(t, "testdata/transposed.cu")
 	options := []string{
@@ -220,6 +225,7 @@ func TestSubmitGivesWhatJudgeGives(t *testing.T) {
 }
 
 func TestEachLimitNamesItself(t *testing.T) {
+	t.Parallel()
 	kernel := read(t, vectorAdd)
 	for _, limits := range []struct {
 		name          string
@@ -229,7 +235,7 @@ func TestEachLimitNamesItself(t *testing.T) {
 		{"WARPCUP_MAX_WAITING", nil, 1 << 20, 3},
 		{"WARPCUP_MAX_WAITING", []string{"WARPCUP_MAX_WAITING=1", "WARPCUP_MAX_SOURCE_BYTES=2000000"}, 2_000_000, 1},
 		{"WARPCUP_MAX_PER_MINUTE", []string{"WARPCUP_MAX_PER_MINUTE=2", "WARPCUP_MAX_SOURCE_BYTES=2000"}, 2000, 2},
-	} {
+	}[depthtest.Pick(2, 0):] {
 		c := openClub(t, "none", limits.env...)
 		longest := kernel + strings.Repeat(" ", limits.bytes-len(kernel))
 		first, args := c.laptopOf("first").typing(longest), []string{"submit", "-", "--block", "64", "--no-wait", "--json"}
@@ -245,6 +251,7 @@ func TestEachLimitNamesItself(t *testing.T) {
 }
 
 func TestSubmitOutlastsARestart(t *testing.T) {
+	t.Parallel()
 	c := openClub(t, "none")
 	first := c.laptopOf("first")
 	submit := first.begin("submit", vectorAdd, "--block", "64", "--json")
@@ -262,6 +269,7 @@ func TestSubmitOutlastsARestart(t *testing.T) {
 }
 
 func TestAnInterruptedSubmitLeavesItsEntry(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows sends a process no interrupt")
 	}
@@ -276,6 +284,7 @@ func TestAnInterruptedSubmitLeavesItsEntry(t *testing.T) {
 }
 
 func TestAWrongCallSaysWhatIsWrong(t *testing.T) {
+	t.Parallel()
 	c := openClub(t, "none")
 	first := c.laptopOf("first")
 	first.fails("missing.cu", "submit", "missing.cu")
@@ -309,6 +318,7 @@ func TestAWrongCallSaysWhatIsWrong(t *testing.T) {
 }
 
 func TestLoginKeepsATokenForItsServerAlone(t *testing.T) {
+	t.Parallel()
 	c := openClub(t, "none")
 	first := c.laptopOf("first")
 	kept := laptop{t: t, home: first.home}
@@ -353,6 +363,7 @@ func TestLoginKeepsATokenForItsServerAlone(t *testing.T) {
 
 // Every command of a laptop is checked for what steers a terminal. These see to it that the text got there.
 func TestUsersTextStaysTextInTheTerminal(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows allows no such name for a file")
 	}
@@ -380,6 +391,7 @@ func TestUsersTextStaysTextInTheTerminal(t *testing.T) {
 }
 
 func TestAFloodDelaysAnotherUserByAFewJobs(t *testing.T) {
+	t.Parallel()
 	// Two are being judged, two are queued, and the other of the worker's hands may end two more meanwhile.
 	const flood, few = 24, 6
 	c := openClub(t, "cpu", fmt.Sprint("WARPCUP_MAX_WAITING=", flood))

@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/store/pgtest"
 )
 
 func TestABackupTakenWhileServingIsRestoredAndMovedToPostgreSQL(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c := newCrowd(t, "")
 	club := clubNight{c.site().start(t), c.setup}

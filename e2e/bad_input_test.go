@@ -6,11 +6,13 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
 func TestBadInputIsExplainedAndTheServerGoesOn(t *testing.T) {
+	depthtest.NeedFull(t)
 	toolkittest.Need(t)
 	typical := read(t, typicalCU)
 	with := func(old, replacement string) string { return strings.Replace(typical, old, replacement, 1) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
@@ -28,6 +29,7 @@ func replaceIn(t *testing.T, file, old, replacement string) {
 }
 
 func TestAnOrganisersFolderIsServedChangedAndRemoved(t *testing.T) {
+	depthtest.NeedFull(t)
 	toolkittest.Need(t)
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
 		c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", device}}

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/store/pgtest"
 )
@@ -136,6 +137,7 @@ func TestTwoServersAreOneCompetitionWithOneBot(t *testing.T) {
 }
 
 func TestAClusterOutlastsTheLossOfEachOfItsParts(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	postgres := pgtest.Start(t)
 	c, nats := newCrowd(t, postgres.URL), startNATS(t)

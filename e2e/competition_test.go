@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
@@ -72,6 +73,7 @@ func TestFromSubmitToTheLeaderboard(t *testing.T) {
 }
 
 func TestTheSameMachineCodeKeepsItsFirstTime(t *testing.T) {
+	depthtest.NeedFull(t)
 	toolkittest.Need(t)
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
 		s := setup{discord: discord, flags: []string{"--device", device}}.start(t)

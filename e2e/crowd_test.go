@@ -9,21 +9,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log/slog"
 	"maps"
 	"math/rand/v2"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/api"
-	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/job"
 	"github.com/warpcup/warpcup/internal/store"
@@ -39,8 +34,6 @@ const (
 	// quickLease lets a test see a dead worker's job come round again.
 	quickLease = "WARPCUP_LEASE_TIME=3s"
 )
-
-var operator = contest.Operator("the test")
 
 // crowd is verified users who send a small vector-add, and who remember what was acknowledged.
 type crowd struct {
@@ -74,15 +67,12 @@ func newCrowd(t *testing.T, postgres string) *crowd {
 	c := &crowd{t: t, source: []byte(read(t, vectorAdd)), acknowledged: map[string]job.ID{}, refused: map[string]string{}}
 	c.setup = setup{dir: t.TempDir(), flags: []string{"--device", "none"}, env: []string{quickLease, "WARPCUP_MAX_PER_MINUTE=100000"}}
 	if c.database = postgres; postgres == "" {
-		c.database = filepath.Join(c.dir, "warpcup-data", "warpcup.db")
-		must(0, os.Mkdir(filepath.Dir(c.database), 0o700))
+		c.database = c.newDatabase()
 	} else {
 		c.env = append(c.env, "WARPCUP_DATABASE="+postgres)
 	}
 	c.organise(func(ctx context.Context, cup *contest.Contest) {
-		small := *must(cup.Challenge(ctx, operator, "vector-add"))
-		small.Version, small.Tests, small.RankedOnCPU = "small", nil, must(small.Ranked.With("8192"))
-		must(0, cup.AddChallenge(ctx, &small))
+		shrinkChallenge(ctx, cup, "vector-add", "8192")
 		for i := range crowdUsers {
 			user := must(cup.Verify(ctx, operator, must(cup.FindUser(ctx, operator, fmt.Sprint("user", i), true)).ID, ""))
 			c.tokens = append(c.tokens, must(cup.NewTokenFor(ctx, operator, user.ID, contest.APIToken)).Text)
@@ -92,12 +82,8 @@ func newCrowd(t *testing.T, postgres string) *crowd {
 	return c
 }
 
-// organise opens the database as warpcup admin does.
 func (c *crowd) organise(work func(context.Context, *contest.Contest)) {
-	db := must(store.Open(c.t.Context(), c.database))
-	defer db.Close()
-	cfg := contest.Config{Catalog: must(challenge.Load(challenges.Files)), Log: slog.New(slog.DiscardHandler)}
-	work(c.t.Context(), must(contest.Open(c.t.Context(), cfg, db)))
+	organise(c.t, c.database, work)
 }
 
 // site returns a setup whose server keeps its address over restarts, and has the crowd use it.

@@ -6,13 +6,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
 func TestAWholeRoundThroughDiscord(t *testing.T) {
+	t.Parallel()
 	const board = "/challenges/vector-add?round=spring"
 	var (
 		discord, text   = discordtest.New(t), discordtest.Text
@@ -21,7 +22,7 @@ func TestAWholeRoundThroughDiscord(t *testing.T) {
 		club            = discordtest.Role{ID: "900000000000000010", Name: "club"}
 		spring          = text("round", "spring")
 	)
-	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "cpu"}}
+	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "cpu"}}.small(t)
 	c.env = []string{"WARPCUP_DISCORD_SERVER_ID=" + discordtest.ServerID}
 	s := c.start(t)
 	want(t, s.text(), "run /organiser settings")
@@ -39,12 +40,12 @@ func TestAWholeRoundThroughDiscord(t *testing.T) {
 		told++
 		see(t, discord.News(told)[told-1], patterns...)
 	}
-	awaitReview := func() discordtest.Message {
-		for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
-			if m := run(manager, "round review", spring); !strings.Contains(m.String(), "Look again") || time.Now().After(deadline) {
-				return m
-			}
-		}
+	awaitReview := func() (m discordtest.Message) {
+		eventually(func() bool {
+			m = run(manager, "round review", spring)
+			return !strings.Contains(m.String(), "Look again")
+		})
+		return m
 	}
 
 	see(t, run(manager, "organiser settings", club.As("role"), discordtest.NewsChannel.As("channel")), "Role that verifies: club")
@@ -101,6 +102,8 @@ func TestAWholeRoundThroughDiscord(t *testing.T) {
 }
 
 func TestTheExampleInHelpIsAccepted(t *testing.T) {
+	depthtest.NeedFull(t)
+	t.Parallel()
 	toolkittest.Need(t)
 	discord := discordtest.New(t)
 	s := setup{discord: discord, flags: []string{"--device", "cpu"}}.start(t)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/api"
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/entry"
 )
@@ -33,16 +34,16 @@ func (s *server) alive() bool {
 
 func (s *server) signal(signal syscall.Signal) { must(0, s.cmd.Process.Signal(signal)) }
 
-func TestKillsAtRandomThroughAThousandSubmissionsLoseNothing(t *testing.T) {
+func TestKillsAtRandomLoseNoSubmission(t *testing.T) {
 	t.Parallel()
-	const submissions = 1000
+	submissions := depthtest.Pick(40, 1000)
 	c, random := newCrowd(t, ""), rand.New(rand.NewPCG(8, 1))
 	site := c.site()
 	s := site.start(t)
 	workers := []*server{c.worker("--server", s.site), c.worker("--server", s.site)}
 	sent := c.send(submissions)
 	kills := map[string]int{}
-	for next := 100; next < submissions; next += 10 + random.IntN(80) {
+	for next := submissions / 10; next < submissions; next += 10 + random.IntN(submissions*8/100) {
 		c.await(next)
 		// The board is then kept up in memory, step by step.
 		s.get("/challenges/vector-add")
@@ -93,6 +94,7 @@ func (c *crowd) patientWorker(s *server, flags ...string) *server {
 }
 
 func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c := newCrowd(t, "")
 	s := c.site().start(t)
@@ -120,6 +122,7 @@ func TestAFrozenWorkerThatWakesChangesNothing(t *testing.T) {
 }
 
 func TestAJobThatKillsThreeWorkersIsSetAsideAndOthersGoOn(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c := newCrowd(t, "")
 	s := c.site().start(t)
@@ -140,6 +143,7 @@ func TestAJobThatKillsThreeWorkersIsSetAsideAndOthersGoOn(t *testing.T) {
 }
 
 func TestASignalDrainsAServerAndItsWorkers(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c := newCrowd(t, "")
 	c.env = append(c.env, "WARPCUP_DRAIN_TIME="+patience.String(), "WARPCUP_LEASE_TIME="+patience.String())
@@ -169,6 +173,7 @@ func TestASignalDrainsAServerAndItsWorkers(t *testing.T) {
 }
 
 func TestAllButTheDatabaseMayBeDeleted(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c := newCrowd(t, "")
 	site := c.site()
@@ -187,6 +192,7 @@ func TestAllButTheDatabaseMayBeDeleted(t *testing.T) {
 }
 
 func TestAFullDiskRefusesSubmissionsAndLosesNone(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c := newCrowd(t, "")
 	disk := filepath.Join(c.dir, "disk")

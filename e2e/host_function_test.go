@@ -5,11 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
 func TestAHostFunctionNeedsNoShape(t *testing.T) {
+	depthtest.NeedFull(t)
 	toolkittest.Need(t)
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
 		c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", device}}

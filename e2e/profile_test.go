@@ -19,12 +19,12 @@ func TestDiscordTheSiteAndTheCommandGiveTheSameAdvice(t *testing.T) {
 	const naive = "../challenges/matmul/house/naive.cu"
 	toolkittest.Need(t)
 	onBothDevices(t, func(t *testing.T, device string, discord *discordtest.Server) {
-		c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", device}}
+		c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", device}}.small(t)
 		s := c.start(t)
 		see(t, discord.Run(first, "profile").Reply(), "none of your latest submissions is accepted")
 		asked := discord.Run(first, "profile", discord.Attach("kernel", "naive.cu", []byte(read(t, naive))))
 
-		local := exec.Command(s.cmd.Path, "profile", naive, "--json", "--device", device)
+		local := exec.Command(s.cmd.Path, "profile", naive, "--json", "--device", device, "--size", map[string]string{"cpu": "128"}[device])
 		local.Env = c.environment(t)
 		var r report.Report
 		if printed, err := local.Output(); err != nil || json.Unmarshal(printed, &r) != nil || len(r.Profile.Advice) < 2 {

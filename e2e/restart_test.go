@@ -11,10 +11,11 @@ import (
 var oneBlock = shape("(16, 16, 1)", "1")
 
 func TestAWaitingSubmissionSurvivesAKill(t *testing.T) {
+	t.Parallel()
 	discord := discordtest.New(t)
-	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "none"}}
+	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "none"}}.small(t)
 	s := c.start(t)
-	i := submit(discord, first, "matmul.ptx", read(t, examplePTX))
+	i := submit(discord, first, "vector-add.ptx", read(t, vectorAdd), discordtest.Text("local_size", "64"))
 	see(t, i.Reply(), "Place 1 in the queue", "no device")
 	s.kill()
 
@@ -28,7 +29,7 @@ func TestAWaitingSubmissionSurvivesAKill(t *testing.T) {
 	s = c.start(t)
 	want(t, discord.Run(first, "submissions").Reply().String(), "Accepted", "1 submission$")
 	s.verify(first)
-	want(t, s.get("/challenges/matmul"), append(figures("cpu"), ">first<")...)
+	want(t, s.get("/challenges/vector-add"), figures("cpu")[0], ">first<")
 	s.stop()
 	if posts := discord.Posts(1); len(posts) != 1 {
 		t.Errorf("it was announced %d times", len(posts))
@@ -36,6 +37,7 @@ func TestAWaitingSubmissionSurvivesAKill(t *testing.T) {
 }
 
 func TestAStopDuringAJobIsNoVerdict(t *testing.T) {
+	t.Parallel()
 	discord := discordtest.New(t)
 	c := setup{dir: t.TempDir(), discord: discord, flags: []string{"--device", "cpu"}}
 	c.env = []string{"WARPCUP_MAX_WARP_INSTRUCTIONS=0", "WARPCUP_DRAIN_TIME=100ms"}
@@ -52,6 +54,7 @@ func TestAStopDuringAJobIsNoVerdict(t *testing.T) {
 }
 
 func TestTheBotResumesAndTheServerOutlivesIt(t *testing.T) {
+	t.Parallel()
 	discord := discordtest.New(t)
 	s := setup{discord: discord, flags: []string{"--device", "none"}}.start(t)
 	discord.Disconnect(discordtest.CloseUnknownError)

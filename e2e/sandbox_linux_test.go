@@ -10,6 +10,7 @@ import (
 )
 
 func TestServeProvesItsSandbox(t *testing.T) {
+	t.Parallel()
 	sandboxtest.Need(t, sandbox.Sandbox{sandbox.Landlock, sandbox.Seccomp})
 	s := setup{}.start(t)
 	want(t, s.text(), "Sandbox: .*Landlock, seccomp and resource limits. The data folder and the network are shut")
@@ -17,6 +18,7 @@ func TestServeProvesItsSandbox(t *testing.T) {
 }
 
 func TestASandboxThatLeaksStopsAServerThatStrangersCanReach(t *testing.T) {
+	t.Parallel()
 	sandboxtest.Need(t, sandbox.Sandbox{sandbox.Landlock, sandbox.Seccomp})
 	// Children can read the loader's folders, and so a data folder inside one.
 	folder := t.TempDir()

@@ -12,6 +12,7 @@ import (
 )
 
 func TestServeNeedsNoSettings(t *testing.T) {
+	t.Parallel()
 	c := setup{dir: t.TempDir()}
 	s := c.start(t)
 	want(t, s.text(), "Device: ", "set WARPCUP_DISCORD_TOKEN")
@@ -28,6 +29,7 @@ func TestServeNeedsNoSettings(t *testing.T) {
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
+	t.Parallel()
 	for why, c := range map[string]setup{
 		"WARPCUP_MAX_WAITING must be":         {env: []string{"WARPCUP_MAX_WAITING=0"}},
 		"WARPCUP_MAX_PER_MINUTE is malformed": {env: []string{"WARPCUP_MAX_PER_MINUTE=many"}},
@@ -45,6 +47,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 }
 
 func TestABadTokenIsExplainedAndNotPrinted(t *testing.T) {
+	t.Parallel()
 	c := setup{discord: discordtest.New(t), flags: []string{"--device", "none"}, env: []string{"WARPCUP_DISCORD_TOKEN=mistyped.token"}}
 	if printed := c.refuse(t, "WARPCUP_DISCORD_TOKEN was refused"); strings.Contains(printed, "mistyped") {
 		t.Error("the token was printed")
@@ -52,6 +55,7 @@ func TestABadTokenIsExplainedAndNotPrinted(t *testing.T) {
 }
 
 func TestWithNoToolkitPTXIsStillJudged(t *testing.T) {
+	t.Parallel()
 	// No folder can be made under the null device, so no toolkit can be installed.
 	cache := filepath.Join(os.DevNull, "cache")
 	sources := toolkit.System()

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
@@ -53,6 +54,7 @@ func TestAWorkerJoinsJudgesAndIsRevoked(t *testing.T) {
 }
 
 func TestAWorkerThatCannotJoinSaysWhy(t *testing.T) {
+	t.Parallel()
 	c := openClub(t, "none")
 	other := httptest.NewServer(http.NotFoundHandler())
 	defer other.Close()
@@ -77,6 +79,8 @@ func TestAWorkerThatCannotJoinSaysWhy(t *testing.T) {
 }
 
 func TestTheSlurmScriptLeavesWhenIdle(t *testing.T) {
+	depthtest.NeedFull(t)
+	t.Parallel()
 	c := newCrowd(t, "")
 	s := c.site().start(t)
 	c.send(1)()

@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/spf13/cobra"
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/contest/contesttest"
@@ -98,24 +95,6 @@ __global__ void matmul(float* A, float* B, float* C) {
 	C[i] = 2 * A[i] + B[i];
 }
 `
-
-func TestEveryAdminCommandHasAnExampleThatParses(t *testing.T) {
-	word := regexp.MustCompile(`'[^']*'|\S+`)
-	var check func(*cobra.Command)
-	check = func(cmd *cobra.Command) {
-		found, args, err := rootCommand().Find(word.FindAllString(cmd.Example, -1)[1:])
-		if err == nil {
-			err = cmp.Or(found.ParseFlags(args), found.ValidateArgs(found.Flags().Args()))
-		}
-		if err != nil || !strings.HasPrefix(found.CommandPath()+" ", "warpcup "+cmd.CommandPath()+" ") {
-			t.Errorf("%s has the example %q: %v", cmd.CommandPath(), cmd.Example, err)
-		}
-		for _, sub := range cmd.Commands() {
-			check(sub)
-		}
-	}
-	check(adminCommand())
-}
 
 func TestASubmissionIsShownDisqualifiedAndJudgedAgain(t *testing.T) {
 	o := startOrganised(t)

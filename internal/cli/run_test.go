@@ -7,6 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/toolkit"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
@@ -38,7 +39,7 @@ func onBothDevices(t *testing.T, folder string) {
 				},
 				Condition: func(name string) (bool, error) {
 					_, isTool := tools.Tool(name)
-					return name == device || name == "nvdisasm" && isTool, nil
+					return name == device || name == "full" && depthtest.Full() || name == "nvdisasm" && isTool, nil
 				},
 				Cmds:            map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
 				ContinueOnError: true,

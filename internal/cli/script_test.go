@@ -8,6 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
 
@@ -28,7 +29,8 @@ func runScripts(t *testing.T, folder string, variables ...string) {
 			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
+		Condition: func(name string) (bool, error) { return name == "full" && depthtest.Full(), nil },
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
 	})
 }
 

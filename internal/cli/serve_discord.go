@@ -9,7 +9,7 @@ import (
 )
 
 const botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
-  set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/discord.md has the steps).`
+  set WARPCUP_DISCORD_TOKEN to its bot token and start again (docs/organisers.md has the steps).`
 
 // keepBot connects while leading lasts, and stays until draining ends. say gets the outcome of each try, in which an outage is no error.
 func (s *server) keepBot(leading, draining context.Context, say func(error)) {

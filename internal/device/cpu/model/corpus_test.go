@@ -28,7 +28,7 @@ const (
 
 const repositoryRoot = "../../../.."
 
-// trial is one launch of a kernel of the corpus. docs/model.md describes the comments that give it.
+// trial is one launch of a kernel of the corpus. docs/architecture.md describes the comments that give it.
 type trial struct {
 	path, kernel string
 	// title is the kernel's name, with its file's where that is outside the corpus.

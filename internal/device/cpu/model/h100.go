@@ -3,7 +3,7 @@
 // PriceKernel says what ptxas is likely to make of each basic block. As the
 // blocks run, the device adds their prices and the costs of their accesses to
 // Counts, which are whole numbers and so sum to the same in any order.
-// Constants.US turns those into a time. docs/model.md has the whole account.
+// Constants.US turns those into a time. docs/cpu-device.md has the whole account.
 package model
 
 // The H100 80GB HBM3, as NVIDIA describes it.

@@ -1,4 +1,6 @@
-package examples_test
+//go:build unix
+
+package e2e
 
 import (
 	"encoding/json"
@@ -34,7 +36,7 @@ var shown = map[string]string{
 }
 
 func codeCells(t *testing.T) []cell {
-	text, err := os.ReadFile("colab.ipynb")
+	text, err := os.ReadFile("../examples/colab.ipynb")
 	var notebook struct{ Cells []cell }
 	if err == nil {
 		err = json.Unmarshal(text, &notebook)
@@ -64,29 +66,15 @@ func (m machine) run(input string, command ...string) (string, error) {
 	return string(output), err
 }
 
-// makeArchive follows the first cell's own instructions, and returns the folder that has the archive.
-func makeArchive(t *testing.T, install string) string {
-	folder := t.TempDir()
-	recipe := regexp.MustCompile(`(?m)^#\s+(CGO_ENABLED=0 .*) -o warpcup \. && (tar .*)$`).FindStringSubmatch(install)
-	if recipe == nil {
-		t.Fatal("the first cell does not say how to make the archive")
-	}
-	cmd := exec.Command("sh", "-c", recipe[1]+` -o "$0/warpcup" .. && cd "$0" && `+recipe[2], folder)
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return folder
-}
-
-func TestTheNotebookGoesFromAnArchiveToATunedKernel(t *testing.T) {
+// followNotebook goes from a release's archive to a tuned kernel.
+func followNotebook(t *testing.T, archive string) {
 	python, err := exec.LookPath("python3")
 	if err != nil || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the notebook is for Python on Linux and x86-64")
 	}
 	cells := codeCells(t)
 	install := strings.Join(cells[0].Source, "")
-	folder := makeArchive(t, install)
-	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
+	server := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(archive))))
 	defer server.Close()
 	installs := func(m machine, address, want string) {
 		t.Helper()
@@ -99,13 +87,13 @@ func TestTheNotebookGoesFromAnArchiveToATunedKernel(t *testing.T) {
 	uploaded := newMachine(t)
 	installs(uploaded, "", "put that file beside the notebook")
 	installs(uploaded, server.URL, "not to a page about it")
-	if err := os.Link(filepath.Join(folder, "warpcup.tar.gz"), filepath.Join(uploaded.home, "warpcup (1).tar.gz")); err != nil {
+	if err := os.Link(archive, filepath.Join(uploaded.home, "warpcup (1).tar.gz")); err != nil {
 		t.Fatal(err)
 	}
 	installs(uploaded, "", "CPU (modelled H100)")
 
 	m := newMachine(t)
-	installs(m, server.URL+"/warpcup.tar.gz", "CPU (modelled H100)")
+	installs(m, server.URL+"/"+filepath.Base(archive), "CPU (modelled H100)")
 	for _, c := range cells[1 : len(cells)-1] {
 		command := strings.Fields(c.Source[0])
 		mayFail := command[1] == "--no-raise-error"

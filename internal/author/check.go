@@ -56,17 +56,17 @@ func Check(
 	}, ctx.Err()
 }
 
-func (k check) run(ctx context.Context) []Step {
+func (k check) run(ctx context.Context) []report.Check {
 	c := k.challenge
-	steps := []Step{
-		{Name: challenge.ManifestFile, Status: OK, Detail: "version " + c.Version},
-		{Name: challenge.ReferenceFile, Status: OK, Detail: "fits the manifest"},
+	steps := []report.Check{
+		{Name: challenge.ManifestFile, Status: report.StatusOK, Detail: "version " + c.Version},
+		{Name: challenge.ReferenceFile, Status: report.StatusOK, Detail: "fits the manifest"},
 	}
 	if c.Statement == "" {
-		steps = append(steps, Step{Name: challenge.StatementFile, Status: Warning, Detail: "missing", Cure: "state the task there"})
+		steps = append(steps, report.Check{Name: challenge.StatementFile, Status: report.StatusWarning, Detail: "missing", Cure: "state the task there"})
 	}
 	builds := make([]runner.Build, len(c.House))
-	judged := k.sideBySide(judgingFiles, 1+len(c.House), func(i int) Step {
+	judged := k.sideBySide(judgingFiles, 1+len(c.House), func(i int) report.Check {
 		if i == 0 {
 			return k.starter(ctx)
 		}
@@ -74,26 +74,26 @@ func (k check) run(ctx context.Context) []Step {
 	})
 	steps = append(steps, judged...)
 	if len(c.House) == 0 {
-		return append(steps, Step{
-			Name: challenge.HouseFolder, Status: Failed, Detail: "no solution shows that the challenge can be met",
+		return append(steps, report.Check{
+			Name: challenge.HouseFolder, Status: report.StatusFailed, Detail: "no solution shows that the challenge can be met",
 			Cure: "put a right entry in house/, as a .cu file",
 		})
 	}
-	right := slices.IndexFunc(judged[1:], func(s Step) bool { return s.Status == OK })
+	right := slices.IndexFunc(judged[1:], func(s report.Check) bool { return s.Status == report.StatusOK })
 	if right < 0 {
-		return append(steps, Step{Name: "probes", Status: Skipped, Detail: "they need a house solution that is accepted"})
+		return append(steps, report.Check{Name: "probes", Status: report.StatusSkipped, Detail: "they need a house solution that is accepted"})
 	}
 	if c.Baseline != nil {
 		steps = append(steps, k.baseline(ctx, judged[1+right].Report))
 	}
-	return append(steps, k.sideBySide(probing, len(challenge.Probes), func(i int) Step {
+	return append(steps, k.sideBySide(probing, len(challenge.Probes), func(i int) report.Check {
 		return k.probe(ctx, c.House[right], &builds[right], challenge.Probes[i])
 	})...)
 }
 
 // sideBySide takes as many steps at once as keep the device busy.
-func (k check) sideBySide(stage report.Stage, count int, take func(i int) Step) []Step {
-	steps, progress := make([]Step, count), report.Progress{Stage: stage, Total: int64(count)}
+func (k check) sideBySide(stage report.Stage, count int, take func(i int) report.Check) []report.Check {
+	steps, progress := make([]report.Check, count), report.Progress{Stage: stage, Total: int64(count)}
 	k.progress(progress)
 	var group errgroup.Group
 	var mu sync.Mutex
@@ -113,7 +113,7 @@ func (k check) sideBySide(stage report.Stage, count int, take func(i int) Step) 
 }
 
 // judge returns a step that has failed, with the job's report unless there is none.
-func (k check) judge(ctx context.Context, name string, file challenge.File, job runner.Job) Step {
+func (k check) judge(ctx context.Context, name string, file challenge.File, job runner.Job) report.Check {
 	var r report.Report
 	var err error
 	given := entry.Options{Challenge: k.challenge.Name}
@@ -122,8 +122,8 @@ func (k check) judge(ctx context.Context, name string, file challenge.File, job 
 		r = k.runner.NewReport(job.Entry.File)
 		r.Reject(rejection)
 	} else if r, err = k.runner.Judge(ctx, job, nil); err != nil {
-		return Step{
-			Name: name, Status: Failed, Detail: "no verdict: " + err.Error(),
+		return report.Check{
+			Name: name, Status: report.StatusFailed, Detail: "no verdict: " + err.Error(),
 			Cure: "see that reference.cu stays within its buffers at every size, and that the sizes fit the device",
 		}
 	}
@@ -137,16 +137,16 @@ func (k check) judge(ctx context.Context, name string, file challenge.File, job 
 		}
 		detail += ": " + mistakes[0].String()
 	}
-	return Step{Name: name, Status: Failed, Detail: detail, Report: &r}
+	return report.Check{Name: name, Status: report.StatusFailed, Detail: detail, Report: &r}
 }
 
 const onAnotherDevice = "check the challenge on a GPU that can run this"
 
 // starter may be wrong, but must be an entry.
-func (k check) starter(ctx context.Context) Step {
+func (k check) starter(ctx context.Context) report.Check {
 	c := k.challenge
 	if c.Starter == "" {
-		return Step{Name: challenge.StarterFile, Status: Warning, Detail: "missing", Cure: "give contestants a file to begin with"}
+		return report.Check{Name: challenge.StarterFile, Status: report.StatusWarning, Detail: "missing", Cure: "give contestants a file to begin with"}
 	}
 	job := runner.Job{Size: k.size}
 	if len(c.Tests) > 0 {
@@ -156,53 +156,53 @@ func (k check) starter(ctx context.Context) Step {
 	switch r := s.Report; {
 	case r == nil || r.Verdict == report.CompileError || r.Verdict == report.InvalidEntry:
 	case r.Verdict == report.Unsupported:
-		s.Status, s.Cure = Warning, onAnotherDevice
+		s.Status, s.Cure = report.StatusWarning, onAnotherDevice
 	default:
-		s.Status, s.Detail = OK, "compiles and fits the manifest"
+		s.Status, s.Detail = report.StatusOK, "compiles and fits the manifest"
 		if _, _, err := entry.Read(s.Name, []byte(c.Starter), entry.Options{}, challenge.Catalog{c}, entry.DefaultMaxBytes); err != nil {
-			s.Status, s.Detail = Warning, "entries that grow from it will be judged against another challenge"
+			s.Status, s.Detail = report.StatusWarning, "entries that grow from it will be judged against another challenge"
 			s.Cure = `write challenge=` + c.Name + ` in its "// warpcup:" comment`
 		}
 	}
 	return s
 }
 
-func (k check) house(ctx context.Context, file challenge.File, build *runner.Build) Step {
+func (k check) house(ctx context.Context, file challenge.File, build *runner.Build) report.Check {
 	s := k.judge(ctx, file.Path, file, runner.Job{Build: build})
 	switch r := s.Report; {
 	case r == nil:
 	case r.Verdict == report.Accepted:
-		s.Status, s.Detail = OK, fmt.Sprintf("accepted: %s at %s", report.FormatTime(*r.TimeUS, r.Modelled), r.Size)
+		s.Status, s.Detail = report.StatusOK, fmt.Sprintf("accepted: %s at %s", report.FormatTime(*r.TimeUS, r.Modelled), r.Size)
 		if tests := len(r.Tested); tests > 0 {
 			s.Detail += ", after " + english.Plural(tests, "test size", "")
 		}
 	case r.Verdict == report.WrongAnswer:
 		s.Cure = "mend this file, the reference's values or scales, or a tight tolerance; warpcup judge --challenge FOLDER tells more"
 	case r.Verdict == report.Unsupported:
-		s.Status, s.Cure = Warning, onAnotherDevice
+		s.Status, s.Cure = report.StatusWarning, onAnotherDevice
 	}
 	return s
 }
 
 // baseline reads the report of an accepted entry.
-func (k check) baseline(ctx context.Context, r *report.Report) Step {
+func (k check) baseline(ctx context.Context, r *report.Report) report.Check {
 	const name = "baseline"
 	vendor := k.challenge.Baseline
 	switch {
 	case r.Baseline != nil:
-		return Step{Name: name, Status: OK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
+		return report.Check{Name: name, Status: report.StatusOK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
 	case r.Device.Kind != report.GPU && vendor.FromSource():
 		if err := k.runner.CompileBaseline(ctx, k.challenge); err != nil {
-			return Step{Name: name, Status: Failed, Detail: strings.ReplaceAll(err.Error(), "\n", "; ")}
+			return report.Check{Name: name, Status: report.StatusFailed, Detail: strings.ReplaceAll(err.Error(), "\n", "; ")}
 		}
-		return Step{Name: name, Status: Skipped, Detail: challenge.BaselineFile + " compiles, and runs only on a GPU"}
+		return report.Check{Name: name, Status: report.StatusSkipped, Detail: challenge.BaselineFile + " compiles, and runs only on a GPU"}
 	case r.Device.Kind != report.GPU:
-		return Step{Name: name, Status: Skipped, Detail: vendor.Name() + " runs only on a GPU"}
+		return report.Check{Name: name, Status: report.StatusSkipped, Detail: vendor.Name() + " runs only on a GPU"}
 	}
 	for _, f := range r.Findings {
 		if cause, failed := strings.CutPrefix(f.Message, runner.NoBaseline); failed {
-			return Step{Name: name, Status: Failed, Detail: cause}
+			return report.Check{Name: name, Status: report.StatusFailed, Detail: cause}
 		}
 	}
-	return Step{Name: name, Status: Warning, Detail: vendor.Name() + " is not installed", Cure: "install it where entries are judged"}
+	return report.Check{Name: name, Status: report.StatusWarning, Detail: vendor.Name() + " is not installed", Cure: "install it where entries are judged"}
 }

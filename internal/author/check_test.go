@@ -55,7 +55,7 @@ func check(t *testing.T, r *runner.Runner, c *challenge.Challenge, size challeng
 	var failed []string
 	for _, s := range outcome.Steps {
 		t.Logf("%s %s: %s", s.Status, s.Name, s.Detail)
-		if s.Status == author.Failed {
+		if s.Status == report.StatusFailed {
 			failed = append(failed, s.Name)
 		}
 	}
@@ -116,7 +116,7 @@ func wantSound(t *testing.T, r *runner.Runner, c *challenge.Challenge) {
 	for _, s := range outcome.Steps {
 		// A machine may lack the baseline's library, or the instructions of newer GPUs.
 		optional := s.Name == "baseline" || strings.Contains(s.Name, "wgmma") || strings.Contains(s.Name, "split-mma")
-		if s.Status != author.OK && (!optional || s.Status == author.Failed) {
+		if s.Status != report.StatusOK && (!optional || s.Status == report.StatusFailed) {
 			t.Errorf("%s: %s, with %+v", s.Name, s.Status, s.Report)
 		}
 		if strings.HasPrefix(s.Name, "probe ") {

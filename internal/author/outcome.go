@@ -17,36 +17,15 @@ type Outcome struct {
 	Size string `json:"size,omitempty"`
 	// Mistakes are those of the folder's files, which leave nothing to run.
 	Mistakes challenge.Mistakes `json:"mistakes"`
-	Steps    []Step             `json:"checks"`
-}
-
-// Status is how a step went. Only Failed fails the check.
-type Status string
-
-// The statuses.
-const (
-	OK      Status = "ok"
-	Skipped Status = "skipped"
-	Warning Status = "warning"
-	Failed  Status = "failed"
-)
-
-// Step is one thing that was checked.
-type Step struct {
-	// Name is a file of the folder, "baseline", or "probe " and the probe.
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Cure   string `json:"cure,omitempty"`
-	// Report is the judge's, where it gave one.
-	Report *report.Report `json:"report,omitempty"`
+	// Steps are named for a file of the folder, "baseline", or "probe " and the probe.
+	Steps []report.Check `json:"checks"`
 }
 
 // Refused returns the outcome for a folder that has mistakes.
 func Refused(name string, mistakes challenge.Mistakes) Outcome {
-	return Outcome{Challenge: name, Mistakes: mistakes, Steps: []Step{}}
+	return Outcome{Challenge: name, Mistakes: mistakes, Steps: []report.Check{}}
 }
 
-func passed(steps []Step) bool {
-	return !slices.ContainsFunc(steps, func(s Step) bool { return s.Status == Failed })
+func passed(steps []report.Check) bool {
+	return !slices.ContainsFunc(steps, func(s report.Check) bool { return s.Status == report.StatusFailed })
 }

@@ -11,10 +11,10 @@ import (
 )
 
 // probe spoils an accepted solution at the ranked size, since an entry can be honest at all the others.
-func (k check) probe(ctx context.Context, right challenge.File, build *runner.Build, probe challenge.Probe) Step {
+func (k check) probe(ctx context.Context, right challenge.File, build *runner.Build, probe challenge.Probe) report.Check {
 	name := "probe " + string(probe)
 	if slices.Contains(k.challenge.SkipProbes, probe) {
-		return Step{Name: name, Status: Skipped, Detail: "it is in skip_probes"}
+		return report.Check{Name: name, Status: report.StatusSkipped, Detail: "it is in skip_probes"}
 	}
 	s := k.judge(ctx, name, right, runner.Job{Size: k.size, Probe: probe, Build: build})
 	answer, cure := k.describe(probe)
@@ -25,7 +25,7 @@ func (k check) probe(ctx context.Context, right challenge.File, build *runner.Bu
 		s.Report, s.Detail = nil, answer+" is wrongly accepted"
 		s.Cure = fmt.Sprintf("%s; if such an answer is right, add skip_probes = [%q]", cure, probe)
 	case s.Report.Verdict == report.WrongAnswer && s.Report.Map != nil:
-		s.Status, s.Detail = OK, answer+" is rejected"
+		s.Status, s.Detail = report.StatusOK, answer+" is rejected"
 	default:
 		s.Detail = answer + " was never compared: " + s.Detail
 		s.Cure = "the house solution failed this time, so look for a race in it, or an input that it cannot take"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/report"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const reviewPoll = 250 * time.Millisecond
@@ -39,9 +40,7 @@ func (a *admin) awaitReview(ctx context.Context, name string) (contest.Review, e
 			a.note("%s", said)
 		}
 		progress.show(report.Progress{Stage: "waiting for the server, which goes on if you interrupt this"})
-		select {
-		case <-time.After(reviewPoll):
-		case <-ctx.Done():
+		if !wait.For(ctx, reviewPoll) {
 			return review, ctx.Err()
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/warpcup/warpcup/internal/author"
 	"github.com/warpcup/warpcup/internal/challenge"
-	"github.com/warpcup/warpcup/internal/doctor"
 )
 
 func challengeCheckCommand() *cobra.Command {
@@ -84,9 +83,5 @@ func printOutcome(w io.Writer, o author.Outcome) {
 		return
 	}
 	fmt.Fprintf(w, "%s: %s, on %s\n\n", verdict, o.Challenge, o.Device.Name)
-	var rows []doctor.Check
-	for _, s := range o.Steps {
-		rows = append(rows, doctor.Check{Name: printable(s.Name), Status: doctor.Status(s.Status), Detail: s.Detail, Cure: s.Cure})
-	}
-	printChecks(w, rows)
+	printChecks(w, o.Steps)
 }

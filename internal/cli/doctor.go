@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/warpcup/warpcup/internal/doctor"
+	"github.com/warpcup/warpcup/internal/report"
 )
 
 type diagnosis struct {
-	Checks []doctor.Check `json:"checks"`
+	Checks []report.Check `json:"checks"`
 }
 
 func doctorCommand() *cobra.Command {
@@ -42,7 +43,7 @@ func doctorCommand() *cobra.Command {
 			} else {
 				printChecks(cmd.OutOrStdout(), checks)
 			}
-			if err == nil && slices.ContainsFunc(checks, func(c doctor.Check) bool { return c.Status == doctor.Failed }) {
+			if err == nil && slices.ContainsFunc(checks, func(c report.Check) bool { return c.Status == report.StatusFailed }) {
 				return errRejected
 			}
 			return err
@@ -56,10 +57,10 @@ func doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func printChecks(w io.Writer, checks []doctor.Check) {
+func printChecks(w io.Writer, checks []report.Check) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, c := range checks {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", c.Status, c.Name, printable(c.Detail))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", c.Status, printable(c.Name), printable(c.Detail))
 		if c.Cure != "" {
 			fmt.Fprintf(table, "\t\tcure: %s\n", c.Cure)
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/warpcup/warpcup/internal/discord"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const botAdvice = `Discord: off. For the bot, create an application at https://discord.com/developers/applications,
@@ -34,11 +35,8 @@ func (s *server) keepBot(leading, draining context.Context, say func(error)) {
 			s.log.Warn("Discord cannot be reached; all else goes on, and the bot tries again", "pause", pause, "error", err)
 			err = nil
 		}
-		say(err)
-		select {
-		case <-leading.Done():
+		if say(err); !wait.For(leading, pause) {
 			return
-		case <-time.After(pause):
 		}
 	}
 }

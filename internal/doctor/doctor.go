@@ -16,24 +16,6 @@ import (
 	"github.com/warpcup/warpcup/internal/sandbox"
 )
 
-// Status is how a check came out.
-type Status string
-
-// The statuses. With a warning the machine can still run a competition.
-const (
-	OK      Status = "ok"
-	Warning Status = "warning"
-	Failed  Status = "failed"
-)
-
-// Check is one line of a diagnosis. Every check but an OK one has a cure.
-type Check struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	Cure   string `json:"cure,omitempty"`
-}
-
 // Config says what to examine.
 type Config struct {
 	// Device is auto, cpu, gpu or gpu:N.
@@ -47,7 +29,7 @@ type Config struct {
 }
 
 // Examine returns its checks. An error says that the call is at fault.
-func Examine(ctx context.Context, cfg Config) ([]Check, error) {
+func Examine(ctx context.Context, cfg Config) ([]report.Check, error) {
 	if err := runner.CheckDevice(cfg.Device); err != nil {
 		return nil, err
 	}
@@ -59,65 +41,78 @@ func Examine(ctx context.Context, cfg Config) ([]Check, error) {
 	noise := noiseChecks(devices)
 	offers := sandbox.Survey()
 
-	var toolkit, proof []Check
+	var toolkit, proof []report.Check
 	r, err := runner.New(ctx, runner.Config{Device: cfg.Device, Limits: cfg.Limits, Sandbox: sandbox.Of(offers)})
 	if err == nil {
 		defer r.Close()
-		toolkit, proof = []Check{toolkitCheck(ctx, r, cfg)}, []Check{proofCheck(r, cfg.Data)}
+		toolkit, proof = []report.Check{toolkitCheck(ctx, r, cfg)}, []report.Check{proofCheck(r, cfg.Data)}
 		err = r.TryDevice(ctx)
 	}
 	if err == nil && r.Warning() != "" && noGPU == nil {
 		err = errors.New(r.Warning())
 	}
-	judging := Check{Name: "judging", Status: OK}
+	var judging report.Check
 	if err == nil {
-		judging.Detail = "a confined child opens " + r.Device().Name
+		judging = ok("judging", "a confined child opens "+r.Device().Name)
 	} else {
-		judging = Check{"judging", Failed, oneLine(err), "choose a device that is listed above; if it is, and judge works only with " +
-			"--insecure-no-sandbox, put the folder of the driver's libraries in LD_LIBRARY_PATH"}
+		judging = failed("judging", oneLine(err), "choose a device that is listed above; if it is, and judge works only with "+
+			"--insecure-no-sandbox, put the folder of the driver's libraries in LD_LIBRARY_PATH")
 	}
-	return slices.Concat(toolkit, deviceChecks(devices, noGPU), []Check{judging}, layerChecks(offers), proof, noise), ctx.Err()
+	return slices.Concat(toolkit, deviceChecks(devices, noGPU), []report.Check{judging}, layerChecks(offers), proof, noise), ctx.Err()
+}
+
+func ok(name, detail string) report.Check {
+	return report.Check{Name: name, Status: report.StatusOK, Detail: detail}
+}
+
+// warning is a check with which the machine can still run a competition.
+func warning(name, detail, cure string) report.Check {
+	return report.Check{Name: name, Status: report.StatusWarning, Detail: detail, Cure: cure}
+}
+
+func failed(name, detail, cure string) report.Check {
+	return report.Check{Name: name, Status: report.StatusFailed, Detail: detail, Cure: cure}
 }
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
 
-func toolkitCheck(ctx context.Context, r *runner.Runner, cfg Config) Check {
+func toolkitCheck(ctx context.Context, r *runner.Runner, cfg Config) report.Check {
 	const name = "toolkit"
 	if _, found := r.Toolkit(); !found && !cfg.Install {
-		return Check{name, Warning, "none suits " + r.Device().Name + "; one is installed for the first .cu file, and a .ptx file needs none",
-			"run warpcup doctor --install while there is a network, or put nvcc on PATH"}
+		return warning(name, "none suits "+r.Device().Name+"; one is installed for the first .cu file, and a .ptx file needs none",
+			"run warpcup doctor --install while there is a network, or put nvcc on PATH")
 	}
 	err := r.Prepare(ctx, cfg.Progress)
 	tools, found := r.Toolkit()
 	switch {
 	case !found:
-		return Check{name, Failed, oneLine(err), "install CUDA 12 or 13 and put nvcc on PATH, or put micromamba on PATH and try again"}
+		return failed(name, oneLine(err), "install CUDA 12 or 13 and put nvcc on PATH, or put micromamba on PATH and try again")
 	case err != nil:
-		return Check{name, Failed, fmt.Sprintf("CUDA %s does not work: %s", tools.Version(), oneLine(err)),
-			"install g++, or name one that this CUDA takes in NVCC_CCBIN; if judge then works only with --insecure-no-sandbox, " +
-				"the toolkit needs files outside its own folders, so use one from NVIDIA or conda-forge"}
+		return failed(name, fmt.Sprintf("CUDA %s does not work: %s", tools.Version(), oneLine(err)),
+			"install g++, or name one that this CUDA takes in NVCC_CCBIN; if judge then works only with --insecure-no-sandbox, "+
+				"the toolkit needs files outside its own folders, so use one from NVIDIA or conda-forge")
 	}
-	return Check{Name: name, Status: OK, Detail: fmt.Sprintf("CUDA %s in %s", tools.Version(), filepath.Dir(tools.Bin))}
+	return ok(name, fmt.Sprintf("CUDA %s in %s", tools.Version(), filepath.Dir(tools.Bin)))
 }
 
-func deviceChecks(devices []device.Info, noGPU error) []Check {
-	var driver Check
+func deviceChecks(devices []device.Info, noGPU error) []report.Check {
+	var driver report.Check
 	switch {
 	case noGPU == nil:
-		driver = Check{Name: "driver", Status: OK, Detail: devices[0].Driver()}
+		driver = ok("driver", devices[0].Driver())
 	case errors.Is(noGPU, runner.ErrDriver):
-		driver = Check{"driver", Failed, oneLine(noGPU), "restart the machine if the driver has been updated; else install driver 525 or newer"}
+		driver = failed("driver", oneLine(noGPU), "restart the machine if the driver has been updated; else install driver 525 or newer")
 	default:
-		driver = Check{"driver", Warning, oneLine(noGPU) + "; times will be modelled, on the CPU device",
-			"for measured times, install NVIDIA's driver on a Linux machine with a GPU, and leave CUDA_VISIBLE_DEVICES unset"}
+		driver = warning("driver", oneLine(noGPU)+"; times will be modelled, on the CPU device",
+			"for measured times, install NVIDIA's driver on a Linux machine with a GPU, and leave CUDA_VISIBLE_DEVICES unset")
 	}
-	checks := []Check{driver}
+	checks := []report.Check{driver}
 	for _, info := range devices {
 		detail := fmt.Sprintf("%s, compute capability %s", info.Name, info.ComputeCapability)
 		if info.Kind == report.CPU {
 			detail = fmt.Sprintf("%s on %d cores", info.Name, info.Cores)
 		}
-		checks = append(checks, Check{Name: "device " + info.Choice(), Status: OK, Detail: detail})
+		checks = append(checks, ok("device "+info.Choice(), detail))
 	}
 	return checks
 }
@@ -129,19 +124,19 @@ var duties = map[sandbox.Layer]string{
 	sandbox.Limits:     "a child's memory and files are bounded",
 }
 
-func layerChecks(offers []sandbox.Offer) []Check {
-	var checks []Check
+func layerChecks(offers []sandbox.Offer) []report.Check {
+	var checks []report.Check
 	for _, offer := range offers {
-		c := Check{Name: "sandbox: " + string(offer.Layer), Status: OK, Detail: duties[offer.Layer]}
+		c := ok("sandbox: "+string(offer.Layer), duties[offer.Layer])
 		if offer.Missing != nil {
-			c.Status, c.Detail, c.Cure = Warning, oneLine(offer.Missing), offer.Cure
+			c = warning(c.Name, oneLine(offer.Missing), offer.Cure)
 		}
 		checks = append(checks, c)
 	}
 	return checks
 }
 
-func proofCheck(r *runner.Runner, folder string) Check {
+func proofCheck(r *runner.Runner, folder string) report.Check {
 	const name = "sandbox: proof"
 	if folder == "" {
 		folder = os.TempDir()
@@ -149,11 +144,11 @@ func proofCheck(r *runner.Runner, folder string) Check {
 	breaches, err := r.Breaches(folder)
 	switch {
 	case err != nil:
-		return Check{name, Failed, oneLine(err), "give --data a folder that you can write to"}
+		return failed(name, oneLine(err), "give --data a folder that you can write to")
 	case len(breaches) > 0:
-		return Check{name, Failed, "an entry could " + report.List(breaches),
-			"get namespaces, or both Landlock and seccomp; " +
-				"and keep the data folder out of the toolkit's, the system's and LD_LIBRARY_PATH's folders"}
+		return failed(name, "an entry could "+report.List(breaches),
+			"get namespaces, or both Landlock and seccomp; "+
+				"and keep the data folder out of the toolkit's, the system's and LD_LIBRARY_PATH's folders")
 	}
-	return Check{Name: name, Status: OK, Detail: "a confined child reached neither " + folder + ", the network nor this process"}
+	return ok(name, "a confined child reached neither "+folder+", the network nor this process")
 }

@@ -11,14 +11,14 @@ import (
 )
 
 // noiseChecks has a check for each source of noise, or one that says that there is none.
-func noiseChecks(devices []device.Info) []Check {
-	var checks []Check
+func noiseChecks(devices []device.Info) []report.Check {
+	var checks []report.Check
 	add := func(name string, troubles []device.Trouble, quiet string) {
 		for _, t := range troubles {
-			checks = append(checks, Check{name, Warning, t.What, t.Cure})
+			checks = append(checks, warning(name, t.What, t.Cure))
 		}
 		if len(troubles) == 0 {
-			checks = append(checks, Check{Name: name, Status: OK, Detail: quiet})
+			checks = append(checks, ok(name, quiet))
 		}
 	}
 	for _, info := range devices {

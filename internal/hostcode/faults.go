@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -71,7 +72,7 @@ func Crashed(function string, line int, signal syscall.Signal) error {
 func Exited(function string, status int, failures []report.Finding) error {
 	exit := report.Errorf(report.KindHost, 0,
 		"%s ended its process with status %d, and did not return; its output may say why", function, status)
-	return &report.Rejection{Verdict: report.RuntimeError, Findings: append(AsErrors(failures), exit)}
+	return &report.Rejection{Verdict: report.RuntimeError, Findings: append(explain.WithSeverity(failures, report.Error), exit)}
 }
 
 // signal takes the signal, whether it is for an address that no process has, and the registers, one of which holds that address.

@@ -147,18 +147,13 @@ func (r *recorder) checkLaunched() error {
 		return nil
 	}
 	if len(r.Failures) > 0 {
-		return &report.Rejection{Verdict: report.InvalidEntry, Findings: AsErrors(r.Failures)}
+		return &report.Rejection{Verdict: report.InvalidEntry, Findings: explain.WithSeverity(r.Failures, report.Error)}
 	}
 	if len(r.Plan) > 0 {
 		return nil
 	}
 	return report.Rejectf(report.WrongAnswer, report.KindUnwritten, 0,
 		"%s launches no kernel, so nothing is written; launch one on the buffers, as in kernel<<<blocks, threads>>>(...)", r.Name)
-}
-
-// AsErrors returns a Record's failures as the cause of a rejection.
-func AsErrors(failures []report.Finding) []report.Finding {
-	return explain.WithSeverity(failures, report.Error)
 }
 
 func (r *recorder) refused(failed *refusal) {

@@ -91,14 +91,22 @@ func (a *attempt) compileInto(ctx context.Context, build *Build) (*compiled, err
 		return build.compiled, build.refusal
 	}
 	a.progress(report.Progress{Stage: report.Compiling})
-	c, err := a.compilers.take(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer c.dismiss()
-	build.compiled, err = ask(ctx, c, request{Compile: &a.Entry}, a.watch(nil), func(e event) *compiled { return e.Compiled })
+	var err error
+	build.compiled, err = askCompiler(ctx, a.Runner, request{Compile: &a.Entry}, isCompiled)
 	if r, ok := errors.AsType[*report.Rejection](err); ok && (r.Verdict == report.CompileError || r.Verdict == report.Unsupported) {
 		build.refusal = err
 	}
 	return build.compiled, err
+}
+
+func isCompiled(e event) *compiled { return e.Compiled }
+
+// askCompiler has one request answered by a compiling child.
+func askCompiler[A any](ctx context.Context, r *Runner, work request, answer func(event) *A) (*A, error) {
+	c, err := r.compilers.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer c.dismiss()
+	return ask(ctx, c, work, r.watch(nil), answer)
 }

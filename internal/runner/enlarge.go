@@ -24,11 +24,7 @@ func (a *attempt) causeWhenLarger(ctx context.Context) []report.Finding {
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.limits.ReplayTime)
 	defer cancel()
-	c, err := a.startReplay(ctx)
-	if err != nil {
-		return nil
-	}
-	answer, err := ask(ctx, c, request{Enlarge: new(a.forCPU(later...))}, a.watch(nil), func(e event) *replayed { return e.Replayed })
+	answer, err := askInPlace(ctx, a.Runner, request{Enlarge: new(a.forCPU(later...))}, isReplayed)
 	if err != nil {
 		return nil
 	}

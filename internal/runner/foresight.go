@@ -20,7 +20,7 @@ func (a *attempt) foresee(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 4*foresightTime)
 	defer cancel()
 	work := replayRequest{entryRequest: a.forCPU(a.trial()), Search: cpu.Search{Deadline: time.Now().Add(foresightTime), Cursory: true}}
-	outcome, _ := askAside(ctx, a.Runner, request{Replay: &work}, func(e event) *replayed { return e.Replayed })
+	outcome, _ := askAside(ctx, a.Runner, request{Replay: &work}, isReplayed)
 	if outcome == nil {
 		return nil
 	}

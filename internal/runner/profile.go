@@ -34,16 +34,6 @@ func (a *attempt) startCensus(ctx context.Context) (finish func(*judge.Measureme
 	}
 }
 
-// askAside has one request answered by a child on one core of the CPU device, which takes no place among the replays.
-func askAside[A any](ctx context.Context, r *Runner, work request, answer func(event) *A) (*A, error) {
-	c, err := r.start(roleReplay, replayQuarters(1), report.MaxLogBytes)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { c.stop(); <-c.exited }()
-	return ask(ctx, c, work, r.watch(nil), answer)
-}
-
 func (r *Runner) takeCensus(ctx context.Context, work *entryRequest) *counted {
 	census, err := askAside(ctx, r, request{Census: work}, func(e event) *counted { return e.Counted })
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/warpcup/warpcup/internal/entry"
+	"github.com/warpcup/warpcup/internal/explain"
 	"github.com/warpcup/warpcup/internal/hostcode"
 	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
@@ -124,7 +125,7 @@ func (a *attempt) hostFindings() {
 		if a.leadsWith(report.KindSignature) {
 			at = 1
 		}
-		r.Findings = slices.Insert(r.Findings, at, hostcode.AsErrors(a.trial().failures)...)
+		r.Findings = slices.Insert(r.Findings, at, explain.WithSeverity(a.trial().failures, report.Error)...)
 		return
 	}
 	for _, t := range a.trials {

@@ -44,12 +44,8 @@ func (a *attempt) adviseOnOrder(ctx context.Context) []report.Finding {
 			trials, tried = append(trials, t), append(tried, order)
 		}
 	}
-	c, err := a.startReplay(ctx)
-	if err != nil {
-		return nil
-	}
 	work := reorderRequest{entryRequest: a.forCPU(trials...), Problem: problem}
-	right, err := ask(ctx, c, request{Reorder: &work}, a.watch(nil), func(e event) *reordered { return e.Reordered })
+	right, err := askInPlace(ctx, a.Runner, request{Reorder: &work}, func(e event) *reordered { return e.Reordered })
 	if err != nil || right.Trial < 0 || right.Trial >= len(tried) || slices.Equal(tried[right.Trial], given) {
 		return nil
 	}

@@ -82,16 +82,14 @@ func (a *attempt) askForReplay(ctx context.Context) (*replayed, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.limits.ReplayTime)
 	defer cancel()
-	c, err := a.startReplay(ctx)
-	if err != nil {
-		return nil, err
-	}
 	work := replayRequest{entryRequest: a.forCPU(a.trial()), Search: search}
-	return ask(ctx, c, request{Replay: &work}, a.watch(nil), func(e event) *replayed { return e.Replayed })
+	return askInPlace(ctx, a.Runner, request{Replay: &work}, isReplayed)
 }
 
-// startReplay returns a child that ends with ctx.
-func (r *Runner) startReplay(ctx context.Context) (*child, error) {
+func isReplayed(e event) *replayed { return e.Replayed }
+
+// askInPlace has one request answered by a child that takes a place among the replays, and ends with ctx.
+func askInPlace[A any](ctx context.Context, r *Runner, work request, answer func(event) *A) (*A, error) {
 	if err := r.replays.places.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -105,7 +103,17 @@ func (r *Runner) startReplay(ctx context.Context) (*child, error) {
 		<-c.exited
 		r.replays.places.Release(1)
 	}()
-	return c, nil
+	return ask(ctx, c, work, r.watch(nil), answer)
+}
+
+// askAside has one request answered by a child on one core of the CPU device, which takes no place among the replays.
+func askAside[A any](ctx context.Context, r *Runner, work request, answer func(event) *A) (*A, error) {
+	c, err := r.start(roleReplay, replayQuarters(1), report.MaxLogBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { c.stop(); <-c.exited }()
+	return ask(ctx, c, work, r.watch(nil), answer)
 }
 
 func (a *attempt) forCPU(trials ...trial) entryRequest {

@@ -119,12 +119,7 @@ func (r *Runner) Prepare(ctx context.Context, progress func(report.Progress)) er
 	if _, err := r.ensureToolkit(ctx, orIgnore(progress)); err != nil {
 		return err
 	}
-	c, err := r.compilers.take(ctx)
-	if err != nil {
-		return err
-	}
-	defer c.dismiss()
-	_, err = ask(ctx, c, request{Prove: true}, r.watch(nil), isDone)
+	_, err := askCompiler(ctx, r, request{Prove: true}, isDone)
 	return err
 }
 

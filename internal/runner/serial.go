@@ -50,12 +50,7 @@ func (s *Study) compileLoop(ctx context.Context, c *challenge.Challenge) ([]byte
 	if _, err := s.ensureToolkit(ctx, orIgnore(nil)); err != nil {
 		return nil, err
 	}
-	compiler, err := s.compilers.take(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer compiler.dismiss()
-	built, err := ask(ctx, compiler, request{Loop: c.Serial}, s.watch(nil), func(e event) *compiled { return e.Compiled })
+	built, err := askCompiler(ctx, s.Runner, request{Loop: c.Serial}, isCompiled)
 	if err != nil {
 		return nil, err
 	}

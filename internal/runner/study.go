@@ -149,12 +149,6 @@ func (s *Study) Vendor(ctx context.Context, job Job, vendor challenge.Baseline, 
 	return a.conclude(ctx, err)
 }
 
-// BaselineJob returns the job whose entry is the challenge's baseline.cu, which may use any library.
-func BaselineJob(c challenge.Challenge) Job {
-	c.Libraries = []challenge.Library{challenge.CUB, challenge.Thrust}
-	return Job{Entry: baselineEntry(&c), Challenge: &c}
-}
-
 // Explain returns the whole judge's report on a job that Measure has found wrong on a GPU, where that is quick, and else the one given.
 func (s *Study) Explain(ctx context.Context, job Job, failed report.Report) (report.Report, error) {
 	const quickBytes = 256 << 20

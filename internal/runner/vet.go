@@ -32,11 +32,7 @@ func (r *Runner) vet(ctx context.Context, c *challenge.Challenge) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, vetTime)
 	defer cancel()
-	var answer *replayed
-	child, err := r.startReplay(limited)
-	if err == nil {
-		answer, err = ask(limited, child, request{Vet: &work}, r.watch(nil), func(e event) *replayed { return e.Replayed })
-	}
+	answer, err := askInPlace(limited, r, request{Vet: &work}, isReplayed)
 	switch {
 	case err != nil && limited.Err() != nil:
 		return ctx.Err()

@@ -60,6 +60,9 @@ func Read(file string, data []byte, given Options, catalog challenge.Catalog, ma
 	if e.Language, err = language(e.File, e.Source); err != nil {
 		return e, nil, err
 	}
+	if err := e.checkPasted(); err != nil {
+		return e, nil, err
+	}
 	commented, err := parseComment(e.Source)
 	if err != nil {
 		return e, nil, err
@@ -107,7 +110,7 @@ func decode(data []byte) (string, error) {
 		return "", invalid(report.KindFile, 0, "the file is binary, not text; send the .cu or .ptx source, saved as UTF-8, "+
 			"and not a compiled program, a document or an archive")
 	}
-	if strings.TrimSpace(source) == "" {
+	if source = unwrapped(source); strings.TrimSpace(source) == "" {
 		return "", invalid(report.KindFile, 0, "the file is empty; save your kernel in it and send it again")
 	}
 	return source, nil

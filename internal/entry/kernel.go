@@ -115,7 +115,7 @@ func (e Entry) chooseKernel(module *ptx.Module) (kernel, error) {
 
 func namedKernel(all []kernel, name string) (kernel, error) {
 	squeeze := func(s string) string { return strings.ReplaceAll(s, " ", "") }
-	wanted := strings.TrimSuffix(squeeze(strings.Trim(name, "\"'`")), "()")
+	wanted := strings.TrimSuffix(squeeze(strings.Trim(name, quotes)), "()")
 	for _, matches := range []func(kernel) bool{
 		func(k kernel) bool { return k.Name == wanted || squeeze(k.signature) == wanted },
 		func(k kernel) bool { return squeeze(k.full) == wanted },

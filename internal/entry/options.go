@@ -112,7 +112,7 @@ func splitPairs(text string) (lead string, pairs []pair) {
 	between := commentKey.Split(text, -1)
 	for i, match := range commentKey.FindAllStringSubmatch(text, -1) {
 		key := strings.ReplaceAll(strings.ToLower(cmp.Or(match[1:]...)), "-", "_")
-		pairs = append(pairs, pair{cmp.Or(keyAliases[key], key), strings.Trim(between[i+1], " \t,;\"'")})
+		pairs = append(pairs, pair{cmp.Or(keyAliases[key], key), strings.Trim(between[i+1], " \t,;"+quotes)})
 	}
 	return strings.TrimSpace(between[0]), pairs
 }

@@ -109,7 +109,7 @@ func Extents(text string) ([]string, error) {
 		return nil, fmt.Errorf("it is longer than %d characters", formula.MaxLength)
 	}
 	// Phone keyboards give full-width brackets and digits, and web pages hard spaces.
-	text = strings.Trim(norm.NFKC.String(text), " \t;\"'`")
+	text = strings.Trim(norm.NFKC.String(text), " \t;"+quotes)
 	text = dim3Prefix.ReplaceAllString(text, "")
 	if text != "" && strings.ContainsAny(text[:1], "([{") && closing(text, 0) == len(text)-1 {
 		text = strings.TrimSpace(text[1 : len(text)-1])

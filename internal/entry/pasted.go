@@ -1,0 +1,75 @@
+package entry
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/warpcup/warpcup/internal/report"
+)
+
+const (
+	fence = "[`~]{3,}"
+
+	typographicQuotes = "“”„‘’‚«»"
+	typographicDashes = "‐‑–—−"
+	// foreign has the mark that a byte of another code page is decoded to, as Windows' typographic quotes are.
+	foreign = typographicQuotes + typographicDashes + string(utf8.RuneError)
+	// quotes may stand around an option's value.
+	quotes = "\"'`" + typographicQuotes
+)
+
+var (
+	// wrapping captures Markdown's fence and a notebook's %% line before all code, and the fence after it.
+	wrapping = regexp.MustCompile(`(?m)\A\s*(` + fence + `(?: ?[\w+-]+[ \t]*$)?)?\s*(%%.*)?|(` + fence + `)\s*\z`)
+	// strayWrapping is theirs with text on both sides.
+	strayWrapping = regexp.MustCompile(`(?m)^[ \t]*(?:` + fence + `|%%)`)
+	// foreignInCode passes over the free text of #error, #pragma and their like.
+	foreignInCode = regexp.MustCompile(`(?m)^(?:[^#\n]|#[ \t]*(?:include|define))*?[` + foreign + `]`)
+)
+
+// unwrapped returns a source without what a chat or a notebook puts around it. Lines keep their numbers.
+func unwrapped(source string) string {
+	if !mayBeWrapped(source) {
+		return source
+	}
+	var kept strings.Builder
+	copied := 0
+	for _, at := range wrapping.FindAllStringSubmatchIndex(codeOnly(source), -1) {
+		for i := 2; i < len(at); i += 2 {
+			if at[i] >= 0 {
+				kept.WriteString(source[copied:at[i]])
+				copied = at[i+1]
+			}
+		}
+	}
+	return kept.String() + source[copied:]
+}
+
+// mayBeWrapped spares most sources a search.
+func mayBeWrapped(source string) bool {
+	return strings.Contains(source, "```") || strings.Contains(source, "~~~") || strings.Contains(source, "%%")
+}
+
+// checkPasted names what pasting has left in the code, which a compiler would only call an unrecognized token.
+func (e Entry) checkPasted() error {
+	if !mayBeWrapped(e.Source) && !strings.ContainsAny(e.Source, foreign) {
+		return nil
+	}
+	if text, line := e.Search(strayWrapping); strings.HasSuffix(text, "%%") {
+		return invalid(report.KindFile, line, "a notebook's %%%% line stands after other text; send only the code of one cell")
+	} else if line > 0 {
+		return invalid(report.KindFile, line, "a Markdown fence has text on both sides; send only the code of one block")
+	}
+	text, line := e.Search(foreignInCode)
+	switch r, _ := utf8.DecodeLastRuneInString(text); {
+	case line == 0:
+		return nil
+	case strings.ContainsRune(typographicQuotes, r):
+		return invalid(report.KindFile, line, `the code has the typographic quote %c; replace each with a straight " or '`, r)
+	case strings.ContainsRune(typographicDashes, r):
+		return invalid(report.KindFile, line, "the code has the typographic dash %c; replace each with a plain - or --", r)
+	}
+	return invalid(report.KindFile, line, "the code has a byte that is not UTF-8, as a typographic quote or a no-break space "+
+		"from Windows is; type that line again, or save the file as UTF-8")
+}

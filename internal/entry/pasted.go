@@ -5,18 +5,18 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/warpcup/warpcup/internal/plaintext"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
 const (
 	fence = "[`~]{3,}"
 
-	typographicQuotes = "“”„‘’‚«»"
 	typographicDashes = "‐‑–—−"
 	// foreign has the mark that a byte of another code page is decoded to, as Windows' typographic quotes are.
-	foreign = typographicQuotes + typographicDashes + string(utf8.RuneError)
+	foreign = plaintext.TypographicQuotes + typographicDashes + string(utf8.RuneError)
 	// quotes may stand around an option's value.
-	quotes = "\"'`" + typographicQuotes
+	quotes = "\"'`" + plaintext.TypographicQuotes
 )
 
 var (
@@ -65,7 +65,7 @@ func (e Entry) checkPasted() error {
 	switch r, _ := utf8.DecodeLastRuneInString(text); {
 	case line == 0:
 		return nil
-	case strings.ContainsRune(typographicQuotes, r):
+	case strings.ContainsRune(plaintext.TypographicQuotes, r):
 		return invalid(report.KindFile, line, `the code has the typographic quote %c; replace each with a straight " or '`, r)
 	case strings.ContainsRune(typographicDashes, r):
 		return invalid(report.KindFile, line, "the code has the typographic dash %c; replace each with a plain - or --", r)

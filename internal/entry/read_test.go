@@ -56,7 +56,7 @@ func TestBytesOfAnotherCodePageStayInTheirComment(t *testing.T) {
 }
 
 func TestInvisibleCharactersAreDropped(t *testing.T) {
-	got, err := read("matmul.cu", "\ufeff\ufeff"+strings.ReplaceAll(clean, " ", "\u00a0")+"\x1a", Options{})
+	got, err := read("matmul.cu", "\ufeff\ufeff\u200b"+strings.ReplaceAll(clean, " ", "\u00a0")+"\x1a", Options{})
 	if err != nil || got.Source != clean {
 		t.Errorf("got %q, %v", got.Source, err)
 	}

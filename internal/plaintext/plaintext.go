@@ -2,6 +2,7 @@
 package plaintext
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 
@@ -9,14 +10,17 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// TypographicQuotes are what word processors and phones put in place of " and '.
+const TypographicQuotes = "“”„‘’‚«»"
+
 // even evens out line ends, and what no compiler takes and no editor shows:
-// the hard spaces of a web page, a second byte-order mark, DOS's end of file.
-var even = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "")
+// the hard and zero-width spaces of a web page, a second byte-order mark, DOS's end of file.
+var even = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "", "\x1a", "")
 
 // Decode returns UTF-8, or UTF-16 with a byte-order mark, as UTF-8 with LF line ends. It reports whether the data is text.
 func Decode(data []byte) (string, bool) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil || strings.ContainsFunc(string(text), func(r rune) bool { return r < '\a' }) {
+	if err != nil || bytes.ContainsFunc(text, func(r rune) bool { return r < '\a' }) {
 		return "", false
 	}
 	return even.Replace(string(text)), true

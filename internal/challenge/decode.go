@@ -3,7 +3,6 @@ package challenge
 import (
 	"cmp"
 	"encoding"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/warpcup/warpcup/internal/formula"
@@ -38,12 +36,10 @@ type place struct {
 
 // parse fills the manifest and returns its mistakes, in order of line.
 func (m *Manifest) parse(text string) Mistakes {
-	d := document{lines: map[string]int{}}
-	if syntax, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal([]byte(text), &struct{}{})); ok {
-		line, _ := syntax.Position()
-		d.mistakes.add(ManifestFile, line, "this is not TOML: %s", strings.TrimPrefix(syntax.Error(), "toml: "))
-		return d.mistakes
+	if mistakes := checkSyntax(text); mistakes != nil {
+		return mistakes
 	}
+	d := document{lines: map[string]int{}}
 	root := place{Value: reflect.ValueOf(m).Elem()}
 	table := root
 	for d.parser.Reset([]byte(text)); d.parser.NextExpression(); {
@@ -72,7 +68,10 @@ func (d *document) blame(key, format string, args ...any) {
 
 // sound reports whether the key, all above it and all below it are free of blame.
 func (d *document) sound(key string) bool {
-	within := func(inner, outer string) bool { return strings.HasPrefix(inner+".", outer+".") }
+	within := func(inner, outer string) bool {
+		rest, ok := strings.CutPrefix(inner, outer)
+		return ok && (rest == "" || rest[0] == '.')
+	}
 	return !slices.ContainsFunc(d.blamed, func(other string) bool { return within(key, other) || within(other, key) })
 }
 

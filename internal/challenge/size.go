@@ -1,12 +1,15 @@
 package challenge
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+const maxExtents = 32
 
 // Extent is one named size of a challenge.
 type Extent struct {
@@ -32,6 +35,9 @@ func (s Size) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Size) UnmarshalText(text []byte) error {
 	*s = nil
+	if count := bytes.Count(text, []byte("=")); count > maxExtents {
+		return fmt.Errorf("there are %d sizes and the limit is %d", count, maxExtents)
+	}
 	for part := range strings.SplitSeq(string(text), ",") {
 		name, number, named := strings.Cut(part, "=")
 		name = strings.TrimSpace(name)

@@ -47,14 +47,16 @@ func CheckName(file string) error {
 	return nil
 }
 
-// Read returns a file's values in the buffer's type. It refuses more than maxBytes of them.
+// Read returns a file's values in the buffer's type. It refuses a file that plainly has more than maxBytes of them.
 func Read(file string, data []byte, b challenge.Buffer, maxBytes int64) (*Matrix, error) {
 	m := &Matrix{File: file, Values: challenge.Values{Type: b.Type}}
-	read := m.readText
+	var err error
 	if extension(file) == npy {
-		read = m.readNPY
+		err = m.readNPY(data, maxBytes)
+	} else {
+		err = m.readText(data, len(b.Shape), maxBytes)
 	}
-	if err := read(data, len(b.Shape), maxBytes); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if m.other != nil && m.other.shapeAs(b) != nil {

@@ -112,15 +112,27 @@ func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 		{"a.csv", "#DIV/0!,2,3\r\n4,5,6", floats, "a.csv:1: #DIV/0! is a spreadsheet's error"},
 		{"a.csv", "#NOTE! a comment\n1;2\n3;#N/A\r\n", floats, "a.csv:3: #N/A is a spreadsheet's error"},
 		{"a.txt", "1\n#WERT!\n3", floats, "a.txt:2: #WERT! is a spreadsheet's error"},
+		{"a.txt", "1073741824x1073741824x16", buffer(challenge.F32, "l", "m", "n"), "a.txt:1: its shape is 1×3"},
 		{"a.txt", "# nothing\n", floats, "no numbers"},
 		{"a.dat", "\x00\x00\x80\x3f", floats, "binary"},
 		{"a.txt", strings.Repeat("1 2 3\n", 100), floats, "WARPCUP_MAX_DATA_BYTES"},
+		{"a.csv", strings.Repeat("1,", 300), floats, "WARPCUP_MAX_DATA_BYTES"},
+		{"a.csv", strings.Repeat("1,5;2,5\r", 150), floats, "WARPCUP_MAX_DATA_BYTES"},
+		{"a.npy", npy("{'descr': '<f4', 'shape': ("+strings.Repeat("1,", 5000)+"), }", binary.LittleEndian, []float32{1}), floats, "not a NumPy"},
 		{"a.npy", "1 2 3 4 5 6 7 8", floats, "not a NumPy array"},
 		{"a.npy", npy("{'descr': '<c8', 'shape': (1, 1), }", binary.LittleEndian, []float32{1, 2}), floats, "not plain real numbers"},
 		{"a.npy", npy("{'descr': '<f4', 'shape': (9999999999999999999999, 2), }", binary.LittleEndian, []float32{1}), floats, "it has 4"},
 	} {
 		if got := read(c.file, c.content, c.Buffer); !strings.Contains(got, c.want) {
 			t.Errorf("%.60q gives %s, want %s", c.content, got, c.want)
+		}
+	}
+}
+
+func TestAsManyValuesAsTheLimitAllowsAreRead(t *testing.T) {
+	for _, row := range []string{"1,5;2,5;3,5;4,5\n", "1.5e+03, 2, 3, 4 # 5 6 7\r\n", "[  1   2   3   4 ]\n", "1,2,3,4,\n"} {
+		if got := read("a.txt", "64x4\n"+strings.Repeat(row, 64), floats); !strings.HasPrefix(got, "[64 4]") {
+			t.Errorf("%q gives %s", row, got)
 		}
 	}
 }

@@ -14,7 +14,11 @@ import (
 	"github.com/warpcup/warpcup/internal/challenge"
 )
 
-const npyMagic = "\x93NUMPY"
+const (
+	npyMagic = "\x93NUMPY"
+	// maxHeaderBytes is where numpy.load also stops.
+	maxHeaderBytes = 10000
+)
 
 var (
 	npyType   = regexp.MustCompile(`'descr':\s*'([<>|=]?)(f[248]|[iu][1248]|b1)'`)
@@ -34,13 +38,13 @@ func cutHeader(data []byte) (header string, elements []byte, ok bool) {
 	if data[len(npyMagic)] == 1 {
 		start, length = start-2, length&math.MaxUint16
 	}
-	if start+length > int64(len(data)) {
+	if length > maxHeaderBytes || start+length > int64(len(data)) {
 		return "", nil, false
 	}
 	return string(data[start : start+length]), data[start+length:], true
 }
 
-func (m *Matrix) readNPY(data []byte, _ int, maxBytes int64) error {
+func (m *Matrix) readNPY(data []byte, maxBytes int64) error {
 	header, elements, ok := cutHeader(data)
 	kind, shape := npyType.FindStringSubmatch(header), npyShape.FindStringSubmatch(header)
 	switch {

@@ -14,8 +14,9 @@ func dimensionsIn(first []float64, extents int) (shape []int64) {
 	if len(first) > max(extents, 2) {
 		return nil
 	}
+	elements := 1.0
 	for _, n := range first {
-		if n < 1 || n > math.MaxInt32 || n != math.Trunc(n) {
+		if elements *= n; n < 1 || n > math.MaxInt32 || n != math.Trunc(n) || elements >= math.MaxInt64 {
 			return nil
 		}
 		shape = append(shape, int64(n))

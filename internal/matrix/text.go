@@ -55,7 +55,7 @@ func parseCell(cell string, decimalComma bool) (float64, error) {
 }
 
 // numbersOf returns all of a text's numbers, and fills the rows in. It passes over comments, and over headings with no number.
-func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err error) {
+func (m *Matrix) numbersOf(text string) (numbers []float64, err error) {
 	var line, commaLine, pointLine, wordLine int
 	allLikeThousands := true
 	for content := range strings.SplitSeq(text, "\n") {
@@ -93,12 +93,9 @@ func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err erro
 				pointLine = line
 			}
 		}
-		switch {
-		case commaLine > 0 && pointLine > 0:
+		if commaLine > 0 && pointLine > 0 {
 			return nil, m.errorAt(line, "line %d has a comma in a number and line %d a point, so one may part thousands; "+
 				"write numbers as 1234.5", commaLine, pointLine)
-		case int64(len(numbers)) > most+3:
-			return nil, m.errorAt(line, "%s", tooLarge(most*m.Values.Type.Bytes()))
 		}
 	}
 	if numbers == nil {
@@ -113,12 +110,50 @@ func (m *Matrix) numbersOf(text string, most int64) (numbers []float64, err erro
 	return numbers, nil
 }
 
+// countNumbers is quick and takes no memory, where parsing takes many times a text's length. It may
+// count two numbers as one, since a word's only comma can be decimal.
+func countNumbers(data []byte) (count int64) {
+	var words, cells int64
+	var inWord, inCell, inComment bool
+	for _, c := range data {
+		switch {
+		case c == '\n' || c == '\r':
+			count, words, cells = count+numbersOfLine(words, cells), 0, 0
+			inWord, inCell, inComment = false, false, false
+		case inComment || c == '#':
+			inComment = true
+		case c == ' ' || c == '\t' || c == ';':
+			inWord, inCell = false, false
+		case c == ',':
+			inCell = false
+		case c >= '0' && c <= '9' && !inCell:
+			if cells++; !inWord {
+				words++
+			}
+			inWord, inCell = true, true
+		}
+	}
+	return count + numbersOfLine(words, cells)
+}
+
+// numbersOfLine takes the commas for decimal unless there are more of them than words.
+func numbersOfLine(words, cells int64) int64 {
+	if cells > 2*words {
+		return cells
+	}
+	return words
+}
+
 func (m *Matrix) readText(data []byte, extents int, maxBytes int64) error {
+	// A line of dimensions has up to three numbers more.
+	if most := maxBytes/m.Values.Type.Bytes() + 3; int64(len(data)) > 2*most && countNumbers(data) > most {
+		return m.errorAt(0, "%s", tooLarge(maxBytes))
+	}
 	text, isText := plaintext.Decode(data)
 	if !isText {
 		return m.errorAt(0, "it is binary, not text; save it as text or CSV, or with numpy.save as .npy")
 	}
-	numbers, err := m.numbersOf(text, maxBytes/m.Values.Type.Bytes())
+	numbers, err := m.numbersOf(text)
 	if err != nil {
 		return err
 	}

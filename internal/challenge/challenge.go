@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/warpcup/warpcup/internal/formula"
-	"github.com/warpcup/warpcup/internal/plan"
 	"github.com/warpcup/warpcup/internal/report"
 )
 
@@ -83,6 +82,8 @@ type HostFunctions struct {
 	Solution []string `toml:"solution" json:"solution,omitempty"`
 }
 
+var hostFunctionNames = []string{"solve", "solution"}
+
 // SizeOrder returns the names of the sizes in the order in which the host function, "solve" or "solution", takes them.
 func (m *Manifest) SizeOrder(function string) []string {
 	switch {
@@ -110,13 +111,7 @@ func (m *Manifest) Exact() bool { return m.Tolerance == "0" }
 
 // Inputs returns the buffers that an entry reads, in order.
 func (m *Manifest) Inputs() []Buffer {
-	var inputs []Buffer
-	for _, b := range m.Buffers {
-		if b.Role == Input {
-			inputs = append(inputs, b)
-		}
-	}
-	return inputs
+	return slices.DeleteFunc(slices.Clone(m.Buffers), func(b Buffer) bool { return b.Role != Input })
 }
 
 // FirstOutput returns the index of the first buffer that an entry writes, or -1.
@@ -136,17 +131,4 @@ func (m *Manifest) Bulk() int {
 		}
 	}
 	return bulk
-}
-
-// Problem is a challenge's formulas worked out at one size.
-type Problem struct {
-	Size Size
-	// Shapes holds the extents of each buffer, in the manifest's order.
-	Shapes [][]int64
-	// Limits holds, for each buffer, what its values stay below if its distribution is Below, and else 0.
-	Limits     []int64
-	Tolerance  float64
-	Operations float64
-	Bytes      float64
-	Reference  plan.Shape
 }

@@ -20,7 +20,7 @@ import (
 // library's own decoder would stop at the first wrong type, and keep no lines.
 type document struct {
 	parser unstable.Parser
-	// line is that of the key or value at hand, and lines that of each key so far, spelt as Fault.Key.
+	// line is that of the key or value at hand, and lines that of each key so far, spelt as fault.key.
 	line  int
 	lines map[string]int
 	// blamed holds the keys that have a mistake already, so that none has a second that follows from the first.

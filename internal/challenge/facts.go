@@ -26,7 +26,7 @@ func (c *Challenge) Facts() []report.Fact {
 	add("Tested at", strings.Join(tests, "; "))
 	add("Ranked at", c.Ranked.String())
 	add("On the CPU device", c.RankedOnCPU.String())
-	for _, function := range []string{"solve", "solution"} {
+	for _, function := range hostFunctionNames {
 		add("Sizes of "+function, strings.Join(c.SizeOrder(function), ", "))
 	}
 	if c.Exact() {

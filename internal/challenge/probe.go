@@ -1,5 +1,7 @@
 package challenge
 
+import "cmp"
+
 // Probe is a way to spoil a right answer, which a sound challenge rejects.
 type Probe string
 
@@ -19,10 +21,7 @@ const fewestBits = 8
 
 // NarrowBits returns the precision of the next common format below the challenge's, which NarrowMantissa rounds to.
 func (m *Manifest) NarrowBits() int {
-	meant := m.MantissaBits
-	if meant == 0 {
-		meant = m.Buffers[m.FirstOutput()].Type.Bits()
-	}
+	meant := cmp.Or(m.MantissaBits, m.Buffers[m.FirstOutput()].Type.Bits())
 	for _, narrower := range []Type{F32, F16} {
 		if narrower.Bits() < meant {
 			return narrower.Bits()

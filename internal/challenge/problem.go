@@ -11,6 +11,19 @@ import (
 // maxElements keeps the byte counts of all buffers within 64 bits.
 const maxElements = 1 << 48
 
+// Problem is a challenge's formulas worked out at one size.
+type Problem struct {
+	Size Size
+	// Shapes holds the extents of each buffer, in the manifest's order.
+	Shapes [][]int64
+	// Limits holds, for each buffer, what its values stay below if its distribution is Below, and else 0.
+	Limits     []int64
+	Tolerance  float64
+	Operations float64
+	Bytes      float64
+	Reference  plan.Shape
+}
+
 // At works the manifest's formulas out at a size.
 func (m *Manifest) At(size Size) (Problem, error) {
 	var errs []error

@@ -5,29 +5,30 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// Fault is a key of a manifest whose value breaks a rule.
-type Fault struct {
-	// Key is dotted, with an index from 0 after the name of a list: "layout", "buffers.1.type", "test_sizes.2". It may be absent.
-	Key string
-	// Reason is a whole message, which names the key.
-	Reason string
+// fault is a key of a manifest whose value breaks a rule.
+type fault struct {
+	// key is dotted, with an index from 0 after the name of a list: "layout", "buffers.1.type", "test_sizes.2". It may be absent.
+	key string
+	// reason is a whole message, which names the key.
+	reason string
 }
 
 // faults collects what is wrong with one table of a manifest.
 type faults struct {
 	// table starts each key, and subject each reason.
 	table, subject string
-	found          []Fault
+	found          []fault
 }
 
 func (f *faults) unless(holds bool, key, format string, args ...any) {
 	if !holds {
-		f.found = append(f.found, Fault{f.table + key, f.subject + fmt.Sprintf(format, args...)})
+		f.found = append(f.found, fault{f.table + key, f.subject + fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -36,15 +37,17 @@ func oneOf[T ~string](f *faults, key, what string, value T, allowed ...T) {
 	for i, a := range allowed {
 		quoted[i] = strconv.Quote(string(a))
 	}
-	last := len(quoted) - 1
-	f.unless(slices.Contains(allowed, value), key,
-		"the %s is %q and must be %s or %s", what, value, strings.Join(quoted[:last], ", "), quoted[last])
+	f.unless(slices.Contains(allowed, value), key, "the %s is %q and must be %s", what, value, english.WordSeries(quoted, "or"))
 }
 
-// Faults returns what is wrong with the layout, the libraries, the test sizes, the host functions, the buffers and the baseline.
-// Formulas of the sizes are left to At.
-func (m *Manifest) Faults() []Fault {
+// faults returns the values that break a rule. Formulas of the sizes are left to validateFormulas.
+func (m *Manifest) faults() []fault {
 	var f faults
+	f.unless(m.MantissaBits == 0 || fewestBits < m.MantissaBits && m.MantissaBits <= F64.Bits(), "mantissa_bits",
+		"mantissa_bits must be from %d to %d", fewestBits+1, F64.Bits())
+	for i, probe := range m.SkipProbes {
+		oneOf(&f, fmt.Sprintf("skip_probes.%d", i), "probe", probe, Probes...)
+	}
 	if m.Layout != "" {
 		oneOf(&f, "layout", "layout", m.Layout, RowMajor, ColumnMajor)
 	}
@@ -56,7 +59,7 @@ func (m *Manifest) Faults() []Fault {
 		f.unless(slices.Equal(size.Names(), names), fmt.Sprintf("test_sizes.%d", i),
 			"the test size %s must name the sizes of ranked_size, in order: %s", size, report.List(names))
 	}
-	for _, function := range []string{"solve", "solution"} {
+	for _, function := range hostFunctionNames {
 		f.unless(slices.Equal(slices.Sorted(slices.Values(m.SizeOrder(function))), slices.Sorted(slices.Values(names))),
 			"host_functions."+function, "%s must name each size of ranked_size once: %s", function, report.List(names))
 	}
@@ -66,7 +69,7 @@ func (m *Manifest) Faults() []Fault {
 	return append(f.found, m.baselineFaults()...)
 }
 
-func (b Buffer) faults(index int) []Fault {
+func (b Buffer) faults(index int) []fault {
 	f := faults{table: fmt.Sprintf("buffers.%d.", index), subject: "buffer " + b.Name + ": "}
 	oneOf(&f, "type", "type", b.Type, F16, F32, F64, I32)
 	oneOf(&f, "role", "role", b.Role, Input, Output)
@@ -94,7 +97,7 @@ func (b Buffer) faults(index int) []Fault {
 	return f.found
 }
 
-func (m *Manifest) baselineFaults() []Fault {
+func (m *Manifest) baselineFaults() []fault {
 	b, f := m.Baseline, faults{table: "baseline."}
 	switch {
 	case b == nil:

@@ -22,8 +22,8 @@ func TestEachBrokenRuleNamesItsKey(t *testing.T) {
 		"baseline.routine":         func(m *manifest) { m.Baseline.Routine = "dgemm" },
 	} {
 		m := matmul(t).Manifest
-		if spoil(&m); !slices.ContainsFunc(m.Faults(), func(f challenge.Fault) bool { return f.Key == key }) {
-			t.Errorf("%s: got %+v", key, m.Faults())
+		if spoil(&m); !slices.Contains(m.FaultyKeys(), key) {
+			t.Errorf("%s: got %+v", key, m.FaultyKeys())
 		}
 	}
 }

@@ -36,21 +36,14 @@ func (m *Manifest) validate(d *document) {
 	if len(m.Tests) > maxTests {
 		d.blame("test_sizes", "there are %d test sizes and the limit is %d", len(m.Tests), maxTests)
 	}
-	if m.MantissaBits != 0 && (m.MantissaBits <= fewestBits || m.MantissaBits > F64.Bits()) {
-		d.blame("mantissa_bits", "mantissa_bits must be from %d to %d", fewestBits+1, F64.Bits())
-	}
-	var f faults
-	for i, probe := range m.SkipProbes {
-		oneOf(&f, fmt.Sprintf("skip_probes.%d", i), "probe", probe, Probes...)
-	}
 	sized := d.sound("ranked_size")
-	for _, fault := range append(m.Faults(), f.found...) {
+	for _, fault := range m.faults() {
 		// These compare other keys with the ranked size, or with the buffers.
-		switch table, _, _ := strings.Cut(fault.Key, "."); {
+		switch table, _, _ := strings.Cut(fault.key, "."); {
 		case !sized && (table == "test_sizes" || table == "host_functions"):
 		case table == "baseline" && (!sized || !d.sound("buffers")):
 		default:
-			d.blame(fault.Key, "%s", fault.Reason)
+			d.blame(fault.key, "%s", fault.reason)
 		}
 	}
 	if sized {

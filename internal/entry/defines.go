@@ -16,8 +16,8 @@ type Define struct {
 	Value int64  `json:"value"`
 }
 
-// mostDefines is how many flags may be defines.
-const mostDefines = 32
+// maxDefines is how many flags may be defines.
+const maxDefines = 32
 
 // defineFlag admits only what is safe on a compiler's command line.
 var defineFlag = regexp.MustCompile(`^-D([A-Za-z]\w{0,63})=(-?(?:0|[1-9]\d{0,17}))$`)
@@ -149,22 +149,4 @@ func (e Entry) BlockNumbers(size challenge.Size) []Define {
 		return nil
 	}
 	return names.numbers(func(name string) bool { _, used := names.known[name]; return used })
-}
-
-// Comment returns the "// warpcup:" line that gives these options.
-func (o Options) Comment() string {
-	words := []string{"// warpcup:"}
-	on := func(option *bool) string {
-		if option != nil && *option {
-			return "true"
-		}
-		return ""
-	}
-	values := []string{o.Challenge, o.Name, o.Block, o.Grid, o.Shared, on(o.TransposeA), on(o.TransposeB), strings.Join(o.Flags, " ")}
-	for i, value := range values {
-		if value != "" {
-			words = append(words, keys[i]+"="+strings.Join(strings.Fields(value), " "))
-		}
-	}
-	return strings.Join(words, " ")
 }

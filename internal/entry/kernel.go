@@ -20,12 +20,18 @@ type kernel struct {
 	declared []declaration
 }
 
+// short bounds a demangled name to 2^9 characters.
+var short = demangle.MaxLength(9)
+
 func describe(f *ptx.Function) kernel {
-	short := demangle.MaxLength(9)
-	k := kernel{Function: f, signature: demangle.Filter(f.Name, short), full: demangle.Filter(f.Name, demangle.NoParams, short)}
-	k.base = demangle.Filter(f.Name, demangle.NoParams, demangle.NoTemplateParams, short)
-	k.base = k.base[strings.LastIndex(k.base, ":")+1:]
-	return k
+	signature, full := demangle.Filter(f.Name, short), demangle.Filter(f.Name, demangle.NoParams, short)
+	return kernel{Function: f, signature: signature, full: full, base: baseOf(f.Name)}
+}
+
+// baseOf returns a symbol's name with no namespace, template arguments or parameters.
+func baseOf(symbol string) string {
+	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, short)
+	return name[strings.LastIndex(name, ":")+1:]
 }
 
 // parameterTypes returns those that a symbol of C++ holds, or nil.

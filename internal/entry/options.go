@@ -147,8 +147,8 @@ func (o *Options) setFlags(value string, line int) error {
 			continue
 		}
 		if d, ok := parseDefine(spelling); ok {
-			if *o = o.Defining(d); len(o.Defines()) > mostDefines {
-				return invalid(report.KindOption, line, "the flags define more than the limit of %d names; #define the others", mostDefines)
+			if *o = o.Defining(d); len(o.Defines()) > maxDefines {
+				return invalid(report.KindOption, line, "the flags define more than the limit of %d names; #define the others", maxDefines)
 			}
 			continue
 		}
@@ -162,4 +162,22 @@ func (o *Options) setFlags(value string, line int) error {
 		}
 	}
 	return nil
+}
+
+// Comment returns the "// warpcup:" line that gives these options.
+func (o Options) Comment() string {
+	words := []string{"// warpcup:"}
+	on := func(option *bool) string {
+		if option != nil && *option {
+			return "true"
+		}
+		return ""
+	}
+	values := []string{o.Challenge, o.Name, o.Block, o.Grid, o.Shared, on(o.TransposeA), on(o.TransposeB), strings.Join(o.Flags, " ")}
+	for i, value := range values {
+		if value != "" {
+			words = append(words, keys[i]+"="+strings.Join(strings.Fields(value), " "))
+		}
+	}
+	return strings.Join(words, " ")
 }

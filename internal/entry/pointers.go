@@ -1,11 +1,6 @@
 package entry
 
-import (
-	"regexp"
-	"strings"
-
-	"github.com/ianlancetaylor/demangle"
-)
+import "regexp"
 
 // Pointer is a kernel's parameter as its source has it. Name is empty if it is no pointer, and ElementBytes 0 if its type is unknown.
 type Pointer struct {
@@ -21,8 +16,7 @@ var (
 
 // Pointers returns the parameters of the kernel with this symbol and count of them, or nil if the source does not show them.
 func Pointers(source, symbol string, count int) (found []Pointer) {
-	name := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
-	name = name[strings.LastIndex(name, ":")+1:]
+	name := baseOf(symbol)
 	// Only the symbol has the types that a template was given.
 	types := parameterTypes(symbol)
 	for _, d := range (Entry{Source: source}).declarations() {

@@ -69,7 +69,7 @@ func (compiled *Compiled) checkNotHosts(l plan.Launch, parameter int) error {
 	return invalid(report.KindHost, compiled.function.Line,
 		"%s gives %s an address on the host as %s, which no kernel can reach, pinned or not; "+
 			"copy the data to memory from cudaMalloc, or for a __device__ variable call cudaGetSymbolAddress",
-		compiled.function.Name, describe(compiled.module.Function(l.Kernel)).base, name)
+		compiled.function.Name, baseOf(l.Kernel), name)
 }
 
 // nameScratch gives scratch the name and the type of the parameter that first takes it.

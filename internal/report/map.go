@@ -12,7 +12,7 @@ import (
 
 // The bounds of a map.
 const (
-	MaxViews = 2
+	maxViews = 2
 	// MaxCells is along either side of a view.
 	MaxCells  = 64
 	maxExtent = 1 << 48
@@ -64,7 +64,7 @@ var bufferName = regexp.MustCompile(`^\w{1,32}$`)
 
 // Valid reports whether there is a map, small and consistent enough to draw. One comes from a process that ran an entry.
 func (m *Map) Valid() bool {
-	return m != nil && bufferName.MatchString(m.Buffer) && len(m.Views) >= 1 && len(m.Views) <= MaxViews &&
+	return m != nil && bufferName.MatchString(m.Buffer) && len(m.Views) >= 1 && len(m.Views) <= maxViews &&
 		!slices.ContainsFunc(m.Views, func(v View) bool { return !v.valid() })
 }
 

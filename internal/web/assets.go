@@ -6,16 +6,15 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"sync"
 )
 
 // asset is a style sheet, a script or a picture. Its file's name holds its digest, so browsers may keep it for good.
 type asset struct{ file, mediaType, text string }
 
 // assets are by the names that templates use.
-type assets map[string]asset
-
-func loadAssets() assets {
-	all := assets{}
+var assets = sync.OnceValue(func() map[string]asset {
+	all := map[string]asset{}
 	add := func(name, mediaType string, patterns ...string) {
 		var text []byte
 		for _, pattern := range patterns {
@@ -33,14 +32,12 @@ func loadAssets() assets {
 	add("site.js", "text/javascript", "scripts/times.js", "scripts/live.js", "scripts/submit.js", "scripts/fields.js")
 	add("icon.svg", "image/svg+xml", "icon.svg")
 	return all
-}
+})
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
-func (a assets) path(name string) string { return "/static/" + a[name].file }
-
 func serveAsset(v *visit) error {
-	for _, a := range v.assets {
+	for _, a := range assets() {
 		if a.file == v.r.PathValue("file") {
 			v.w.Header().Set("Content-Type", a.mediaType+"; charset=utf-8")
 			v.w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")

@@ -57,6 +57,7 @@ func (f frame) Typed(name string) string { return f.v.form.Get(name) }
 func (f frame) Stream() string           { return livePrefix + f.v.link() }
 func (f frame) SignIn() string           { return f.v.signInPath() }
 func (f frame) Exported() time.Time      { return f.v.exported }
+func (f frame) Static() bool             { return f.v.static() }
 func (f frame) Policy() string           { return securityPolicy }
 
 // Ticked reports whether a box of that name and value was.
@@ -118,7 +119,7 @@ func (f frame) Pager(p contest.Page) *pager {
 
 // livePart returns "" for a page that has none.
 func (v *visit) livePart(p page) (string, error) {
-	live := v.templates[p.name].Lookup("live")
+	live := templates()[p.name].Lookup("live")
 	if live == nil {
 		return "", nil
 	}
@@ -135,7 +136,7 @@ func (v *visit) render(status int, p page) error {
 	}
 	var html bytes.Buffer
 	f := frame{v: v, Data: p.data, Live: template.HTML(live), Seen: digest(live), Notice: v.takeNotice()}
-	if err := v.templates[p.name].Execute(&html, f); err != nil {
+	if err := templates()[p.name].Execute(&html, f); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -25,7 +25,7 @@ func (s *site) taskHTML(ch *challenge.Challenge) (template.HTML, error) {
 	defer s.tasks.mu.Unlock()
 	if s.tasks.byName[ch.Name].of != ch {
 		var html strings.Builder
-		if err := s.templates["challenge"].ExecuteTemplate(&html, "task", ch); err != nil {
+		if err := templates()["challenge"].ExecuteTemplate(&html, "task", ch); err != nil {
 			return "", err
 		}
 		s.tasks.byName[ch.Name] = task{ch, template.HTML(html.String())}

@@ -6,14 +6,15 @@ import (
 	"hash/crc32"
 	"html/template"
 	"io/fs"
-	"path"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/report"
@@ -24,23 +25,20 @@ import (
 //go:embed templates styles scripts icon.svg
 var files embed.FS
 
-// parseTemplates gives each page its own copy of the layout and the parts.
-func (s *site) parseTemplates() map[string]*template.Template {
-	layout := template.Must(template.New("layout.html").Funcs(s.functions()).ParseFS(files, "templates/layout.html", "templates/parts/*"))
+// templates gives each page its own copy of the layout and the parts.
+var templates = sync.OnceValue(func() map[string]*template.Template {
+	layout := template.Must(template.New("layout.html").Funcs(functions()).ParseFS(files, "templates/layout.html", "templates/parts/*"))
 	pages, _ := fs.Glob(files, "templates/pages/*")
-	templates := map[string]*template.Template{}
+	byName := map[string]*template.Template{}
 	for _, file := range pages {
-		templates[stem(file)] = template.Must(template.Must(layout.Clone()).ParseFS(files, file))
+		byName[stem(file)] = template.Must(template.Must(layout.Clone()).ParseFS(files, file))
 	}
-	return templates
-}
+	return byName
+})
 
-func (s *site) functions() template.FuncMap {
+func functions() template.FuncMap {
 	return template.FuncMap{
-		"asset":  s.assets.path,
-		"static": s.static,
-		"now":    s.contest.Now,
-
+		"asset":     func(name string) string { return "/static/" + assets()[name].file },
 		"statement": statementHTML,
 		"listing":   func(source string, language entry.Language) *listing.Listing { return listing.New(source, language) },
 		"samples":   chart.NewSamples,
@@ -66,7 +64,7 @@ func (s *site) functions() template.FuncMap {
 	}
 }
 
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+func stem(file string) string { return challenge.File{Path: file}.Stem() }
 
 // avatar stands in for a user's picture.
 type avatar struct {

@@ -7,7 +7,6 @@
 package web
 
 import (
-	"html/template"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -38,11 +37,9 @@ type site struct {
 	contest *contest.Contest
 	cfg     Config
 	// origin is the scheme and host of PublicURL, or "".
-	origin    string
-	assets    assets
-	templates map[string]*template.Template
-	feeds     *feeds
-	tasks     tasks
+	origin string
+	feeds  *feeds
+	tasks  tasks
 	// exported is when a static copy was begun, and zero for the served site.
 	exported time.Time
 }
@@ -51,14 +48,10 @@ type site struct {
 func New(c *contest.Contest, cfg Config) http.Handler { return newSite(c, cfg).handler() }
 
 func newSite(c *contest.Contest, cfg Config) *site {
-	s := &site{contest: c, cfg: cfg, assets: loadAssets(), feeds: newFeeds(), tasks: tasks{byName: map[string]task{}}}
+	s := &site{contest: c, cfg: cfg, feeds: newFeeds(), tasks: tasks{byName: map[string]task{}}}
 	if public, err := url.Parse(cfg.PublicURL); err == nil && public.Host != "" {
 		s.origin = public.Scheme + "://" + public.Host
 	}
-	if cfg.Log == nil {
-		s.cfg.Log = slog.New(slog.DiscardHandler)
-	}
-	s.templates = s.parseTemplates()
 	return s
 }
 

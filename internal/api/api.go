@@ -11,11 +11,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"mime"
 	"net/http"
 	"net/url"
-	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -101,53 +98,6 @@ func config() huma.Config {
 	// Answers gain fields, which a generated client must not mind.
 	cfg.AllowAdditionalPropertiesByDefault = true
 	return cfg
-}
-
-// reply is an answer that is JSON alone.
-type reply[T any] struct{ Body T }
-
-// download is an answer that is not JSON of ours.
-type download struct {
-	Type        string `header:"Content-Type" hidden:"true"`
-	Disposition string `header:"Content-Disposition" hidden:"true"`
-	Body        []byte
-}
-
-func attachment(mediaType, file string, text []byte) *download {
-	return &download{mediaType + "; charset=utf-8", mime.FormatMediaType("attachment", map[string]string{"filename": file}), text}
-}
-
-func downloadOf(mediaType string) map[string]*huma.Response {
-	return map[string]*huma.Response{"200": {Content: map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{}}}}}
-}
-
-func schemaOf[T any](s *server) *huma.Schema {
-	return s.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
-}
-
-// named is a request for the challenge or the round in its path.
-type named struct {
-	Name string `path:"name"`
-}
-
-// route adds an operation, which is a GET unless it says otherwise.
-func route[I, O any](s *server, who access, op huma.Operation, handle func(context.Context, caller, *I) (*O, error)) {
-	if op.Path = prefix + op.Path; op.Method == "" {
-		op.Method = http.MethodGet
-	}
-	op.Security, op.Middlewares = who.security(), huma.Middlewares{s.authenticate(who)}
-	op.Errors = append(op.Errors,
-		http.StatusBadRequest, http.StatusUnauthorized, http.StatusUnprocessableEntity, http.StatusServiceUnavailable)
-	if strings.Contains(op.Path, "{") {
-		op.Errors = append(op.Errors, http.StatusNotFound)
-	}
-	huma.Register(s.API, op, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handle(ctx, ctx.Value(callerKey{}).(caller), in)
-		if err != nil {
-			return nil, s.problemOf(ctx, op.OperationID, err)
-		}
-		return out, nil
-	})
 }
 
 func (s *server) routeDescription() {

@@ -41,21 +41,13 @@ func (v *visit) perform(acts []act) error {
 	return acts[i].do(v.form.Get("reason"))
 }
 
-// then leads back to a page with a notice, unless the act has failed.
-func (v *visit) then(path, notice string, err error) error {
-	if err != nil {
-		return err
-	}
-	return v.done(path, notice)
-}
-
 // calling adapts a method of the contest that changes a subject and returns it.
 func calling[S, R any](
 	v *visit, method func(context.Context, contest.Identity, S, string) (R, error), subject S, notice string,
 ) func(string) error {
 	return func(reason string) error {
 		_, err := method(v.ctx, v.caller, subject, reason)
-		return v.then(v.path(), notice, err)
+		return v.done(v.path(), notice, err)
 	}
 }
 
@@ -89,7 +81,7 @@ func (v *visit) userActs(a contest.Account) []act {
 func (v *visit) submissionActs(s contest.Submission) []act {
 	c, path := v.contest, fmt.Sprintf("/submissions/%d", s.ID)
 	do := func(method func(context.Context, contest.Identity, job.ID, string) error, notice string) func(string) error {
-		return func(reason string) error { return v.then(path, notice, method(v.ctx, v.caller, s.ID, reason)) }
+		return func(reason string) error { return v.done(path, notice, method(v.ctx, v.caller, s.ID, reason)) }
 	}
 	return []act{
 		{"rejudge", "Rejudge", "It is judged and timed afresh. Its result stands until then.", true, s.State != contest.Waiting,
@@ -103,7 +95,7 @@ func (v *visit) submissionActs(s contest.Submission) []act {
 func (v *visit) roundActs(r contest.Round) []act {
 	c := v.contest
 	remove := func(reason string) error {
-		return v.then("/organiser", "The round is deleted.", c.DeleteRound(v.ctx, v.caller, r.Name, reason))
+		return v.done("/organiser", "The round is deleted.", c.DeleteRound(v.ctx, v.caller, r.Name, reason))
 	}
 	return []act{
 		{"close", "Close now", "No later entry counts, and the leaders are measured again.", false, r.Phase == contest.Running,
@@ -120,7 +112,7 @@ func (v *visit) roundActs(r contest.Round) []act {
 
 func (v *visit) intakeActs(paused bool) []act {
 	do := func(method func(context.Context, contest.Identity, string) error, notice string) func(string) error {
-		return func(reason string) error { return v.then("/organiser", notice, method(v.ctx, v.caller, reason)) }
+		return func(reason string) error { return v.done("/organiser", notice, method(v.ctx, v.caller, reason)) }
 	}
 	return []act{
 		{"pause", "Pause submissions", "Contestants are shown the reason. What waits is still judged.", true, !paused,
@@ -148,7 +140,7 @@ func actOnSubmission(v *visit) error {
 }
 
 func actOnRound(v *visit) error {
-	r, err := v.contest.Round(v.ctx, v.caller, v.r.PathValue("name"))
+	r, err := v.round()
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"html/template"
 	"slices"
 
@@ -32,12 +31,6 @@ type boardLine struct {
 	House  *contest.Submission
 	// Label and Kind word a bare time.
 	Label, Kind string
-}
-
-// toggle is a switch between views of one page.
-type toggle struct {
-	Label   string
-	Choices []choice
 }
 
 func challengePage(v *visit) (page, error) {
@@ -75,14 +68,10 @@ func challengePage(v *visit) (page, error) {
 
 // linesOf puts each unranked mark before the first row that is slower. The caller's own row is on every page.
 func linesOf(s contest.Standings, vendor *report.Baseline) []boardLine {
-	rows := s.Rows
 	own := func(row contest.Standing) bool { return s.Own != nil && row.ID == s.Own.ID }
+	rows := s.Rows
 	if s.Own != nil && !slices.ContainsFunc(rows, own) {
-		if s.Own.Result.TimeUS < rows[0].Result.TimeUS {
-			rows = slices.Concat([]contest.Standing{*s.Own}, rows)
-		} else {
-			rows = slices.Concat(rows, []contest.Standing{*s.Own})
-		}
+		rows = withOwn(rows, *s.Own, s.Own.Result.TimeUS < rows[0].Result.TimeUS)
 	}
 	var lines, marks []boardLine
 	for _, house := range s.House {
@@ -104,47 +93,12 @@ func linesOf(s contest.Standings, vendor *report.Baseline) []boardLine {
 	return append(lines, marks...)
 }
 
-func (v *visit) unfiltered() bool { return v.me.Organises && v.query("all") != "" }
-
-// switches adds the organiser's, and leaves out those that offer no choice.
-func (v *visit) switches(all ...toggle) []toggle {
-	if v.me.Organises {
-		all = append(all, toggle{"Who is shown", []choice{
-			{"Public", v.link("all", "", "page", ""), !v.unfiltered()},
-			{"Everyone", v.link("all", "1", "page", ""), v.unfiltered()},
-		}})
+// withOwn adds the caller's row to a page that it is ahead of, or else behind.
+func withOwn[Row any](rows []Row, own Row, ahead bool) []Row {
+	if ahead {
+		return slices.Concat([]Row{own}, rows)
 	}
-	return slices.DeleteFunc(all, func(t toggle) bool { return len(t.Choices) < 2 })
-}
-
-// roundSwitch offers the last few rounds, whose pages lead to the others.
-func (v *visit) roundSwitch(rounds []contest.Round, current *contest.Round) toggle {
-	const offered = 3
-	t := toggle{Label: "Round"}
-	for _, r := range rounds {
-		if chosen := current != nil && current.ID == r.ID; chosen || r.Phase != contest.Upcoming && len(t.Choices) < offered {
-			t.Choices = append(t.Choices, choice{r.Title, v.link("round", r.Name, "board", "", "page", ""), chosen})
-		}
-	}
-	t.Choices = append(t.Choices, choice{"All time", v.link("round", contest.AllTime, "page", ""), current == nil})
-	return t
-}
-
-func (v *visit) deviceSwitch(s contest.Standings) toggle {
-	t := toggle{Label: "Device"}
-	for i, b := range s.Boards {
-		board, round := fmt.Sprint(b.ID), v.query("round")
-		if i == 0 {
-			board = ""
-		}
-		// A round has one device.
-		if s.Round != nil && s.Round.Device != b.Device || s.Round == nil && len(s.Rounds) > 0 {
-			round = contest.AllTime
-		}
-		path := v.link("board", board, "round", round, "page", "")
-		t.Choices = append(t.Choices, choice{cmp.Or(b.Title(), "Present rules"), path, b.BoardKey == s.Board.BoardKey})
-	}
-	return t
+	return slices.Concat(rows, []Row{own})
 }
 
 func downloadStarter(v *visit) error {

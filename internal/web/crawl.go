@@ -22,10 +22,8 @@ import (
 	"github.com/warpcup/warpcup/internal/contest"
 )
 
-// crawler holds every page and file that can be reached from the home page, by their names in an export.
-type crawler struct {
-	found map[string]fetched
-}
+// crawled holds every page and file that can be reached from the home page, by their names in an export.
+type crawled map[string]fetched
 
 type fetched struct {
 	address *url.URL
@@ -37,11 +35,11 @@ type fetched struct {
 var reference = regexp.MustCompile(` (href|src)="([^"]*)"`)
 
 // crawl asks the site's own public routes, so an export shows nothing that they do not.
-func crawl(ctx context.Context, c *contest.Contest, scratch string) (*crawler, error) {
+func crawl(ctx context.Context, c *contest.Contest, scratch string) (crawled, error) {
 	var log bytes.Buffer
 	s := newSite(c, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
 	s.exported = c.Now()
-	site, cr := s.handler(), &crawler{found: map[string]fetched{}}
+	site, found := s.handler(), crawled{}
 	asked := map[string]bool{}
 	for queue := []*url.URL{{Path: "/"}}; len(queue) > 0; queue = queue[1:] {
 		address, name := queue[0], fileName(queue[0])
@@ -59,8 +57,8 @@ func crawl(ctx context.Context, c *contest.Contest, scratch string) (*crawler, e
 		case a.status != http.StatusOK:
 			continue
 		}
-		cr.found[name] = fetched{address, filepath.Join(scratch, strconv.Itoa(len(cr.found)))}
-		if err := os.WriteFile(cr.found[name].file, a.Bytes(), 0o600); err != nil {
+		found[name] = fetched{address, filepath.Join(scratch, strconv.Itoa(len(found)))}
+		if err := os.WriteFile(found[name].file, a.Bytes(), 0o600); err != nil {
 			return nil, err
 		}
 		if path.Ext(name) != ".html" {
@@ -72,7 +70,7 @@ func crawl(ctx context.Context, c *contest.Contest, scratch string) (*crawler, e
 			}
 		}
 	}
-	return cr, nil
+	return found, nil
 }
 
 // within resolves a link, and returns nil for one that leaves the site or stays on its page.
@@ -102,8 +100,8 @@ func fileName(address *url.URL) string {
 }
 
 // content returns a file with its links made relative. A link to what is not exported becomes plain text.
-func (cr *crawler) content(name string) ([]byte, error) {
-	page := cr.found[name]
+func (found crawled) content(name string) ([]byte, error) {
+	page := found[name]
 	content, err := os.ReadFile(page.file)
 	if path.Ext(name) != ".html" {
 		return content, err
@@ -113,7 +111,7 @@ func (cr *crawler) content(name string) ([]byte, error) {
 		target := within(page.address, match[2])
 		if target == nil {
 			return attribute
-		} else if _, exported := cr.found[fileName(target)]; !exported {
+		} else if _, exported := found[fileName(target)]; !exported {
 			return nil
 		}
 		relative := url.URL{Path: strings.Repeat("../", strings.Count(name, "/")) + fileName(target), Fragment: target.Fragment}

@@ -44,7 +44,7 @@ func Export(ctx context.Context, c *contest.Contest, dir string) error {
 	return nil
 }
 
-func install(root *os.Root, pages *crawler) error {
+func install(root *os.Root, pages crawled) error {
 	listed, err := root.ReadFile(manifest)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -53,7 +53,7 @@ func install(root *os.Root, pages *crawler) error {
 	for name := range strings.FieldsSeq(string(listed)) {
 		earlier[name] = true
 	}
-	names := slices.Sorted(maps.Keys(pages.found))
+	names := slices.Sorted(maps.Keys(pages))
 	for _, name := range names {
 		if _, err := root.Lstat(name); err == nil && !earlier[name] {
 			return fmt.Errorf("%s is there already, and no export wrote it; move it away, or choose another folder", name)

@@ -80,15 +80,3 @@ func (v *visit) fail(err error) {
 		http.Error(v.w, v.worded(err).Error(), http.StatusInternalServerError)
 	}
 }
-
-// form does an act. If that fails, it shows the form's page again with the cause and what was typed.
-func form(act handler, load loader) handler {
-	return func(v *visit) error {
-		err := act(v)
-		if err == nil {
-			return nil
-		}
-		v.problem = v.worded(err)
-		return show(load)(v)
-	}
-}

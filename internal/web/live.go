@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,10 +50,7 @@ func stream(produce producer) handler {
 }
 
 func (v *visit) relay(next *issue) {
-	seen := v.r.Header.Get("Last-Event-ID")
-	if seen == "" {
-		seen = v.query("seen")
-	}
+	seen := cmp.Or(v.r.Header.Get("Last-Event-ID"), v.query("seen"))
 	keepAlive := time.NewTicker(v.feeds.keepAlive)
 	defer keepAlive.Stop()
 	for open := v.send([]byte(": open\n\n")); open; {

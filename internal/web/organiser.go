@@ -31,7 +31,7 @@ func deskPage(v *visit) (page, error) {
 
 func rejudgeChallenge(v *visit) error {
 	count, err := v.contest.RejudgeChallenge(v.ctx, v.caller, v.form.Get("challenge"), v.form.Get("reason"))
-	return v.then("/organiser", english.Plural(count, "submission", "")+" will be judged again.", err)
+	return v.done("/organiser", english.Plural(count, "submission", "")+" will be judged again.", err)
 }
 
 func invitationsPage(v *visit) (page, error) {

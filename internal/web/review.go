@@ -29,7 +29,7 @@ func reviewPage(v *visit) (page, error) {
 	// The page's stream is not turned away by its route, so Review is always asked.
 	review, err := v.contest.Review(v.ctx, v.caller, v.r.PathValue("name"))
 	if is[contest.Refusal](err) {
-		review.Round, err = v.contest.Round(v.ctx, v.caller, v.r.PathValue("name"))
+		review.Round, err = v.round()
 	}
 	return page{"review", reviewView{review, v.offer(v.path(), v.roundActs(review.Round))}}, err
 }

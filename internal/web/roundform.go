@@ -31,8 +31,8 @@ func roundFormPage(v *visit) (page, error) {
 	devices, err2 := v.contest.Devices(v.ctx)
 	view := roundFormView{Challenges: challenges.Names(), Devices: devices}
 	spec, held := contest.RoundSpec{Opens: "now", Closes: "7d"}, []string{}
-	if name := v.r.PathValue("name"); name != "" {
-		r, err := v.contest.Round(v.ctx, v.caller, name)
+	if v.r.PathValue("name") != "" {
+		r, err := v.round()
 		if err != nil {
 			return page{}, err
 		}
@@ -61,8 +61,8 @@ func saveRound(v *visit) error {
 	if name := v.r.PathValue("name"); name != "" {
 		spec.Name = name
 		r, err := v.contest.EditRound(v.ctx, v.caller, spec, v.form.Get("reason"))
-		return v.then("/organiser/rounds/"+r.Name, "The round is saved.", err)
+		return v.done("/organiser/rounds/"+r.Name, "The round is saved.", err)
 	}
 	r, err := v.contest.CreateRound(v.ctx, v.caller, spec)
-	return v.then("/organiser/rounds/"+r.Name, "The round is created.", err)
+	return v.done("/organiser/rounds/"+r.Name, "The round is created.", err)
 }

@@ -53,10 +53,7 @@ func join(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if err := v.begin(session); err != nil {
-		return err
-	}
-	return v.done("/", "Welcome. You are signed in and verified: choose a challenge to begin.")
+	return v.done("/", "Welcome. You are signed in and verified: choose a challenge to begin.", v.begin(session))
 }
 
 func signOut(v *visit) error {
@@ -64,5 +61,5 @@ func signOut(v *visit) error {
 		return err
 	}
 	v.takeCookie(sessionCookie)
-	return v.done("/", "You are signed out.")
+	return v.done("/", "You are signed out.", nil)
 }

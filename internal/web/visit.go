@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -107,46 +106,4 @@ func pathID[T ~int64](v *visit, name string) (T, error) {
 		return 0, errNoPage
 	}
 	return T(n), nil
-}
-
-// path is the page's, also for its stream.
-func (v *visit) path() string {
-	if rest, live := strings.CutPrefix(v.r.URL.EscapedPath(), livePrefix+"/"); live {
-		return "/" + rest
-	}
-	return v.r.URL.EscapedPath()
-}
-
-// link returns the page's address with the parameters that pages read, changed by pairs of a name and a value.
-func (v *visit) link(changes ...string) string {
-	var pairs []string
-	for _, name := range []string{"board", "round", "all", "challenge", "from", "q", "page"} {
-		pairs = append(pairs, name, v.query(name))
-	}
-	return withQuery(v.path(), append(pairs, changes...)...)
-}
-
-// withQuery adds pairs of a name and a value to a path. The last of a name counts, and an empty one is left out.
-func withQuery(path string, pairs ...string) string {
-	query := url.Values{}
-	for i := 0; i < len(pairs); i += 2 {
-		if query.Set(pairs[i], pairs[i+1]); pairs[i+1] == "" {
-			query.Del(pairs[i])
-		}
-	}
-	if len(query) == 0 {
-		return path
-	}
-	return path + "?" + query.Encode()
-}
-
-// absolute returns an address that can be passed on.
-func (v *visit) absolute(path string) string {
-	switch {
-	case v.origin != "":
-		return v.origin + path
-	case v.r.TLS != nil:
-		return "https://" + v.r.Host + path
-	}
-	return "http://" + v.r.Host + path
 }

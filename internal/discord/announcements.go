@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/disgoorg/snowflake/v2"
 
@@ -48,22 +47,6 @@ func (b *Bot) keepAnnouncing() error {
 	return nil
 }
 
-// awaitSettings returns once the Discord settings are others, or after a time.
-func (b *Bot) awaitSettings(ctx context.Context, were contest.DiscordSettings, limit time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for ctx.Err() == nil {
-		changed := b.contest.Changed()
-		if now, err := b.contest.Settings(ctx); err == nil && now.Discord != were {
-			return
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-}
-
 func (b *Bot) announceDue(ctx context.Context, channel string) error {
 	due, err := b.contest.Announcements(ctx)
 	if err != nil || len(due) == 0 {
@@ -96,12 +79,8 @@ func (b *Bot) announceDue(ctx context.Context, channel string) error {
 }
 
 func (b *Bot) news(a contest.Announcement) message {
-	if s := a.Leader; s != nil {
-		m := notice("New leader", green, lines(
-			fmt.Sprintf("%s takes the lead on %s.", userName(s.UserName), plain(s.Challenge, nameUnits)), figures(s.Result), roundLine(a.Round)))
-		m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard, s.Round)
-		m.setFooter(clip(s.Result.Board.Device.Name, factUnits))
-		return m
+	if a.Leader != nil {
+		return b.featMessage("New leader", *a.Leader, "takes the lead", a.Round)
 	}
 	title, v := plain(a.Round.Title, titleUnits), view{list: roundList, page: 1}.in(a.Round)
 	var m message

@@ -27,8 +27,6 @@ import (
 )
 
 const (
-	provider = contest.Discord
-
 	permissions = disgo.PermissionViewChannel | disgo.PermissionSendMessages | disgo.PermissionEmbedLinks |
 		disgo.PermissionAttachFiles | disgo.PermissionSendMessagesInThreads
 
@@ -171,18 +169,4 @@ func (b *Bot) Close() {
 		defer cancel()
 		b.gateway.Close(ctx)
 	}
-}
-
-// start runs a task beside all others, unless the bot has stopped.
-func (b *Bot) start(task func() error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.following.Err() != nil {
-		return
-	}
-	b.tasks.Go(func() {
-		if err := recovered(task); err != nil && !errors.Is(err, context.Canceled) {
-			b.cfg.Log.Error("a Discord request failed", "error", err)
-		}
-	})
 }

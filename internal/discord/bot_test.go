@@ -148,7 +148,7 @@ func attached(m discordtest.Message, name string) string {
 }
 
 func known(u discordtest.User) contest.Identity {
-	return contest.Identity{Provider: provider, Subject: u.ID, Name: u.Name}
+	return contest.Identity{Provider: contest.Discord, Subject: u.ID, Name: u.Name}
 }
 
 func wantText(t *testing.T, m discordtest.Message, parts ...string) {

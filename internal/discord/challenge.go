@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -13,8 +12,7 @@ import (
 )
 
 const (
-	summaryUnits   = 110
-	statementUnits = 3800
+	summaryUnits = 110
 	// maxListedRounds leaves the list of challenges its room.
 	maxListedRounds = 2
 )
@@ -52,12 +50,12 @@ func (b *Bot) challenges(ctx context.Context, v view, caller contest.Identity) (
 // nextRounds words the first that are open, or yet to open.
 func nextRounds(lastFirst []contest.Round) string {
 	var next []string
-	for _, r := range lastFirst {
+	for _, r := range slices.Backward(lastFirst) {
 		if r.Phase == contest.Running || r.Phase == contest.Upcoming {
-			next = append([]string{roundLine(&r)}, next...)
+			next = append(next, roundLine(&r))
 		}
 	}
-	return lines(next[:min(len(next), maxListedRounds)]...)
+	return lines(atMost(maxListedRounds, next)...)
 }
 
 // leadLine words the top of a board's first page.
@@ -93,38 +91,4 @@ func (b *Bot) challenge(ctx context.Context, c call) (message, error) {
 	m.addField("Ranked here at", code(ch.RankedOn(settings.Device.Kind).String(), factUnits))
 	m.setFooter("Try a file with /test, and enter it with /submit. /help has an example.")
 	return m, err
-}
-
-var (
-	statementTitle = regexp.MustCompile(`\A\s*# .*\n`)
-	// blockStart matches a line that does not go on with the one before it.
-	blockStart = regexp.MustCompile(`^\s*($|[-*+] |\d+[.)] |[#>|])`)
-)
-
-// statementStart returns as many whole paragraphs and code blocks as fit. A statement is an organiser's
-// Markdown, and stays so. Its wrapped lines are joined, since Discord breaks a line wherever the text does.
-func statementStart(statement string) (start string, whole bool) {
-	var text string
-	inCode, joinable := false, false
-	for line := range strings.Lines(statementTitle.ReplaceAllString(printable(statement), "")) {
-		line = strings.TrimSuffix(line, "\n")
-		fence := strings.HasPrefix(strings.TrimSpace(line), "```")
-		switch {
-		case fence && !inCode:
-			// Discord highlights no CUDA.
-			text += "\n" + strings.Replace(line, "```cuda", "```cpp", 1)
-		case joinable && !blockStart.MatchString(line):
-			text += " " + strings.TrimSpace(line)
-		default:
-			text += "\n" + line
-		}
-		if length(text) > statementUnits {
-			return start, false
-		}
-		inCode = inCode != fence
-		if joinable = !inCode && !fence && line != "" && line[0] != '#'; !inCode && !joinable {
-			start = strings.TrimSpace(text)
-		}
-	}
-	return strings.TrimSpace(text), true
 }

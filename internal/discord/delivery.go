@@ -40,11 +40,11 @@ func addressOf(i disgo.Interaction) address {
 }
 
 func (a address) author() contest.Identity {
-	return contest.Identity{Provider: provider, Subject: a.User.String(), Member: true}
+	return contest.Identity{Provider: contest.Discord, Subject: a.User.String(), Member: true}
 }
 
 func (b *Bot) resumeReplies(ctx context.Context) error {
-	replies, err := b.contest.Replies(ctx, provider)
+	replies, err := b.contest.Replies(ctx, contest.Discord)
 	for _, reply := range replies {
 		b.start(func() error {
 			var to address

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/contest/contesttest"
 	"github.com/warpcup/warpcup/internal/discord/discordtest"
 	"github.com/warpcup/warpcup/internal/plot"
@@ -20,7 +21,7 @@ func TestAVerdictOutlivesARestartAndComesOnce(t *testing.T) {
 	i.AwaitText("Accepted")
 	s.discord.Posts(1)
 	s.bot.Stop()
-	if owed, err := s.Replies(t.Context(), provider); err != nil || len(owed) != 0 {
+	if owed, err := s.Replies(t.Context(), contest.Discord); err != nil || len(owed) != 0 {
 		t.Errorf("still owed: %+v, %v", owed, err)
 	}
 }
@@ -191,7 +192,7 @@ func TestAChannelThatIsShutCostsOnlyTheAnnouncement(t *testing.T) {
 	s.Finish(s.Take(), s.Accepted(100))
 	i.AwaitText("Accepted")
 	s.bot.Stop()
-	owed, err := s.Replies(t.Context(), provider)
+	owed, err := s.Replies(t.Context(), contest.Discord)
 	if err != nil || len(owed) != 0 || !strings.Contains(s.log.String(), "Missing Permissions") {
 		t.Errorf("still owed: %+v, %v; the log is %q", owed, err, s.log.String())
 	}

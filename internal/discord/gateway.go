@@ -69,7 +69,7 @@ func (b *Bot) openGateway(ctx context.Context) error {
 	case err := <-opened:
 		return err
 	case <-ctx.Done():
-		return errors.Join(errors.New("the gateway did not confirm the login"), ctx.Err())
+		return fmt.Errorf("the gateway did not confirm the login: %w", ctx.Err())
 	}
 }
 
@@ -84,7 +84,7 @@ func newDialer() *websocket.Dialer {
 		if !dials.Allow() {
 			return nil, errors.Join(errors.New("reconnecting too often; pausing"), conn.Close())
 		}
-		return &watchedConn{Conn: conn, timeout: answerTimeout}, nil
+		return &watchedConn{Conn: conn}, nil
 	}
 	return &dialer
 }
@@ -94,7 +94,6 @@ func newDialer() *websocket.Dialer {
 // does not notice a heartbeat that goes unanswered.
 type watchedConn struct {
 	net.Conn
-	timeout time.Duration
 
 	mu       sync.Mutex
 	awaiting bool
@@ -121,7 +120,7 @@ func (c *watchedConn) await(answer bool) {
 	}
 	var deadline time.Time
 	if c.awaiting = answer; answer {
-		deadline = time.Now().Add(c.timeout)
+		deadline = time.Now().Add(answerTimeout)
 	}
 	// This fails only on a closed connection, which the next read reports.
 	_ = c.SetReadDeadline(deadline)

@@ -14,7 +14,7 @@ func TestAConnectionMayBeIdleButMustAnswer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		near, far := net.Pipe()
 		defer far.Close()
-		conn := &watchedConn{Conn: near, timeout: answerTimeout}
+		conn := &watchedConn{Conn: near}
 		go func() {
 			_, _ = io.CopyN(far, far, 1)
 			time.Sleep(time.Hour)

@@ -2,8 +2,6 @@ package discord
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	disgo "github.com/disgoorg/disgo/discord"
@@ -143,24 +141,4 @@ func (b *Bot) firstResponse(i disgo.Interaction, kind disgo.InteractionResponseT
 		return tries > 1, nil
 	}
 	return true, err
-}
-
-// bounded gives work a time limit, and turns its panic into an error.
-func bounded[T any](ctx context.Context, limit time.Duration, work func(context.Context) (T, error)) (result T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	err = recovered(func() (err error) {
-		result, err = work(ctx)
-		return err
-	})
-	return result, err
-}
-
-func recovered(task func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return task()
 }

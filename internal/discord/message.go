@@ -41,6 +41,8 @@ func notice(title string, colour int, text ...string) message {
 	return message{embed: disgo.Embed{Title: clip(title, maxTitle), Color: colour, Description: lines(text...)}}
 }
 
+func done(text ...string) message { return notice("Done", green, text...) }
+
 // when returns text if the condition holds. The functions below leave out the "" that it returns otherwise.
 func when(holds bool, text string) string {
 	if holds {
@@ -56,6 +58,9 @@ func paragraphs(parts ...string) string { return joined("\n\n", parts) }
 func joined(between string, parts []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), between)
 }
+
+// atMost returns the start of a list that may be too long for a message.
+func atMost[T any](n int, all []T) []T { return all[:min(n, len(all))] }
 
 func (m *message) setFooter(text string) { m.embed.Footer = &disgo.EmbedFooter{Text: text} }
 

@@ -49,8 +49,6 @@ func reasonOption(needed bool) option {
 	}
 }
 
-func done(text ...string) message { return notice("Done", green, text...) }
-
 type userAct func(*contest.Contest, context.Context, contest.Identity, contest.UserID, string) (contest.Account, error)
 
 func onUser(name, description string, act userAct, needsReason bool) command {

@@ -82,7 +82,7 @@ func (b *Bot) profileMessage(s contest.Status, own bool) message {
 	}
 	_ = table.Flush()
 	m.quote("Sectors and bank conflicts, for each request", file{"profile.txt", counts.String()}, countsUnits)
-	m.embed.URL = b.page(fmt.Sprintf("/submissions/%d", s.ID), nil)
+	m.embed.URL = b.submissionURL(s.ID)
 	m.setFooter(fmt.Sprintf("Submission %d", s.ID))
 	return m
 }

@@ -137,12 +137,3 @@ func headerSeconds(response *http.Response, name string) float64 {
 	seconds, _ := strconv.ParseFloat(response.Header.Get(name), 64)
 	return seconds
 }
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

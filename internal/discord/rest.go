@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/disgoorg/disgo/rest"
 	"github.com/gorilla/websocket"
@@ -74,28 +73,6 @@ func status(err error) int {
 func hasCode(err error, codes ...rest.JSONErrorCode) bool {
 	refusal, ok := errors.AsType[rest.Error](err)
 	return ok && slices.Contains(codes, refusal.Code)
-}
-
-// passing reports whether the same request may succeed later.
-func passing(err error) bool {
-	if err == nil || errors.Is(err, errTokenDead) {
-		return false
-	}
-	return status(err) == 0 || status(err) >= http.StatusInternalServerError
-}
-
-// retry repeats a request while Discord is down or out of reach, with a pause that doubles up to a minute.
-func retry(ctx context.Context, pause time.Duration, request func() error) error {
-	for {
-		err := request()
-		if !passing(err) {
-			return err
-		}
-		if stopped := sleep(ctx, pause); stopped != nil {
-			return errors.Join(err, stopped)
-		}
-		pause = min(2*pause, time.Minute)
-	}
 }
 
 // Unreachable reports whether Connect failed since Discord is down or out of reach, and not for a setting.

@@ -55,6 +55,9 @@ func nearest(f contest.Finalist) string {
 	if f.Nearest == nil {
 		return ""
 	}
-	return fmt.Sprintf("%.0f %% like id %d, %s %s", 100*f.Likeness, f.Nearest.ID,
-		map[bool]string{false: "by", true: "the house kernel"}[f.Nearest.House], userName(f.Nearest.UserName))
+	whose := "by"
+	if f.Nearest.House {
+		whose = "the house kernel"
+	}
+	return fmt.Sprintf("%.0f %% like id %d, %s %s", 100*f.Likeness, f.Nearest.ID, whose, userName(f.Nearest.UserName))
 }

@@ -81,7 +81,7 @@ func (b *Bot) lookUp(ctx context.Context, server snowflake.ID, user string) erro
 	})
 	switch {
 	case hasCode(err, codeUnknownMember, codeUnknownUser):
-		return b.contest.NoteRoles(ctx, contest.Identity{Provider: provider, Subject: user}, nil)
+		return b.contest.NoteRoles(ctx, contest.Identity{Provider: contest.Discord, Subject: user}, nil)
 	case err != nil:
 		return err
 	}

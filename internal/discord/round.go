@@ -3,8 +3,6 @@ package discord
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -69,9 +67,6 @@ func roundLine(r *contest.Round) string {
 	}
 	return name + " closed " + relative(r.Closes) + ", and its winners are published."
 }
-
-// relative is shown by Discord as "in 2 hours".
-func relative(t time.Time) string { return fmt.Sprintf("<t:%d:R>", t.Unix()) }
 
 func termLines(r contest.Round) []string {
 	all := []string{"Opens: " + r.When(r.Opens)}

@@ -13,15 +13,15 @@ const listedLines, listedWorkers, listedSetAside = 5, 10, 20
 func (b *Bot) service(ctx context.Context, c call) (message, error) {
 	s, err := b.contest.Service(ctx, c.caller)
 	var queues, workers, aside []string
-	for _, l := range s.Lines[:min(len(s.Lines), listedLines)] {
+	for _, l := range atMost(listedLines, s.Lines) {
 		queues = append(queues, lines("**"+plain(l.Title(), nameUnits)+"**", dotted(
 			english.Plural(l.Workers, "worker", ""), fmt.Sprint(l.Waiting, " waiting"),
 			when(l.Waiting > 0, "longest wait "+l.WaitText()), when(l.SetAside > 0, fmt.Sprint(l.SetAside, " set aside")))))
 	}
-	for _, w := range s.Workers[:min(len(s.Workers), listedWorkers)] {
+	for _, w := range atMost(listedWorkers, s.Workers) {
 		workers = append(workers, dotted(plain(w.Name+" "+w.Slot, nameUnits), plain(w.Device.Name, nameUnits), w.Label()))
 	}
-	for _, p := range s.SetAside[:min(len(s.SetAside), listedSetAside)] {
+	for _, p := range atMost(listedSetAside, s.SetAside) {
 		aside = append(aside, fmt.Sprint(p.ID))
 	}
 	colour := green

@@ -3,6 +3,7 @@ package discord
 import (
 	"cmp"
 	"context"
+	"time"
 
 	disgo "github.com/disgoorg/disgo/discord"
 	"github.com/disgoorg/snowflake/v2"
@@ -77,4 +78,20 @@ func (b *Bot) changeSettings(ctx context.Context, c call) error {
 func (b *Bot) reaches(ctx context.Context, channel snowflake.ID, from address) bool {
 	m := notice("Announcements", grey, "New leaders, and the start, end and winners of each round, will be posted here.")
 	return b.post(ctx, channel, m, from.nonce("try", "")) == nil
+}
+
+// awaitSettings returns once the Discord settings are others, or after a time.
+func (b *Bot) awaitSettings(ctx context.Context, were contest.DiscordSettings, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for ctx.Err() == nil {
+		changed := b.contest.Changed()
+		if now, err := b.contest.Settings(ctx); err == nil && now.Discord != were {
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
 }

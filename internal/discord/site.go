@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/job"
 )
 
 // page returns an address on the web site, or "" if contestants cannot reach it.
@@ -15,6 +16,8 @@ func (b *Bot) page(path string, query url.Values) string {
 	}
 	return strings.TrimSuffix(b.cfg.SiteURL, "/") + (&url.URL{Path: path, RawQuery: query.Encode()}).String()
 }
+
+func (b *Bot) submissionURL(id job.ID) string { return b.page(fmt.Sprint("/submissions/", id), nil) }
 
 // boardURL takes "" for the round that the challenge shows first.
 func (b *Bot) boardURL(challenge string, board contest.BoardID, round string) string {

@@ -80,7 +80,7 @@ func rankedLines[Row interface{ RankText() string }](rows []Row, text func(Row) 
 
 func houseLine(house []contest.Submission) string {
 	var marks []string
-	for _, s := range house[:min(len(house), maxHouse)] {
+	for _, s := range atMost(maxHouse, house) {
 		marks = append(marks, code(s.UserName, nameUnits)+" "+s.Result.Time())
 	}
 	return when(marks != nil, "House kernels, unranked: "+strings.Join(marks, ", "))

@@ -67,7 +67,7 @@ func (b *Bot) submission(ctx context.Context, c call) (message, error) {
 	if e := d.Entry; e != nil {
 		m.files = append(m.files, file{fmt.Sprintf("submission-%d%s", d.ID, cmp.Or(when(e.Language == entry.CUDA, ".cu"), ".ptx")), e.Source})
 	}
-	m.embed.URL = b.page(fmt.Sprintf("/submissions/%d", d.ID), nil)
+	m.embed.URL = b.submissionURL(d.ID)
 	m.embed.Timestamp = &d.Received
 	m.setFooter(dotted(fmt.Sprintf("Submission %d by %s", d.ID, clip(oneLine(d.UserName), nameUnits)), d.Remark))
 	return m, nil

@@ -1,8 +1,10 @@
 package discord
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf16"
 )
@@ -97,3 +99,6 @@ func fenced(text string) string {
 		return strings.Join(strings.Split(run, ""), unseen)
 	})
 }
+
+// relative is shown by Discord as "in 2 hours".
+func relative(t time.Time) string { return fmt.Sprintf("<t:%d:R>", t.Unix()) }

@@ -64,7 +64,7 @@ func (b *Bot) verdictMessage(s contest.Status, own bool) message {
 	m.addMap(r.Map)
 
 	facts := r.Facts()
-	for _, f := range facts[:min(len(facts), maxFacts)] {
+	for _, f := range atMost(maxFacts, facts) {
 		m.embed.Fields = append(m.embed.Fields, disgo.EmbedField{Name: f.Label, Value: plain(f.Value, factUnits), Inline: new(true)})
 	}
 	return m
@@ -133,12 +133,15 @@ func tieNote(p contest.Place) string {
 
 func others(n int) string { return english.Plural(n, "other", "") }
 
-// bestMessage is public, so it holds figures and nothing from the entry.
 func (b *Bot) bestMessage(s contest.Status) message {
-	m := notice("Personal best", green,
-		fmt.Sprintf("%s is rank %d of %d%s on %s.",
-			userName(s.UserName), s.Best.Rank, s.Contestants, tieNote(s.Best.Place), plain(s.Challenge, nameUnits)),
-		figures(s.Result))
+	feat := fmt.Sprintf("is rank %d of %d%s", s.Best.Rank, s.Contestants, tieNote(s.Best.Place))
+	return b.featMessage("Personal best", s.Submission, feat, nil)
+}
+
+// featMessage is public, so it holds figures and nothing from the entry. The round may be nil.
+func (b *Bot) featMessage(title string, s contest.Submission, feat string, round *contest.Round) message {
+	m := notice(title, green,
+		fmt.Sprintf("%s %s on %s.", userName(s.UserName), feat, plain(s.Challenge, nameUnits)), figures(s.Result), roundLine(round))
 	m.embed.URL = b.boardURL(s.Challenge, contest.MainBoard, s.Round)
 	m.setFooter(clip(s.Result.Board.Device.Name, factUnits))
 	return m

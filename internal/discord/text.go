@@ -56,7 +56,8 @@ var (
 
 // plain returns text as one line that Discord shows as it is, in at most limit units.
 func plain(text string, limit int) string {
-	text = markup.ReplaceAllString(oneLine(text), `\$0`)
+	// Escapes only lengthen it, so what lies far beyond the limit need not be searched.
+	text = markup.ReplaceAllString(clip(oneLine(text), 2*limit), `\$0`)
 	text = bareURL.ReplaceAllString(text, `$1\/`)
 	text = number.ReplaceAllString(text, `$1\. `)
 	// A cut may leave a backslash, which then stands before "…" and escapes nothing of ours.

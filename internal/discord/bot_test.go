@@ -2,6 +2,7 @@ package discord
 
 import (
 	"log/slog"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -40,9 +41,18 @@ type scene struct {
 	server string
 }
 
+// newStage is a scene with no bot yet. Its test runs beside the others, since much of each is waiting.
+func newStage(t *testing.T, changes ...func(*contest.Config)) *scene {
+	t.Helper()
+	t.Parallel()
+	// Each tick asks the database several times.
+	changes = slices.Insert(changes, 0, func(cfg *contest.Config) { cfg.Tick = 40 * time.Millisecond })
+	return &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t, changes...)}
+}
+
 func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
 	t.Helper()
-	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t, changes...)}
+	s := newStage(t, changes...)
 	s.connect()
 	return s
 }
@@ -50,7 +60,8 @@ func newScene(t *testing.T, changes ...func(*contest.Config)) *scene {
 // newHome is a scene whose competition has chosen its Discord server.
 func newHome(t *testing.T, changes ...func(*contest.Config)) *scene {
 	t.Helper()
-	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t, changes...), server: discordtest.ServerID}
+	s := newStage(t, changes...)
+	s.server = discordtest.ServerID
 	s.connect()
 	return s
 }
@@ -125,8 +136,8 @@ func (s *scene) enter(u discordtest.User, us float64, options ...discordtest.Opt
 // eventually waits for what the bot does in the background.
 func (s *scene) eventually(what string, holds func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	for start := time.Now(); !holds(); time.Sleep(2*time.Millisecond + time.Since(start)/8) {
+		if time.Since(start) > 2*time.Minute {
 			s.t.Fatalf("gave up waiting for %s\n%s", what, &s.log)
 		}
 	}
@@ -177,7 +188,7 @@ func TestInviteLinkNamesTheApplication(t *testing.T) {
 }
 
 func TestConnectSaysWhatIsWrong(t *testing.T) {
-	s := &scene{t: t, discord: discordtest.New(t), Competition: contesttest.Start(t)}
+	s := newStage(t)
 	for _, c := range []struct {
 		spoil func(*Config)
 		want  string

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/warpcup/warpcup/internal/challenge"
 	"github.com/warpcup/warpcup/internal/contest"
@@ -18,7 +17,8 @@ import (
 
 // filled repeats unit up to so many characters.
 func filled(unit string, characters int) string {
-	return string([]rune(strings.Repeat(unit, characters/utf8.RuneCountInString(unit)+1))[:characters])
+	runes := []rune(unit)
+	return strings.Repeat(unit, characters/len(runes)) + string(runes[:characters%len(runes)])
 }
 
 // inert matches what Discord shows as it is: code, and escaped characters.
@@ -42,12 +42,14 @@ const hostileText = "@here<@1>||[a](b)__`"
 
 // The stand-in checks every length, and that no message can ping.
 func TestAWholeRoundOfTheWorstTextFitsAndStaysText(t *testing.T) {
+	t.Parallel()
+	statement, starter := filled("A line.\n\n", 3<<20), filled("😀", 3<<20)
 	for name, unit := range map[string]string{"markup": hostileText, "escapes": "*", "pairs": "😀"} {
 		t.Run(name, func(t *testing.T) {
 			var names []string
 			s := newAnnouncing(t, func(cfg *contest.Config) {
 				c, long := *cfg.Catalog.Find("matmul"), filled(unit, 5000)
-				c.Title, c.Summary, c.Statement, c.Starter = long, long, filled("A line.\n\n", 3<<20), filled("😀", 3<<20)
+				c.Title, c.Summary, c.Statement, c.Starter = long, long, statement, starter
 				cfg.Catalog, cfg.Device.Name = challenge.Catalog{}, filled(unit, 256)
 				cfg.Device.Kind = report.CPU
 				for i := range pageSize + 1 {
@@ -145,12 +147,53 @@ func wholeRound(s *scene, unit string, challenges []string) {
 	wantText(t, news[len(news)-1], "Winners of ")
 }
 
+func TestTheWorstTextFitsEveryMessage(t *testing.T) {
+	t.Parallel()
+	for name, unit := range map[string]string{"pairs": "😀", "backticks": "`", "escapes": "*", "fences": "@everyone ```\n"} {
+		// Even one field of it is over the 6000 units of a whole message.
+		t.Run(name, func(t *testing.T) { worstMessages(t, filled(unit, 7000)) })
+	}
+}
+
+func worstMessages(t *testing.T, long string) {
+	s := newScene(t, func(cfg *contest.Config) { cfg.Device.Name = long[:2000] })
+	user := discordtest.UserNamed(long[:128])
+	file := s.discord.Attach("kernel", long[:400]+".cu", []byte(contesttest.Source))
+	for n := range pageSize + 1 {
+		for _, who := range []discordtest.User{discordtest.UserNamed(long[:132+4*n]), user} {
+			request := contesttest.Request(known(who))
+			request.File = long[:400] + ".cu"
+			if _, err := s.Submit(t.Context(), request); err != nil {
+				t.Fatal(err)
+			}
+			s.Finish(s.Take(), s.Accepted(200))
+		}
+	}
+
+	i := s.discord.Run(user, "submit", file)
+	r := s.Accepted(100)
+	r.File, r.Log, r.Output, r.Size = long[:400], long, long, long
+	r.Launch = &report.Launch{Kernel: long}
+	r.Findings = []report.Finding{report.Warningf(report.KindCompile, 1, "%s", long)}
+	s.Finish(s.Take(), r)
+	verdict := i.AwaitText("Accepted")
+	if len(verdict.Files) != 3 || verdict.Files[1].Text != long || strings.Count(verdict.Embeds[0].Description, "```") != 6 {
+		t.Errorf("want three whole blocks and three files in:\n%s", verdict)
+	}
+	wantText(t, s.discord.Posts(1)[0], "Personal best")
+	wantText(t, s.discord.Run(user, "show", matmul).Reply(), "Page 1 of 2")
+	wantText(t, s.discord.Run(user, "submissions").Reply(), "Page 1 of 2")
+
+	comment := "// warpcup: block=" + strings.ReplaceAll(long, "\n", "") + "\n"
+	wantText(t, s.discord.Run(user, "submit", s.discord.Attach("kernel", "a.cu", []byte(comment))).Reply(), "Not submitted")
+}
+
 func TestTheFullestReportFitsAMessage(t *testing.T) {
 	s := newHome(t)
 	s.OpenRound(contest.RoundSpec{Name: filled("r", contest.MaxNameLength)})
-	source := contesttest.Source + "//" + filled("x", int(s.MaxSourceBytes())-len(contesttest.Source)-3) + "\n"
+	longest := contesttest.Source + "//" + filled("x", int(s.MaxSourceBytes())-len(contesttest.Source)-3) + "\n"
 	for n, bytes := range []int{1 << 14, maxFileUnits} {
-		long := filled("*", 1<<14)
+		long, source := filled("*", 1<<14), []string{longest, contesttest.Source}[n]
 		r := s.Accepted(100)
 		r.Fingerprint, r.PTX = "the same code", filled("x", bytes)
 		r.Log, r.Output, r.Size, r.Driver, r.Baseline.Name, r.Tested = long, long, long, long, long, []string{long}

@@ -85,7 +85,6 @@ func TestAnotherRoleTakesThePlaceOfTheFirst(t *testing.T) {
 }
 
 func TestRolesAreFollowedWithoutACommand(t *testing.T) {
-	t.Parallel()
 	s := newHome(t)
 	users := []discordtest.User{first, second, third}
 	for i, u := range users {

@@ -194,7 +194,6 @@ func TestAFailingDatabaseIsOwned(t *testing.T) {
 }
 
 func TestAStopDuringADownloadIsExplained(t *testing.T) {
-	t.Parallel()
 	s := newScene(t)
 	asked := make(chan struct{})
 	i := s.discord.Run(first, "submit", s.discord.AttachServed("kernel", "matmul.cu", 10, func(_ http.ResponseWriter, r *http.Request) {

@@ -7,11 +7,6 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
-
-	"github.com/warpcup/warpcup/internal/contest"
-	"github.com/warpcup/warpcup/internal/contest/contesttest"
-	"github.com/warpcup/warpcup/internal/discord/discordtest"
-	"github.com/warpcup/warpcup/internal/report"
 )
 
 func TestPlainTextKeepsItsLooks(t *testing.T) {
@@ -55,41 +50,4 @@ func TestNoTextBreaksOutOrOverruns(t *testing.T) {
 			t.Fatalf("%q can close its fence", inside)
 		}
 	})
-}
-
-// The stand-in checks every length, so each message that arrives is within Discord's limits.
-func TestTheWorstTextFitsEveryMessage(t *testing.T) {
-	for _, unit := range []string{"😀", "`", "*", "@everyone ```\n"} {
-		long := strings.Repeat(unit, 20000)
-		s := newScene(t, func(cfg *contest.Config) { cfg.Device.Name = long[:2000] })
-		user := discordtest.UserNamed(long[:128])
-		file := s.discord.Attach("kernel", long[:400]+".cu", []byte(contesttest.Source))
-		for n := range pageSize + 1 {
-			for _, who := range []discordtest.User{discordtest.UserNamed(long[:132+4*n]), user} {
-				request := contesttest.Request(known(who))
-				request.File = long[:400] + ".cu"
-				if _, err := s.Submit(t.Context(), request); err != nil {
-					t.Fatal(err)
-				}
-				s.Finish(s.Take(), s.Accepted(200))
-			}
-		}
-
-		i := s.discord.Run(user, "submit", file)
-		r := s.Accepted(100)
-		r.File, r.Log, r.Output, r.Size = long[:400], long, long, long
-		r.Launch = &report.Launch{Kernel: long}
-		r.Findings = []report.Finding{report.Warningf(report.KindCompile, 1, "%s", long)}
-		s.Finish(s.Take(), r)
-		verdict := i.AwaitText("Accepted")
-		if len(verdict.Files) != 3 || verdict.Files[1].Text != long || strings.Count(verdict.Embeds[0].Description, "```") != 6 {
-			t.Errorf("want three whole blocks and three files in:\n%s", verdict)
-		}
-		wantText(t, s.discord.Posts(1)[0], "Personal best")
-		wantText(t, s.discord.Run(user, "show", matmul).Reply(), "Page 1 of 2")
-		wantText(t, s.discord.Run(user, "submissions").Reply(), "Page 1 of 2")
-
-		comment := "// warpcup: block=" + strings.ReplaceAll(long, "\n", "") + "\n"
-		wantText(t, s.discord.Run(user, "submit", s.discord.Attach("kernel", "a.cu", []byte(comment))).Reply(), "Not submitted")
-	}
 }

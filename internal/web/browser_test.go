@@ -54,14 +54,14 @@ func (b *browser) tabTo(selector string) {
 	b.t.Fatalf("Tab does not reach %s", selector)
 }
 
-func inBrowser(t *testing.T, changes ...func(*contest.Config)) (*site, *browser) {
+func inBrowser(t *testing.T, sight sight, changes ...func(*contest.Config)) (*site, *browser) {
 	t.Parallel()
 	s := start(t, changes...)
-	return s, newBrowser(t, s.server.URL)
+	return s, newBrowser(t, s.server.URL, sight)
 }
 
 func TestABoardChangesWithNoReloadAndKeepsTheFocus(t *testing.T) {
-	s, b := inBrowser(t)
+	s, b := inBrowser(t, undrawn)
 	first := s.verified("first")
 	s.Score(first, 200)
 	b.open("/challenges/matmul")
@@ -86,7 +86,7 @@ func TestABoardChangesWithNoReloadAndKeepsTheFocus(t *testing.T) {
 }
 
 func TestADroppedFileIsFollowedToItsReport(t *testing.T) {
-	s, b := inBrowser(t, func(cfg *contest.Config) { cfg.Limits.SourceBytes = 8192 })
+	s, b := inBrowser(t, undrawn, func(cfg *contest.Config) { cfg.Limits.SourceBytes = 8192 })
 	b.signIn(s, s.verified("first"))
 	b.open("/submit")
 	b.do(fill("#source", "typed"))
@@ -137,10 +137,10 @@ func TestADroppedFileIsFollowedToItsReport(t *testing.T) {
 }
 
 func TestTheKeyboardAloneGoesFromAnInvitationToARank(t *testing.T) {
-	s, b := inBrowser(t)
+	s, b := inBrowser(t, undrawn)
 	enter := chromedp.KeyEvent(kb.Enter)
 	b.open("%s", must(s.Invite(t.Context(), contesttest.Organiser, "club", 1)).Path())
-	b.await("document.activeElement.name === 'name'")
+	b.tabTo("[name=name]")
 	b.leave(chromedp.KeyEvent("first"), enter)
 
 	b.tabTo(".skip")
@@ -170,15 +170,15 @@ func TestTheKeyboardAloneGoesFromAnInvitationToARank(t *testing.T) {
 	b.awaitText("#board .own", "first")
 }
 
-func TestTheThemeFollowsTheSystemUntilOneIsChosen(t *testing.T) {
-	_, b := inBrowser(t)
+func TestAnInvitationTakesTheFocusAndTheThemeFollowsTheSystemUntilOneIsChosen(t *testing.T) {
+	s, b := inBrowser(t, drawn)
 	shows := func(dark bool) {
 		t.Helper()
 		b.await(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %v`, dark))
 		b.await(fmt.Sprintf("theme.ariaPressed === '%v'", dark))
 	}
-	b.prefer("light")
-	b.open("/rounds")
+	b.open("%s", must(s.Invite(t.Context(), contesttest.Organiser, "club", 1)).Path())
+	b.await("document.activeElement.name === 'name'")
 	shows(false)
 	b.prefer("dark")
 	shows(true)
@@ -195,7 +195,7 @@ func TestTheThemeFollowsTheSystemUntilOneIsChosen(t *testing.T) {
 }
 
 func TestAnOrganisersPageMovesOnWhenTheRoundClosesByItself(t *testing.T) {
-	s, b := inBrowser(t)
+	s, b := inBrowser(t, undrawn)
 	b.signIn(s, s.organiser())
 	must(chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Asia/Tokyo"}))
 	b.leave(click("a.button[href='/organiser/rounds/new']"))
@@ -217,8 +217,8 @@ func TestAnOrganisersPageMovesOnWhenTheRoundClosesByItself(t *testing.T) {
 
 func TestDiscordsSignInAndTheFormsWorkWithNoScripts(t *testing.T) {
 	t.Parallel()
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
-	b := newBrowser(t, s.server.URL)
+	s := serve(t, compete(t), newDiscord(t).config())
+	b := newBrowser(t, s.server.URL, undrawn)
 	must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
 	b.open("/submit?challenge=matmul")
 	b.leave(click("a[href^='/auth/discord']"))

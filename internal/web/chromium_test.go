@@ -6,13 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"github.com/warpcup/warpcup/internal/contest"
@@ -25,6 +29,8 @@ type browser struct {
 	ctx context.Context
 	// base is put before paths.
 	base string
+	// looks are in the order of the next inspection.
+	looks []look
 }
 
 // nowhere is the one missing page that a test may ask for.
@@ -50,21 +56,58 @@ func findChromium(t *testing.T) string {
 	return ""
 }
 
-// newBrowser is started after what it visits, so that it closes first and no live page outlives its server.
-func newBrowser(t *testing.T, base string) *browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
+// chromium is the one process that all tests share, since starting it costs more than most of them do.
+var chromium struct {
+	start sync.Once
+	ctx   context.Context
+	err   error
+	stop  context.CancelFunc
+}
+
+// needless features draw Chromium's own toolbar as pages, start processes ahead of need, or build a frame anew for each page.
+var needless = strings.Fields(`Translate BlinkGenPropertyTrees WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI
+	WebUIReloadButton PreloadTopChromeWebUI SpareRendererForSitePerProcess BackForwardCache RenderDocument PaintHolding`)
+
+func startChromium(path string) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1360, 900))
-	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, stop := chromedp.NewContext(allocator)
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-features", strings.Join(needless, ",")),
+		// A tab then keeps the process that it began with.
+		chromedp.Flag("disable-site-isolation-trials", true), chromedp.Flag("renderer-process-limit", "1"))
+	var allocator context.Context
+	allocator, chromium.stop = chromedp.NewExecAllocator(context.Background(), options...)
+	chromium.ctx, _ = chromedp.NewContext(allocator)
+	chromium.err = chromedp.Do(chromium.ctx)
+}
+
+// sight says whether a tab is drawn. One that is not still lays its pages out and runs their scripts, at a fraction of the cost.
+type sight bool
+
+// Autofocus, the events of media queries and screenshots all wait for a page to be drawn.
+const drawn, undrawn sight = true, false
+
+// newBrowser has cookies and storage of its own. It is opened after what it visits, so that no live page outlives its server.
+func newBrowser(t *testing.T, base string, sight sight) *browser {
+	path := findChromium(t)
+	chromium.start.Do(func() { startChromium(path) })
+	check(t, chromium.err)
+	profile := must(chromedp.CallBrowser(chromium.ctx, target.CreateBrowserContext, target.CreateBrowserContextParams{})).BrowserContextID
+	tab := must(chromedp.CallBrowser(chromium.ctx, target.CreateTarget, target.CreateTargetParams{
+		URL: "about:blank", BrowserContextID: profile, Hidden: new(sight == undrawn),
+	}))
+	ctx, stop := chromedp.NewContext(chromium.ctx, chromedp.WithTargetID(tab.TargetID))
 	var listening sync.WaitGroup
 	t.Cleanup(func() {
 		stop()
-		stopAllocator()
 		listening.Wait()
+		must(chromedp.CallBrowser(chromium.ctx, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: profile}))
 	})
 	check(t, chromedp.Do(ctx))
+	// chromedp has each page's styles parsed a second time, for an inspector that no test uses.
+	must(chromedp.Call(ctx, css.Disable, cdp.Empty{}))
+	// Every page then takes itself for the one in front.
+	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range console {
@@ -81,7 +124,9 @@ func newBrowser(t *testing.T, base string) *browser {
 			}
 		}
 	})
-	return &browser{t: t, ctx: ctx, base: base}
+	b := &browser{t: t, ctx: ctx, base: base, looks: slices.Clone(looks)}
+	b.show(looks[0])
+	return b
 }
 
 func run[T any](b *browser, action chromedp.Action[T]) T {
@@ -134,14 +179,29 @@ func (b *browser) awaitText(selector, text string) {
 	b.await(fmt.Sprintf("document.querySelector(%q).innerText.includes(%q)", selector, text))
 }
 
-func (b *browser) signIn(s *site, who contest.Identity) {
+// look is a way to see a page.
+type look struct {
+	name, scheme  string
+	width, height int64
+}
+
+var looks = []look{{"light", "light", 1360, 900}, {"dark", "dark", 1360, 900}, {"phone", "dark", 390, 844}}
+
+func (b *browser) show(l look) {
 	b.t.Helper()
-	b.open("/login/%s", s.Token(who, contest.Link))
-	b.leave(click("main button"))
+	b.prefer(l.scheme)
+	b.do(chromedp.EmulateViewport(l.width, l.height))
+	b.await(fmt.Sprintf("matchMedia('(width: %dpx) and (prefers-color-scheme: %s)').matches", l.width, l.scheme))
 }
 
 func (b *browser) prefer(scheme string) {
 	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}},
 	}))
+}
+
+func (b *browser) signIn(s *site, who contest.Identity) {
+	b.t.Helper()
+	b.open("/login/%s", s.Token(who, contest.Link))
+	b.leave(click("main button"))
 }

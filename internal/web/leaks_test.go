@@ -5,7 +5,7 @@ import (
 	"html"
 	"maps"
 	"net/http"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +18,16 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-var onward = regexp.MustCompile(`(?:href|data-live)="(/[^"#]*)`)
+// attributes returns the values that the attributes of these names have in a page.
+func attributes(page string, names ...string) (values []string) {
+	for _, name := range names {
+		for _, rest := range strings.Split(page, name+`="`)[1:] {
+			value, _, _ := strings.Cut(rest, `"`)
+			values = append(values, html.UnescapeString(value))
+		}
+	}
+	return values
+}
 
 // roam returns, by address, all that the visitor can read from the home page and the addresses given, streams included.
 func (v *visitor) roam(addresses ...string) map[string]string {
@@ -40,8 +49,10 @@ func (v *visitor) roam(addresses ...string) map[string]string {
 			check(v.site.t, w.body.Close())
 		}
 		found[address] = r.body
-		for _, match := range onward.FindAllStringSubmatch(r.body, -1) {
-			queue = append(queue, html.UnescapeString(match[1]))
+		for _, link := range attributes(r.body, "href", "data-live") {
+			if onward, _, _ := strings.Cut(link, "#"); strings.HasPrefix(onward, "/") {
+				queue = append(queue, onward)
+			}
 		}
 	}
 	return found
@@ -229,7 +240,9 @@ func TestUsersTextStaysText(t *testing.T) {
 	pages["a refused form"] = v.post("/organiser/rounds/new", "name", hostile("form"), "prizes", "</textarea>"+hostile("form")).body
 	v.header.Set("Cookie", "warpcup-notice=%3Cx-notice%3E")
 	pages["a notice"] = v.get("/").body
-	maps.DeleteFunc(pages, func(address, _ string) bool { return regexp.MustCompile(`\.(txt|cu|csv)$`).MatchString(address) })
+	maps.DeleteFunc(pages, func(address, _ string) bool {
+		return slices.Contains([]string{".txt", ".cu", ".csv"}, path.Ext(address))
+	})
 	for _, markup := range []string{"<x-", `"'`, "javascript:"} {
 		if found := slices.DeleteFunc(holders(pages, markup), func(a string) bool { return strings.HasSuffix(a, ".js") }); len(found) > 0 {
 			t.Errorf("%s is markup in %q", markup, found)

@@ -139,7 +139,7 @@ func TestAStoppingServerAnswersWithAStreamSoThatTheBrowserTriesAgain(t *testing.
 func TestAStreamOutlivesTheServersTimeouts(t *testing.T) {
 	t.Parallel()
 	const timeout = 500 * time.Millisecond
-	s := serve(t, contesttest.Start(t), web.Config{}, func(server *http.Server) { server.ReadTimeout, server.WriteTimeout = timeout, timeout })
+	s := serve(t, compete(t), web.Config{}, func(server *http.Server) { server.ReadTimeout, server.WriteTimeout = timeout, timeout })
 	w := s.anonymous().watch("/live/standings")
 	time.Sleep(2 * timeout)
 	s.Score(s.verified("first"), 100)

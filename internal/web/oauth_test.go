@@ -96,7 +96,7 @@ func (v *visitor) authorise(next string) *url.URL {
 }
 
 func TestDiscordSignsInItsUserAndLeadsBackToThePage(t *testing.T) {
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	s := serve(t, compete(t), newDiscord(t).config())
 	id := s.Score(contest.Identity{Provider: contest.Discord, Subject: discordID, Name: "an earlier name"}, 100)
 	v := s.anonymous()
 	start := v.get("/submit?challenge=scan").follow().ok().find(`href="([^"]+)">Continue with Discord`)
@@ -106,7 +106,7 @@ func TestDiscordSignsInItsUserAndLeadsBackToThePage(t *testing.T) {
 }
 
 func TestOnlyMembersOfTheCompetitionsServerSignInWithDiscord(t *testing.T) {
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	s := serve(t, compete(t), newDiscord(t).config())
 	signIn := func(server string) (*visitor, reply) {
 		check(t, s.SetDiscord(t.Context(), contesttest.Organiser, func(d *contest.DiscordSettings) { d.Server = server }))
 		v := s.anonymous()
@@ -120,7 +120,7 @@ func TestOnlyMembersOfTheCompetitionsServerSignInWithDiscord(t *testing.T) {
 }
 
 func TestASignInThatWasNotBegunHereOrWasDeniedGivesNoSession(t *testing.T) {
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	s := serve(t, compete(t), newDiscord(t).config())
 	for _, c := range []struct {
 		change  func(url.Values)
 		status  int
@@ -153,14 +153,14 @@ func TestASignInThatWasNotBegunHereOrWasDeniedGivesNoSession(t *testing.T) {
 }
 
 func TestATryAfterADenialStillLeadsBackToThePage(t *testing.T) {
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	s := serve(t, compete(t), newDiscord(t).config())
 	v := s.anonymous()
 	denied := v.get("/auth/discord/callback?error=access_denied&state=%s", v.authorise("/account").Query().Get("state"))
 	v.get("%s", denied.find(`href="([^"]+)">Continue with Discord`)).follow().follow().follow().ok("Tokens and sessions")
 }
 
 func TestAFailureAtDiscordIsNamedInTheLog(t *testing.T) {
-	c := contesttest.Start(t)
+	c := compete(t)
 	answer := func(status int, body string) func(*discord, *web.Config) {
 		return func(d *discord, _ *web.Config) {
 			d.user = func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, status) }
@@ -187,7 +187,7 @@ func TestAFailureAtDiscordIsNamedInTheLog(t *testing.T) {
 }
 
 func TestSigningInNeverLeadsToAnotherSite(t *testing.T) {
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
+	s := serve(t, compete(t), newDiscord(t).config())
 	for next, want := range map[string]string{
 		"/challenges/gemm-f16?round=all-time": "/challenges/gemm-f16?round=all-time",
 

@@ -44,15 +44,20 @@ type cast struct {
 	*site
 	users  map[string]contest.Identity
 	trials map[string]trial
+	// routes tells which pattern a request reaches.
+	routes *http.ServeMux
 	sent   int
 }
 
 func newCast(t *testing.T) *cast {
-	s := serve(t, contesttest.Start(t), newDiscord(t).config())
-	c := &cast{site: s, users: map[string]contest.Identity{
+	s := serve(t, compete(t), newDiscord(t).config())
+	c := &cast{site: s, routes: http.NewServeMux(), users: map[string]contest.Identity{
 		"unverified": contesttest.Identity("unverified"), "verified": s.verified("verified"),
 		"banned": s.verified("banned"), "organiser": s.organiser(),
 	}}
+	for _, pattern := range web.Patterns() {
+		c.routes.Handle(pattern, http.NotFoundHandler())
+	}
 	owner := c.users["verified"]
 	s.Score(c.users["unverified"], 300)
 	s.Score(c.users["banned"], 200)
@@ -158,11 +163,7 @@ func (c *cast) prepare(pattern, role string) (*visitor, func() reply) {
 	if trial.token != nil {
 		path = strings.Replace(path, "TOKEN", trial.token(), 1)
 	}
-	mux := http.NewServeMux()
-	for _, p := range web.Patterns() {
-		mux.Handle(p, http.NotFoundHandler())
-	}
-	if _, reached := mux.Handler(httptest.NewRequest(method, path, nil)); reached != pattern {
+	if _, reached := c.routes.Handler(httptest.NewRequest(method, path, nil)); reached != pattern {
 		c.t.Fatalf("%s %s reaches %s, and not %s", method, path, reached, pattern)
 	}
 	form := slices.Clone(trial.form)
@@ -262,7 +263,7 @@ func TestEveryFormIsRefusedFromAnotherSite(t *testing.T) {
 }
 
 func TestAProxyThatChangesTheHostStillLetsFormsThrough(t *testing.T) {
-	s := serve(t, contesttest.Start(t), web.Config{PublicURL: "http://cup.example"})
+	s := serve(t, compete(t), web.Config{PublicURL: "http://cup.example"})
 	v := s.anonymous()
 	v.header.Set("Origin", "http://cup.example")
 	v.post("/login/" + s.Token(s.organiser(), contest.Link)).follow().ok("Organise")

@@ -34,7 +34,7 @@ var ordinals = strings.Fields("first second third fourth fifth sixth seventh eig
 // newSeason has the published round "autumn", the closed "winter", the open "spring" and the coming "summer", which hides softmax.
 func newSeason(t *testing.T) *season {
 	const day = 24 * time.Hour
-	c := contesttest.Start(t)
+	c := compete(t)
 	c.Restart(on(contesttest.CPU))
 	c.Clock.Advance(-30 * day)
 	c.Score(c.Verified(contesttest.Identity(ordinals[1])), 312)

@@ -67,7 +67,7 @@ func TestTheSessionsCookieIsOutOfReachOfScriptsAndOtherSites(t *testing.T) {
 		"":                    "warpcup-session=SECRET; Path=/; Max-Age=7776000; HttpOnly; SameSite=Lax",
 		"https://cup.example": "__Host-warpcup-session=SECRET; Path=/; Max-Age=7776000; HttpOnly; Secure; SameSite=Lax",
 	} {
-		s := serve(t, contesttest.Start(t), web.Config{PublicURL: public})
+		s := serve(t, compete(t), web.Config{PublicURL: public})
 		line := s.anonymous().post("/login/" + s.Token(s.verified("first"), contest.Link)).header.Get("Set-Cookie")
 		cookie := must(http.ParseSetCookie(line))
 		if got := strings.Replace(line, cookie.Value, "SECRET", 1); got != want {

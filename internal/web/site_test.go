@@ -13,6 +13,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,8 +36,13 @@ type site struct {
 	shutDown context.CancelFunc
 }
 
+// compete starts a competition that seldom ticks, since it would ask its database all the while that a browser takes.
+func compete(t *testing.T, changes ...func(*contest.Config)) *contesttest.Competition {
+	return contesttest.Start(t, slices.Insert(changes, 0, func(cfg *contest.Config) { cfg.Tick = 50 * time.Millisecond })...)
+}
+
 func start(t *testing.T, changes ...func(*contest.Config)) *site {
-	return serve(t, contesttest.Start(t, changes...), web.Config{})
+	return serve(t, compete(t, changes...), web.Config{})
 }
 
 func serve(t *testing.T, c *contesttest.Competition, cfg web.Config, changes ...func(*http.Server)) *site {
@@ -72,8 +78,9 @@ func must[T any](value T, err error) T {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// The pause grows, so that on a busy machine the asking does not crowd out what it waits for.
+	for start := time.Now(); !holds(); time.Sleep(10*time.Millisecond + time.Since(start)/4) {
+		if time.Since(start) > patience {
 			t.Fatalf("it never came to be that %s", what)
 		}
 	}

@@ -2,7 +2,6 @@ package web_test
 
 import (
 	"fmt"
-	"html"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -10,7 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,8 +32,6 @@ func (s *site) exported(dir string) map[string]string {
 	return files
 }
 
-var link = regexp.MustCompile(`(?:href|src)="([^"]*)"`)
-
 func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 	t.Parallel()
 	s, dir := newSeason(t), filepath.Join(t.TempDir(), "cup")
@@ -53,16 +50,19 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 			t.Errorf("%s lacks %s", name, part)
 		}
 	}
-	private := regexp.MustCompile(`<form|data-live|Sign in|unverified|challenges/softmax|Wrong answer|Submit a kernel|void reference`)
+	for _, private := range []string{
+		"<form", "data-live", "Sign in", "unverified", "challenges/softmax", "Wrong answer", "Submit a kernel", "void reference",
+	} {
+		if pages := slices.DeleteFunc(holders(files, private), func(name string) bool { return path.Ext(name) != ".html" }); len(pages) > 0 {
+			t.Errorf("%s is in %q", private, pages)
+		}
+	}
 	for name, text := range files {
 		if path.Ext(name) != ".html" {
 			continue
 		}
-		if found := private.FindString(text); found != "" {
-			t.Errorf("%s has %s", name, found)
-		}
-		for _, match := range link.FindAllStringSubmatch(text, -1) {
-			target := must(url.Parse(html.UnescapeString(match[1])))
+		for _, link := range attributes(text, "href", "src") {
+			target := must(url.Parse(link))
 			if _, there := files[path.Join(path.Dir(name), target.Path)]; target.Path != "" && (!there || path.IsAbs(target.Path)) {
 				t.Errorf("%s links to %s", name, target)
 			}
@@ -71,7 +71,7 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 
 	host := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(dir))))
 	t.Cleanup(host.Close)
-	b := newBrowser(t, "")
+	b := newBrowser(t, "", undrawn)
 	for _, b.base = range []string{"file://" + filepath.ToSlash(dir), host.URL + "/cup"} {
 		b.open("/index.html")
 		b.leave(click(".tile a[href*=matmul]"))
@@ -82,7 +82,7 @@ func TestAnExportIsWholePublicAndReadableFromAnyFolder(t *testing.T) {
 }
 
 func TestASecondExportRemovesOnlyItsOwnPages(t *testing.T) {
-	s, dir := start(t), t.TempDir()
+	s, dir := start(t, fewChallenges), t.TempDir()
 	first := s.verified("first")
 	s.OpenRound(contest.RoundSpec{})
 	id := s.Score(first, 100)
@@ -106,7 +106,7 @@ func TestASecondExportRemovesOnlyItsOwnPages(t *testing.T) {
 }
 
 func TestAFailedExportChangesNothing(t *testing.T) {
-	s, dir := start(t), t.TempDir()
+	s, dir := start(t, fewChallenges), t.TempDir()
 	check(t, os.WriteFile(filepath.Join(dir, "index.html"), []byte("kept"), 0o644))
 	fails := func(cause string) {
 		err := web.Export(t.Context(), s.Contest, dir)

@@ -37,7 +37,7 @@
 
   // A canvas blends colours as the page does.
   const paint = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  const luminance = (colours) => {
+  const blend = (colours) => {
     for (const colour of colours) {
       paint.fillStyle = colour;
       paint.fillRect(0, 0, 1, 1);
@@ -45,10 +45,13 @@
     const [r, g, b] = [...paint.getImageData(0, 0, 1, 1).data].map((byte) => ((byte / 255 + 0.055) / 1.055) ** 2.4);
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
-  const behind = (element) => (element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : []);
+  // A listing has thousands of elements, and a handful of colours.
+  const once = (work, known = new Map()) => (key) => known.get(key) ?? known.set(key, work(key)).get(key);
+  const luminance = once((colours) => blend(colours.split(";")));
+  const behind = once((element) => (element ? `${behind(element.parentElement)};${getComputedStyle(element).backgroundColor}` : "#0000"));
   for (const element of document.querySelectorAll("body *")) {
     if (element.checkVisibility() && [...element.childNodes].some((node) => node instanceof Text && node.data.trim())) {
-      const ratio = luminance(behind(element)) / luminance([getComputedStyle(element).color]);
+      const ratio = luminance(behind(element)) / luminance(getComputedStyle(element).color);
       if (Math.max(ratio, 1 / ratio) < 4.5) {
         faults.add(`a contrast of ${Math.max(ratio, 1 / ratio).toFixed(2)}: ${element.tagName}.${element.className}`);
       }

@@ -173,3 +173,18 @@ func TestALongBoardIsPagedAndKeepsTheOwnRow(t *testing.T) {
 		leader.get("%s", path).want(http.StatusNotFound)
 	}
 }
+
+func TestARoundsScheduleMarksWhatIsPast(t *testing.T) {
+	s := start(t)
+	s.OpenRound(contest.RoundSpec{Opens: "1h", Closes: "2h", Freeze: "1h"})
+	for _, want := range []string{"", "Opening", "Opening Freeze", "Opening Freeze Close"} {
+		var past []string
+		for _, item := range strings.Split(s.anonymous().get("/rounds/spring").ok().body, `<li class="past">`)[1:] {
+			past = append(past, strings.Fields(item)[0])
+		}
+		if got := strings.Join(past, " "); got != want {
+			t.Errorf("%q is past; want %q", got, want)
+		}
+		s.Clock.Advance(61 * time.Minute)
+	}
+}

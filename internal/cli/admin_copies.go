@@ -57,6 +57,9 @@ func copyInto(ctx context.Context, from *store.Store, address string) (int, erro
 
 // restore opens a copy of the backup, since opening brings a database up to this release.
 func (a *admin) restore(ctx context.Context, args []string) error {
+	if err := checkBackup(args[0]); err != nil {
+		return err
+	}
 	folder, err := os.MkdirTemp("", "warpcup-restore")
 	if err != nil {
 		return err
@@ -83,6 +86,20 @@ func (a *admin) restore(ctx context.Context, args []string) error {
 		return fmt.Errorf("%s holds a competition already; restore into a new --data folder, or an empty database", store.Describe(a.database()))
 	}
 	return a.confirm(err, "The competition is restored to %s, with %s.", store.Describe(a.database()), submissionCount(count))
+}
+
+// checkBackup refuses a file of another kind before it is copied. To SQLite an empty one is a database.
+func checkBackup(path string) error {
+	const header = "SQLite format 3\x00"
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("reading the backup: %w", err)
+	}
+	defer file.Close()
+	if start, _ := io.ReadAll(io.LimitReader(file, int64(len(header)))); len(start) > 0 && string(start) != header {
+		return fmt.Errorf("%s is no backup; give a file that warpcup admin backup wrote", path)
+	}
+	return nil
 }
 
 func copyFile(from, to string) error {

@@ -90,7 +90,7 @@ type adminAct struct {
 }
 
 func adminActOf(act contest.Act) adminAct {
-	return adminAct{act.At.UTC(), act.By, act.Action, act.Subject, nullIfZero(marked(act.Reason != "-", act.Reason))}
+	return adminAct{act.At.UTC(), act.By, act.Action, act.Subject, nullIfZero(act.GivenReason())}
 }
 
 type adminRound struct {

@@ -118,14 +118,7 @@ func (w *workbench) readInputs(c *challenge.Challenge) (map[string]*matrix.Matri
 		if b.Role != challenge.Input || matrices[b.Name] != nil {
 			return nil, fmt.Errorf("--input %s: %s is an output, or has a file already", pair, b.Name)
 		}
-		tooLarge := fmt.Errorf("%s is larger than the limit of %s (WARPCUP_MAX_DATA_BYTES)", path, humanize.IBytes(uint64(most)))
-		if info, err := os.Stat(path); err == nil && info.Size() > most {
-			return nil, tooLarge
-		}
-		_, content, err := readSource(w.cmd.Context(), nil, path, most)
-		if err == nil && int64(len(content)) > most {
-			err = tooLarge
-		}
+		content, err := readData(path, most)
 		if err == nil {
 			matrices[b.Name], err = matrix.Read(path, content, b, most)
 		}
@@ -159,4 +152,17 @@ func (w *workbench) withoutOutputs(job runner.Job) runner.Job {
 		job.Size = nil
 	}
 	return job
+}
+
+// readData takes only a plain file, whose size is known before it is read.
+func readData(path string, maxBytes int64) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a plain file", path)
+	case info.Size() > maxBytes:
+		return nil, fmt.Errorf("%s is larger than the limit of %s (WARPCUP_MAX_DATA_BYTES)", path, humanize.IBytes(uint64(maxBytes)))
+	}
+	return os.ReadFile(path)
 }

@@ -16,9 +16,6 @@ import (
 	"github.com/warpcup/warpcup/internal/sweep"
 )
 
-// mostSizes is how many one sweep may have.
-const mostSizes = 1000
-
 type sweepFlags struct {
 	judgeFlags
 	sizes, csv, plot, unit string
@@ -124,7 +121,7 @@ func (f *sweepFlags) keepSizes(path string, saved []*sweep.Series, sizes []int64
 // check refuses, before any work, flags that cannot be met. It returns the values of --sizes.
 func (f *sweepFlags) check(words []string) (sizes []int64, err error) {
 	if f.sizes != "" {
-		if sizes, err = formula.Series(f.sizes, mostSizes); err == nil && slices.Min(sizes) < 1 {
+		if sizes, err = formula.Series(f.sizes, sweep.MaxSizes); err == nil && slices.Min(sizes) < 1 {
 			err = errors.New("a size must be at least 1")
 		}
 	}

@@ -110,7 +110,7 @@ func decode(data []byte) (string, error) {
 		return "", invalid(report.KindFile, 0, "the file is binary, not text; send the .cu or .ptx source, saved as UTF-8, "+
 			"and not a compiled program, a document or an archive")
 	}
-	if source = unwrapped(source); strings.TrimSpace(source) == "" {
+	if source = Unwrapped(source); strings.TrimSpace(source) == "" {
 		return "", invalid(report.KindFile, 0, "the file is empty; save your kernel in it and send it again")
 	}
 	return source, nil

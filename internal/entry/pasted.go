@@ -28,8 +28,8 @@ var (
 	foreignInCode = regexp.MustCompile(`(?m)^(?:[^#\n]|#[ \t]*(?:include|define))*?[` + foreign + `]`)
 )
 
-// unwrapped returns a source without what a chat or a notebook puts around it. Lines keep their numbers.
-func unwrapped(source string) string {
+// Unwrapped returns a source without what a chat or a notebook puts around it. Lines keep their numbers.
+func Unwrapped(source string) string {
 	if !mayBeWrapped(source) {
 		return source
 	}

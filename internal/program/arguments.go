@@ -139,11 +139,14 @@ func (r *Recipe) addFlag(name, value string, typed []string) error {
 	return nil
 }
 
-// Check refuses files that are not there, and an output that cannot or should not be written.
+// maxSourceBytes keeps a mistaken name from filling memory.
+const maxSourceBytes = 64 << 20
+
+// Check refuses files that are not there or are too large, and an output that cannot or should not be written.
 func (r *Recipe) Check() error {
 	for _, name := range r.Files {
-		if _, err := os.Stat(name); err != nil && name != Stdin {
-			return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		if err := checkFile(name); err != nil && name != Stdin {
+			return err
 		}
 	}
 	if r.Output == "" {
@@ -157,6 +160,18 @@ func (r *Recipe) Check() error {
 	}
 	if _, err := os.Stat(filepath.Dir(r.Output)); err != nil {
 		return fmt.Errorf("-o %s: %w", r.Output, errors.Unwrap(err))
+	}
+	return nil
+}
+
+func checkFile(name string) error {
+	switch info, err := os.Stat(name); {
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a plain file; give - for standard input", name)
+	case info.Size() > maxSourceBytes && !isBuilt(name):
+		return fmt.Errorf("%s is larger than the limit of %d MiB for a program's source", name, maxSourceBytes>>20)
 	}
 	return nil
 }

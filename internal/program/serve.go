@@ -67,7 +67,10 @@ func readOwn(path string) (cpu.SourceFile, bool) {
 	if !isOwn(path) {
 		return cpu.SourceFile{}, false
 	}
-	data, _ := readFile(path)
+	var data []byte
+	if checkFile(path) == nil {
+		data, _ = os.ReadFile(path)
+	}
 	file := cpu.SourceFile{Name: filepath.Base(path)}
 	file.Text, _ = plaintext.Decode(data)
 	here, _ := os.Getwd()

@@ -1,16 +1,16 @@
 package program
 
 import (
-	"bytes"
 	"debug/elf"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/plaintext"
 )
 
@@ -60,22 +60,20 @@ func (b *builder) prepareBuilt(name string) (string, error) {
 	return filepath.Abs(name)
 }
 
-// prepareSource returns the file itself, or a copy if nvcc could not take its encoding or its name.
+// prepareSource returns the file itself, or a copy if nvcc could not take its encoding, its wrapping or its name.
 func (b *builder) prepareSource(number int, name string) (string, error) {
 	data, err := b.Stdin, error(nil)
 	if name == Stdin {
 		name = stdinName
-	} else if data, err = readFile(name); err != nil {
+	} else if data, err = os.ReadFile(name); err != nil {
 		return "", err
 	}
-	odd := strings.ContainsAny(name, oddCharacters)
-	wide := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
-	if b.Files[number] != Stdin && !odd && !wide && !bytes.Contains(data, []byte("\u00a0")) && bytes.IndexByte(data, 0) < 0 {
-		return name, nil
-	}
 	text, isText := plaintext.Decode(data)
-	if !isText {
+	if text = entry.Unwrapped(text); !isText {
 		return "", fmt.Errorf("%s is binary, not text; save the source in it as UTF-8", name)
+	}
+	if b.Files[number] != Stdin && !strings.ContainsAny(name, oddCharacters) && minded(text) == minded(string(data)) {
+		return name, nil
 	}
 	plain := strings.Map(func(r rune) rune {
 		if strings.ContainsRune(oddCharacters, r) {
@@ -88,20 +86,14 @@ func (b *builder) prepareSource(number int, name string) (string, error) {
 	return path, errors.Join(os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
 }
 
-// maxSourceBytes keeps a mistaken name from filling memory.
-const maxSourceBytes = 256 << 20
-
-func readFile(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSourceBytes+1))
-	if len(data) > maxSourceBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB, which is too much for a source file", name, maxSourceBytes>>20)
-	}
-	return data, err
+// minded leaves out what nvcc takes as it comes: line ends, a byte-order mark, and a code page's bytes, which a string should keep.
+func minded(text string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("\r\n\ufeff", r) || r == utf8.RuneError {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 var definition = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)`)
@@ -119,7 +111,7 @@ func (b *builder) joinDeviceCode(files []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		source, err := readFile(name)
+		source, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}

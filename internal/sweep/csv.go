@@ -16,8 +16,13 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 )
 
-// MaxCSVBytes is the largest file that is read.
-const MaxCSVBytes = 8 << 20
+const (
+	// MaxSizes is how many one series may have.
+	MaxSizes = 1000
+	// MaxCSVBytes is the largest file that is read.
+	MaxCSVBytes  = 8 << 20
+	maxCSVSeries = 100
+)
 
 var columns = []string{
 	"series", "n", "time_us", "value", "low", "high", "samples", "tflops", "gb_s", "verdict", "timing", "challenge", "size", "device", "note",
@@ -142,7 +147,7 @@ func (r *row) addTo(all []*Series) ([]*Series, error) {
 	s.Timing = Timing(cmp.Or(strings.ToLower(r.text("timing")), string(SelfReported)))
 	p := r.point()
 	if i := slices.IndexFunc(all, func(o *Series) bool {
-		return o.Label() == s.Label() && o.Device == s.Device && o.Challenge == s.Challenge
+		return o.Name == s.Name && o.Timing == s.Timing && o.Device == s.Device && o.Challenge == s.Challenge
 	}); i >= 0 {
 		s = all[i]
 	} else {
@@ -151,6 +156,8 @@ func (r *row) addTo(all []*Series) ([]*Series, error) {
 	switch {
 	case r.err != nil:
 		return nil, r.err
+	case len(all) > maxCSVSeries || len(s.Points) == MaxSizes:
+		return nil, fmt.Errorf("the file passes the limit of %d series, with %d sizes each", maxCSVSeries, MaxSizes)
 	case !slices.Contains([]Timing{Measured, Modelled, SelfReported}, s.Timing):
 		return nil, fmt.Errorf("timing is %.40q, and must be %s, %s or %s", s.Timing, Measured, Modelled, SelfReported)
 	case slices.ContainsFunc(s.Points, func(other Point) bool { return other.N == p.N }):

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -38,7 +39,13 @@ func TestASavedSweepReadsBackHoweverASpreadsheetSavesIt(t *testing.T) {
 
 func TestABadCSVIsRefusedWithItsLine(t *testing.T) {
 	const heading = "a title\nseries,n,time_us\n"
+	long, wide := heading, heading
+	for i := range MaxSizes + 1 {
+		long, wide = long+fmt.Sprintf("a,%d,2\n", i+1), wide+fmt.Sprintf("a%d,1,2\n", i)
+	}
 	for content, want := range map[string]string{
+		long:                     "a.csv:1003: the file passes the limit",
+		wide:                     "a.csv:103: the file passes the limit",
 		"1,2,3\n":                "no CSV of warpcup sweep",
 		heading:                  "no rows",
 		"name,n,time_us\na,1,2":  "a.csv:1: the heading lacks",
@@ -49,7 +56,7 @@ func TestABadCSVIsRefusedWithItsLine(t *testing.T) {
 		heading + "a,1,2\na,1,3": "a.csv:4: a has a row for n = 1 already",
 	} {
 		if _, err := ReadCSV("a.csv", []byte(content)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q gives %v", content, err)
+			t.Errorf("%.80q gives %v", content, err)
 		}
 	}
 }

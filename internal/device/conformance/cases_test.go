@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/device"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
 )
@@ -28,6 +29,9 @@ func TestCases(t *testing.T) {
 			r := openRecording(t, folder, s.name)
 			for _, b := range s.builds {
 				t.Run(b.String(), func(t *testing.T) {
+					if b[0] == "nvcc" && *recordTo == "" {
+						depthtest.NeedFull(t)
+					}
 					image := s.image(t, b)
 					for _, c := range s.cases {
 						t.Run(c.kernel, func(t *testing.T) { each(t, r, b.String()+"/"+c.kernel, image, c) })

@@ -13,6 +13,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const (
@@ -59,9 +61,7 @@ func (c *Client) do(ctx context.Context, r call) ([]byte, error) {
 		if time.Since(since)+pause > patience {
 			return nil, c.errUnreachable(err)
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !wait.For(ctx, pause) {
 			return nil, ctx.Err()
 		}
 	}

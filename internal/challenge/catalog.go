@@ -15,7 +15,7 @@ type Catalog []*Challenge
 
 // Find returns the challenge of that name, or nil.
 func (c Catalog) Find(name string) *Challenge {
-	if i := slices.Index(c.Names(), name); i >= 0 {
+	if i := slices.IndexFunc(c, func(ch *Challenge) bool { return ch.Name == name }); i >= 0 {
 		return c[i]
 	}
 	return nil

@@ -17,6 +17,14 @@ type Act struct {
 	Reason  string
 }
 
+// GivenReason is "" for an act that came with none.
+func (a Act) GivenReason() string {
+	if a.Reason == noReason {
+		return ""
+	}
+	return a.Reason
+}
+
 // AuditLog is a page of the acts, newest first.
 type AuditLog struct {
 	Page Page

@@ -77,6 +77,9 @@ func (b Board) Title() string {
 	return b.Device.Name
 }
 
+// Label is the title by which a reader chooses among boards, of which the present one may have no device yet.
+func (b Board) Label() string { return cmp.Or(b.Title(), "Present rules") }
+
 // boards returns a challenge's boards, the main one first. With no device, that
 // is the one of the device that was used last.
 func (v *view) boards(ctx context.Context, ch *challenge.Challenge) ([]Board, error) {

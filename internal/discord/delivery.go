@@ -13,6 +13,7 @@ import (
 
 	"github.com/warpcup/warpcup/internal/contest"
 	"github.com/warpcup/warpcup/internal/job"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const (
@@ -73,8 +74,8 @@ func (b *Bot) followOnceTakenUp(id job.ID, to address) error {
 		if s, err := b.contest.Status(b.following, to.author(), id); err == nil && s.State != contest.SetAside {
 			return b.follow(id, to)
 		}
-		if err := sleep(b.following, b.cfg.Pace); err != nil {
-			return err
+		if !wait.For(b.following, b.cfg.Pace) {
+			return b.following.Err()
 		}
 		select {
 		case <-changed:

@@ -104,7 +104,7 @@ func (b *Bot) audit(ctx context.Context, v view, caller contest.Identity) (messa
 	for _, a := range log.Rows {
 		acts = append(acts, lines(
 			dotted(fmt.Sprintf("<t:%d:f>", a.At.Unix()), "**"+plain(a.Action, actionUnits)+"**", plain(a.By, nameUnits)),
-			plain(a.Subject, subjectUnits), when(a.Reason != "-", "Reason: "+plain(a.Reason, reasonUnits))))
+			plain(a.Subject, subjectUnits), when(a.GivenReason() != "", "Reason: "+plain(a.Reason, reasonUnits))))
 	}
 	m := notice("Audit log", grey, cmp.Or(paragraphs(acts...), "Nothing yet."))
 	m.addPaging(v, log.Page, english.Plural(log.Page.Total, "act", ""))

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 const (
@@ -101,8 +103,8 @@ func (t *pacedTransport) wait(ctx context.Context, route string, asBot bool) err
 		if pause <= 0 {
 			break
 		}
-		if err := sleep(ctx, pause); err != nil {
-			return err
+		if !wait.For(ctx, pause) {
+			return ctx.Err()
 		}
 	}
 	if asBot {

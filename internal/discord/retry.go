@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/http"
 	"time"
+
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // passing reports whether the same request may succeed later.
@@ -22,18 +24,9 @@ func retry(ctx context.Context, pause time.Duration, request func() error) error
 		if !passing(err) {
 			return err
 		}
-		if stopped := sleep(ctx, pause); stopped != nil {
-			return errors.Join(err, stopped)
+		if !wait.For(ctx, pause) {
+			return errors.Join(err, ctx.Err())
 		}
 		pause = min(2*pause, time.Minute)
-	}
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/disgoorg/snowflake/v2"
 
 	"github.com/warpcup/warpcup/internal/contest"
+	"github.com/warpcup/warpcup/internal/wait"
 )
 
 // These are in paces: by default 15 minutes between two sweeps, and a minute of tries at one member.
@@ -59,8 +60,8 @@ func (b *Bot) sweep(ctx context.Context, home string) (missed error) {
 			return fmt.Errorf("is the bot in the server %s? %w", home, err)
 		}
 		// Verdicts share the bot's global rate limit.
-		if err := sleep(ctx, b.cfg.Pace/10); err != nil {
-			return errors.Join(missed, err)
+		if !wait.For(ctx, b.cfg.Pace/10) {
+			return errors.Join(missed, ctx.Err())
 		}
 	}
 	return missed

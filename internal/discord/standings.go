@@ -125,7 +125,7 @@ func otherBoards(v view, boards []contest.Board) (buttons []disgo.InteractiveCom
 		if board.ID != v.board && len(buttons) < maxRowButtons {
 			other := v.in(nil)
 			other.page, other.board = 1, board.ID
-			buttons = append(buttons, other.button(cmp.Or(board.Title(), "Present rules"), true)...)
+			buttons = append(buttons, other.button(board.Label(), true)...)
 		}
 	}
 	return buttons

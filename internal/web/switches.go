@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -52,7 +51,7 @@ func (v *visit) deviceSwitch(s contest.Standings) toggle {
 			round = contest.AllTime
 		}
 		path := v.link("board", board, "round", round, "page", "")
-		t.Choices = append(t.Choices, choice{cmp.Or(b.Title(), "Present rules"), path, b.BoardKey == s.Board.BoardKey})
+		t.Choices = append(t.Choices, choice{b.Label(), path, b.BoardKey == s.Board.BoardKey})
 	}
 	return t
 }

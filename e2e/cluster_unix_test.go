@@ -95,6 +95,7 @@ func (c *crowd) twoServers(nats *natsCluster) (sites []setup, servers []*server)
 }
 
 func TestTwoServersAreOneCompetitionWithOneBot(t *testing.T) {
+	depthtest.NeedFull(t)
 	t.Parallel()
 	c, nats, discord := newCrowd(t, pgtest.Database(t)), startNATS(t), discordtest.New(t)
 	c.discord = discord

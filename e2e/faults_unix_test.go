@@ -43,11 +43,14 @@ func TestKillsAtRandomLoseNoSubmission(t *testing.T) {
 	workers := []*server{c.worker("--server", s.site), c.worker("--server", s.site)}
 	sent := c.send(submissions)
 	kills := map[string]int{}
+	// The first two kills are one of each kind.
+	victims := []int{0, len(workers)}
 	for next := submissions / 10; next < submissions; next += 10 + random.IntN(submissions*8/100) {
 		c.await(next)
 		// The board is then kept up in memory, step by step.
 		s.get("/challenges/vector-add")
-		if victim := random.IntN(len(workers) + 1); victim < len(workers) {
+		victim := victims[0]
+		if victims = append(victims[1:], random.IntN(len(workers)+1)); victim < len(workers) {
 			workers[victim].kill()
 			kills["workers"]++
 		} else {

@@ -62,7 +62,7 @@ func newReader(t *testing.T, program, home string) *reader {
 		must(0, os.CopyFS(filepath.Join(home, folder), os.DirFS("../"+folder)))
 	}
 	must(0, os.CopyFS(home, os.DirFS("testdata/reader")))
-	must(0, os.WriteFile(filepath.Join(home, "mine.cu"), []byte(read(t, "../examples/matmul.cu")), 0o600))
+	must(0, os.WriteFile(filepath.Join(home, "mine.cu"), []byte(read(t, "../challenges/matmul/house/naive.cu")), 0o600))
 	env := []string{
 		"PATH=" + bin + ":" + os.Getenv("PATH"), "HOME=" + home, "XDG_CONFIG_HOME=", "WARPCUP_CACHE=" + toolkit.System().Cache,
 	}

@@ -66,19 +66,21 @@ func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
 }
 
 func TestTheManualAndTheProgramHaveTheSameSettings(t *testing.T) {
-	var code string
+	var code strings.Builder
 	reference := manual(t)["docs/reference.md"]
 	for name, text := range filesOf(t, "internal/*/*.go", "internal/*/*/*.go", "e2e/*.go", "deploy/*") {
-		code += text
+		if code.WriteString(text); strings.Contains(name, "test") || !strings.Contains(text, "WARPCUP_") {
+			continue
+		}
 		for _, read := range regexp.MustCompile(`(?:env:|Getenv\(|takeSecret\()"(WARPCUP_\w+)`).FindAllStringSubmatch(text, -1) {
-			if !strings.Contains(name, "test") && !strings.Contains(reference, "`"+read[1]+"`") {
+			if !strings.Contains(reference, "`"+read[1]+"`") {
 				t.Errorf("the reference lacks %s, which %s reads", read[1], name)
 			}
 		}
 	}
 	for name, page := range manual(t) {
 		for _, setting := range regexp.MustCompile(`WARPCUP_\w+`).FindAllString(page, -1) {
-			if !strings.Contains(code, setting) {
+			if !strings.Contains(code.String(), setting) {
 				t.Errorf("%s names %s, which nothing reads", name, setting)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/warpcup/warpcup/internal/compiler"
+	"github.com/warpcup/warpcup/internal/depthtest"
 	"github.com/warpcup/warpcup/internal/entry"
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/toolkit/toolkittest"
@@ -26,6 +27,10 @@ func TestAnotherGPUsInstructionIsUnsupportedAndNoCompileError(t *testing.T) {
 		`__global__ void k() { asm volatile("no.such.instruction;"); }`:      report.CompileError,
 		"int x = y;\n__global__ void __cluster_dims__(2) k() {}":             report.CompileError,
 	} {
+		// Each goes through nvcc, for its last word.
+		if !depthtest.Full() && !strings.Contains(source, "wgmma") {
+			continue
+		}
 		_, err := compile(t, source, "sm_80")
 		if got, rejected := errors.AsType[*report.Rejection](err); !rejected || got.Verdict != want || got.Log == "" {
 			t.Errorf("%s: %v", source, err)

@@ -184,7 +184,7 @@ func worstMessages(t *testing.T, long string) {
 	wantText(t, s.discord.Run(user, "show", matmul).Reply(), "Page 1 of 2")
 	wantText(t, s.discord.Run(user, "submissions").Reply(), "Page 1 of 2")
 
-	comment := "// warpcup: block=" + strings.ReplaceAll(long, "\n", "") + "\n"
+	comment := "// warpcup: block=q" + strings.ReplaceAll(long, "\n", "") + "q\n"
 	wantText(t, s.discord.Run(user, "submit", s.discord.Attach("kernel", "a.cu", []byte(comment))).Reply(), "Not submitted")
 }
 

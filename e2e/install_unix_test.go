@@ -14,15 +14,13 @@ import (
 	"github.com/warpcup/warpcup/internal/depthtest"
 )
 
-func mustRun(t *testing.T, dir string, command ...string) string {
+func mustRun(t *testing.T, dir string, command ...string) {
 	t.Helper()
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
+	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%q: %v\n%s", command, err, output)
 	}
-	return string(output)
 }
 
 // It installs the last commit, and not what the working folder has since.

@@ -59,11 +59,11 @@ func Check(
 func (k check) run(ctx context.Context) []report.Check {
 	c := k.challenge
 	steps := []report.Check{
-		{Name: challenge.ManifestFile, Status: report.StatusOK, Detail: "version " + c.Version},
-		{Name: challenge.ReferenceFile, Status: report.StatusOK, Detail: "fits the manifest"},
+		report.Passed(challenge.ManifestFile, "version "+c.Version),
+		report.Passed(challenge.ReferenceFile, "fits the manifest"),
 	}
 	if c.Statement == "" {
-		steps = append(steps, report.Check{Name: challenge.StatementFile, Status: report.StatusWarning, Detail: "missing", Cure: "state the task there"})
+		steps = append(steps, report.Warned(challenge.StatementFile, "missing", "state the task there"))
 	}
 	builds := make([]runner.Build, len(c.House))
 	judged := k.sideBySide(judgingFiles, 1+len(c.House), func(i int) report.Check {
@@ -146,7 +146,7 @@ const onAnotherDevice = "check the challenge on a GPU that can run this"
 func (k check) starter(ctx context.Context) report.Check {
 	c := k.challenge
 	if c.Starter == "" {
-		return report.Check{Name: challenge.StarterFile, Status: report.StatusWarning, Detail: "missing", Cure: "give contestants a file to begin with"}
+		return report.Warned(challenge.StarterFile, "missing", "give contestants a file to begin with")
 	}
 	job := runner.Job{Size: k.size}
 	if len(c.Tests) > 0 {
@@ -190,7 +190,7 @@ func (k check) baseline(ctx context.Context, r *report.Report) report.Check {
 	vendor := k.challenge.Baseline
 	switch {
 	case r.Baseline != nil:
-		return report.Check{Name: name, Status: report.StatusOK, Detail: vendor.Name() + " takes " + report.FormatTime(r.Baseline.TimeUS, false)}
+		return report.Passed(name, vendor.Name()+" takes "+report.FormatTime(r.Baseline.TimeUS, false))
 	case r.Device.Kind != report.GPU && vendor.FromSource():
 		if err := k.runner.CompileBaseline(ctx, k.challenge); err != nil {
 			return report.Check{Name: name, Status: report.StatusFailed, Detail: strings.ReplaceAll(err.Error(), "\n", "; ")}
@@ -204,5 +204,5 @@ func (k check) baseline(ctx context.Context, r *report.Report) report.Check {
 			return report.Check{Name: name, Status: report.StatusFailed, Detail: cause}
 		}
 	}
-	return report.Check{Name: name, Status: report.StatusWarning, Detail: vendor.Name() + " is not installed", Cure: "install it where entries are judged"}
+	return report.Warned(name, vendor.Name()+" is not installed", "install it where entries are judged")
 }

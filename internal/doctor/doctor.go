@@ -53,25 +53,12 @@ func Examine(ctx context.Context, cfg Config) ([]report.Check, error) {
 	}
 	var judging report.Check
 	if err == nil {
-		judging = ok("judging", "a confined child opens "+r.Device().Name)
+		judging = report.Passed("judging", "a confined child opens "+r.Device().Name)
 	} else {
-		judging = failed("judging", oneLine(err), "choose a device that is listed above; if it is, and judge works only with "+
+		judging = report.Failed("judging", oneLine(err), "choose a device that is listed above; if it is, and judge works only with "+
 			"--insecure-no-sandbox, put the folder of the driver's libraries in LD_LIBRARY_PATH")
 	}
 	return slices.Concat(toolkit, deviceChecks(devices, noGPU), []report.Check{judging}, layerChecks(offers), proof, noise), ctx.Err()
-}
-
-func ok(name, detail string) report.Check {
-	return report.Check{Name: name, Status: report.StatusOK, Detail: detail}
-}
-
-// warning is a check with which the machine can still run a competition.
-func warning(name, detail, cure string) report.Check {
-	return report.Check{Name: name, Status: report.StatusWarning, Detail: detail, Cure: cure}
-}
-
-func failed(name, detail, cure string) report.Check {
-	return report.Check{Name: name, Status: report.StatusFailed, Detail: detail, Cure: cure}
 }
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
@@ -79,31 +66,31 @@ func oneLine(err error) string { return strings.Join(strings.Fields(err.Error())
 func toolkitCheck(ctx context.Context, r *runner.Runner, cfg Config) report.Check {
 	const name = "toolkit"
 	if _, found := r.Toolkit(); !found && !cfg.Install {
-		return warning(name, "none suits "+r.Device().Name+"; one is installed for the first .cu file, and a .ptx file needs none",
+		return report.Warned(name, "none suits "+r.Device().Name+"; one is installed for the first .cu file, and a .ptx file needs none",
 			"run warpcup doctor --install while there is a network, or put nvcc on PATH")
 	}
 	err := r.Prepare(ctx, cfg.Progress)
 	tools, found := r.Toolkit()
 	switch {
 	case !found:
-		return failed(name, oneLine(err), "install CUDA 12 or 13 and put nvcc on PATH, or put micromamba on PATH and try again")
+		return report.Failed(name, oneLine(err), "install CUDA 12 or 13 and put nvcc on PATH, or put micromamba on PATH and try again")
 	case err != nil:
-		return failed(name, fmt.Sprintf("CUDA %s does not work: %s", tools.Version(), oneLine(err)),
+		return report.Failed(name, fmt.Sprintf("CUDA %s does not work: %s", tools.Version(), oneLine(err)),
 			"install g++, or name one that this CUDA takes in NVCC_CCBIN; if judge then works only with --insecure-no-sandbox, "+
 				"the toolkit needs files outside its own folders, so use one from NVIDIA or conda-forge")
 	}
-	return ok(name, fmt.Sprintf("CUDA %s in %s", tools.Version(), filepath.Dir(tools.Bin)))
+	return report.Passed(name, fmt.Sprintf("CUDA %s in %s", tools.Version(), filepath.Dir(tools.Bin)))
 }
 
 func deviceChecks(devices []device.Info, noGPU error) []report.Check {
 	var driver report.Check
 	switch {
 	case noGPU == nil:
-		driver = ok("driver", devices[0].Driver())
+		driver = report.Passed("driver", devices[0].Driver())
 	case errors.Is(noGPU, runner.ErrDriver):
-		driver = failed("driver", oneLine(noGPU), "restart the machine if the driver has been updated; else install driver 525 or newer")
+		driver = report.Failed("driver", oneLine(noGPU), "restart the machine if the driver has been updated; else install driver 525 or newer")
 	default:
-		driver = warning("driver", oneLine(noGPU)+"; times will be modelled, on the CPU device",
+		driver = report.Warned("driver", oneLine(noGPU)+"; times will be modelled, on the CPU device",
 			"for measured times, install NVIDIA's driver on a Linux machine with a GPU, and leave CUDA_VISIBLE_DEVICES unset")
 	}
 	checks := []report.Check{driver}
@@ -112,7 +99,7 @@ func deviceChecks(devices []device.Info, noGPU error) []report.Check {
 		if info.Kind == report.CPU {
 			detail = fmt.Sprintf("%s on %d cores", info.Name, info.Cores)
 		}
-		checks = append(checks, ok("device "+info.Choice(), detail))
+		checks = append(checks, report.Passed("device "+info.Choice(), detail))
 	}
 	return checks
 }
@@ -127,9 +114,9 @@ var duties = map[sandbox.Layer]string{
 func layerChecks(offers []sandbox.Offer) []report.Check {
 	var checks []report.Check
 	for _, offer := range offers {
-		c := ok("sandbox: "+string(offer.Layer), duties[offer.Layer])
+		c := report.Passed("sandbox: "+string(offer.Layer), duties[offer.Layer])
 		if offer.Missing != nil {
-			c = warning(c.Name, oneLine(offer.Missing), offer.Cure)
+			c = report.Warned(c.Name, oneLine(offer.Missing), offer.Cure)
 		}
 		checks = append(checks, c)
 	}
@@ -144,11 +131,11 @@ func proofCheck(r *runner.Runner, folder string) report.Check {
 	breaches, err := r.Breaches(folder)
 	switch {
 	case err != nil:
-		return failed(name, oneLine(err), "give --data a folder that you can write to")
+		return report.Failed(name, oneLine(err), "give --data a folder that you can write to")
 	case len(breaches) > 0:
-		return failed(name, "an entry could "+report.List(breaches),
+		return report.Failed(name, "an entry could "+report.List(breaches),
 			"get namespaces, or both Landlock and seccomp; "+
 				"and keep the data folder out of the toolkit's, the system's and LD_LIBRARY_PATH's folders")
 	}
-	return ok(name, "a confined child reached neither "+folder+", the network nor this process")
+	return report.Passed(name, "a confined child reached neither "+folder+", the network nor this process")
 }

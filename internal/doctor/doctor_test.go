@@ -13,9 +13,11 @@ import (
 
 func TestTheDriverFailsOnlyWhenItIsThereAndBroken(t *testing.T) {
 	gpu := device.Info{Device: report.Device{Kind: report.GPU}, DriverCUDA: 13000, DriverRelease: "580.95.05"}
-	for want, noGPU := range map[report.Status]error{report.StatusOK: nil, report.StatusWarning: runner.ErrNoGPU, report.StatusFailed: fmt.Errorf("%w: mismatch", runner.ErrDriver)} {
+	for want, noGPU := range map[report.Status]error{
+		report.StatusOK: nil, report.StatusWarning: runner.ErrNoGPU, report.StatusFailed: fmt.Errorf("%w: mismatch", runner.ErrDriver),
+	} {
 		got := deviceChecks([]device.Info{gpu}, noGPU)[0]
-		if got.Status != want || (got.Cure == "") != (want == report.StatusOK) || want == report.StatusOK && got.Detail != "580.95.05 (CUDA 13.0)" {
+		if ok := want == report.StatusOK; got.Status != want || (got.Cure == "") != ok || ok && got.Detail != "580.95.05 (CUDA 13.0)" {
 			t.Errorf("%v: %+v", noGPU, got)
 		}
 	}
@@ -23,7 +25,7 @@ func TestTheDriverFailsOnlyWhenItIsThereAndBroken(t *testing.T) {
 
 func TestAMissingLayerIsShownWithItsReasonAndCure(t *testing.T) {
 	got := layerChecks([]sandbox.Offer{{Layer: sandbox.Landlock, Missing: errors.New("too\nold"), Cure: "update"}})
-	if want := (warning("sandbox: Landlock", "too old", "update")); len(got) != 1 || got[0] != want {
+	if want := (report.Warned("sandbox: Landlock", "too old", "update")); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v", got)
 	}
 }

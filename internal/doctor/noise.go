@@ -15,10 +15,10 @@ func noiseChecks(devices []device.Info) []report.Check {
 	var checks []report.Check
 	add := func(name string, troubles []device.Trouble, quiet string) {
 		for _, t := range troubles {
-			checks = append(checks, warning(name, t.What, t.Cure))
+			checks = append(checks, report.Warned(name, t.What, t.Cure))
 		}
 		if len(troubles) == 0 {
-			checks = append(checks, ok(name, quiet))
+			checks = append(checks, report.Passed(name, quiet))
 		}
 	}
 	for _, info := range devices {

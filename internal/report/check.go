@@ -20,3 +20,16 @@ type Check struct {
 	// Report is the judge's, where it gave one.
 	Report *Report `json:"report,omitempty"`
 }
+
+// Passed returns a check that is OK.
+func Passed(name, detail string) Check { return Check{Name: name, Status: StatusOK, Detail: detail} }
+
+// Warned returns a check with a warning.
+func Warned(name, detail, cure string) Check {
+	return Check{Name: name, Status: StatusWarning, Detail: detail, Cure: cure}
+}
+
+// Failed returns a check that has failed.
+func Failed(name, detail, cure string) Check {
+	return Check{Name: name, Status: StatusFailed, Detail: detail, Cure: cure}
+}

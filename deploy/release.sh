@@ -38,7 +38,7 @@ for platform; do
     if [[ $GOOS == windows ]]; then
         archive=dist/$name.zip
     fi
-    go build -trimpath -ldflags '-s -w' -o "$program" .
+    go build -buildvcs=true -trimpath -ldflags '-s -w' -o "$program" .
     notices >"$work/NOTICES"
     git archive --output "$archive" --prefix "$name/" --add-file "$program" --add-file "$work/NOTICES" HEAD \
         README.md LICENSE docs examples challenges deploy ':!*.go'

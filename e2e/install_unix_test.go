@@ -29,7 +29,7 @@ func TestAnInstalledProgramNeedsNoCheckout(t *testing.T) {
 	t.Parallel()
 	kept, clone := t.TempDir(), t.TempDir()
 	mustRun(t, ".", "git", "clone", "--quiet", "file://"+must(filepath.Abs("..")), clone)
-	mustRun(t, clone, "env", "GOBIN="+kept, "GOFLAGS=", "go", "install", ".")
+	mustRun(t, clone, "env", "GOBIN="+kept, "go", "install", "-buildvcs=true", ".")
 	mustRun(t, clone, "deploy/release.sh", runtime.GOOS+"/"+runtime.GOARCH)
 	mustRun(t, clone, "mv", "dist", kept)
 	must(0, os.RemoveAll(clone))

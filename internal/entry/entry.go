@@ -60,9 +60,6 @@ func Read(file string, data []byte, given Options, catalog challenge.Catalog, ma
 	if e.Language, err = language(e.File, e.Source); err != nil {
 		return e, nil, err
 	}
-	if err := e.checkPasted(); err != nil {
-		return e, nil, err
-	}
 	commented, err := parseComment(e.Source)
 	if err != nil {
 		return e, nil, err

@@ -51,25 +51,29 @@ func mayBeWrapped(source string) bool {
 	return strings.Contains(source, "```") || strings.Contains(source, "~~~") || strings.Contains(source, "%%")
 }
 
-// checkPasted names what pasting has left in the code, which a compiler would only call an unrecognized token.
-func (e Entry) checkPasted() error {
+// PasteAdvice names what pasting has left in code that does not compile, where the compiler only speaks of an unrecognized token.
+// It does not read C++ as closely as a compiler, so it is no reason to refuse a file.
+func (e Entry) PasteAdvice() []report.Finding {
 	if !mayBeWrapped(e.Source) && !strings.ContainsAny(e.Source, foreign) {
 		return nil
 	}
+	at := func(line int, format string, args ...any) []report.Finding {
+		return []report.Finding{report.Errorf(report.KindFile, line, format, args...)}
+	}
 	if text, line := e.Search(strayWrapping); strings.HasSuffix(text, "%%") {
-		return invalid(report.KindFile, line, "a notebook's %%%% line stands after other text; send only the code of one cell")
+		return at(line, "a notebook's %%%% line stands after other text; send only the code of one cell")
 	} else if line > 0 {
-		return invalid(report.KindFile, line, "a Markdown fence has text on both sides; send only the code of one block")
+		return at(line, "a Markdown fence has text on both sides; send only the code of one block")
 	}
 	text, line := e.Search(foreignInCode)
 	switch r, _ := utf8.DecodeLastRuneInString(text); {
 	case line == 0:
 		return nil
 	case strings.ContainsRune(plaintext.TypographicQuotes, r):
-		return invalid(report.KindFile, line, `the code has the typographic quote %c; replace each with a straight " or '`, r)
+		return at(line, `the code has the typographic quote %c; replace each with a straight " or '`, r)
 	case strings.ContainsRune(typographicDashes, r):
-		return invalid(report.KindFile, line, "the code has the typographic dash %c; replace each with a plain - or --", r)
+		return at(line, "the code has the typographic dash %c; replace each with a plain - or --", r)
 	}
-	return invalid(report.KindFile, line, "the code has a byte that is not UTF-8, as a typographic quote or a no-break space "+
+	return at(line, "the code has a byte that is not UTF-8, as a typographic quote or a no-break space "+
 		"from Windows is; type that line again, or save the file as UTF-8")
 }

@@ -1,11 +1,8 @@
 package entry
 
 import (
-	"errors"
 	"strings"
 	"testing"
-
-	"github.com/warpcup/warpcup/internal/report"
 )
 
 func TestAFenceOrANotebooksLineIsDroppedAndLinesKeepTheirNumbers(t *testing.T) {
@@ -44,10 +41,9 @@ func TestWhatPastingLeftInTheCodeIsNamedWithItsLine(t *testing.T) {
 		{"#define LAST (N – 1)\n" + clean, "the typographic dash –", 1},
 		{clean + "extern \x93C\x94 __global__ void other() {}", "not UTF-8", 4},
 	} {
-		_, err := read("matmul.cu", c.source, Options{})
-		wantRefusal(t, err, c.want)
-		if rejection, ok := errors.AsType[*report.Rejection](err); ok && rejection.Findings[0].Line != c.line {
-			t.Errorf("%q is blamed on line %d, want %d", c.source, rejection.Findings[0].Line, c.line)
+		e, err := read("matmul.cu", c.source, Options{})
+		if got := e.PasteAdvice(); err != nil || len(got) != 1 || got[0].Line != c.line || !strings.Contains(got[0].Message, c.want) {
+			t.Errorf("%q gives %+v, %v", c.source, got, err)
 		}
 	}
 }
@@ -57,7 +53,7 @@ func TestTextThatIsNoCodeMayHoldAnything(t *testing.T) {
 		"/* “Use” it – so:\n```\n%%cuda\n```\n*/", `const char* s = "“100 %%”";`, "#pragma region Zoë’s", "#if 0\n“old”\n```\n#endif",
 		"int main() { puts(“done”); }",
 	} {
-		if got, err := read("matmul.cu", clean+text, Options{}); err != nil || got.Source != clean+text {
+		if got, err := read("matmul.cu", clean+text, Options{}); err != nil || got.Source != clean+text || got.PasteAdvice() != nil {
 			t.Errorf("%q gives %q, %v", text, got.Source, err)
 		}
 	}

@@ -67,7 +67,9 @@ func (a *attempt) conclude(ctx context.Context, err error) (report.Report, error
 	if a.gridAdvice != nil && (a.report.Verdict == report.Accepted || slices.Contains(faultVerdicts, a.report.Verdict)) {
 		a.report.Findings = explain.WithGridAdvice(a.report.Findings, a.gridAdvice, a.report.Verdict)
 	}
-	if rejected && rejection.Verdict != report.CompileError {
+	if rejected && rejection.Verdict == report.CompileError {
+		a.report.Findings = append(a.Entry.PasteAdvice(), a.report.Findings...)
+	} else if rejected {
 		a.report.Findings = append(a.report.Findings, a.Entry.ChallengeAdvice()...)
 	}
 	a.report.Findings = append(a.report.Findings, append(a.Entry.FormAdvice(), a.warnings...)...)

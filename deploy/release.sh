@@ -41,7 +41,7 @@ for platform; do
     go build -buildvcs=true -trimpath -ldflags '-s -w' -o "$program" .
     notices >"$work/NOTICES"
     git archive --output "$archive" --prefix "$name/" --add-file "$program" --add-file "$work/NOTICES" HEAD \
-        README.md LICENSE docs examples challenges deploy ':!*.go'
+        README.md CONTRIBUTING.md LICENSE docs examples challenges deploy ':!*.go'
     echo "$archive"
 done
 

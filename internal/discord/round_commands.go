@@ -25,7 +25,7 @@ var termOptions = options{
 	textOption("freeze", "When ranks freeze: a time, or a span before the close such as 2h"),
 	listOption("prizes", "By place, such as: overall: a GPU, a mug; matmul: $50; each: a sticker"),
 	listOption("beat", "Times to beat, such as: matmul=250us, scan=1.2ms"),
-	textOption("device", "A part of the device model's name; the default is the server's"),
+	textOption("device", "A part of the device model's name; the default is the competition's"),
 }
 
 var roundCommands = []command{

@@ -44,7 +44,7 @@ func installArchives(ctx context.Context, baseURL string, release Release, folde
 			}}
 		}
 		if err := archive.install(ctx, baseURL, root, meterFor); err != nil {
-			return fmt.Errorf("installing %s %s: %w", archive.Name, archive.Version, err)
+			return fmt.Errorf("%s %s: %w", archive.Name, archive.Version, err)
 		}
 	}
 	return nil

@@ -31,7 +31,7 @@ func (s Sources) Ensure(ctx context.Context, need Need, progress func(report.Pro
 	if err := s.install(ctx, need, progress); ctx.Err() != nil {
 		return Toolkit{}, ctx.Err()
 	} else if err != nil {
-		return Toolkit{}, fmt.Errorf("%w: %w", ErrUnavailable, err)
+		return Toolkit{}, fmt.Errorf("%w\ninstalling one failed: %w", ErrUnavailable, err)
 	}
 	t, _ := s.Find(need)
 	return t, nil

@@ -305,6 +305,7 @@ func TestAWrongCallSaysWhatIsWrong(t *testing.T) {
 		{other.URL, first.token, "404 Not Found, and not as warpcup does"},
 		{gone.URL, first.token, "cannot reach " + gone.URL},
 		{c.site, first.token + "x", "refuses the token from WARPCUP_TOKEN: the token is unknown or revoked"},
+		{c.site, c.site + "/join/wcup_", "a link for a browser"},
 		{c.site, "Bearer " + first.token, "the token holds a space"},
 	} {
 		l := laptop{t: t, home: first.home, server: wrong.server, token: wrong.token}

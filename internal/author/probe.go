@@ -43,7 +43,7 @@ func (k check) describe(probe challenge.Probe) (answer, cure string) {
 		}
 		return "lower the tolerance, or the scale that reference.cu gives" + besides
 	}
-	const larger = "choose a larger ranked size or wider inputs, so that answers need more bits"
+	const larger = "choose a larger ranked size (or --size) or wider inputs, so that answers need more bits"
 	switch {
 	case probe == challenge.Zeros:
 		return "an output of zeros", tighten("", "see that reference.cu writes the answer")

@@ -56,8 +56,8 @@ func adminGroup(use, short string, actions []adminAction) *cobra.Command {
 		Use:     use,
 		Short:   short,
 		Example: actions[0].command().Example,
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args:    cobra.ArbitraryArgs,
+		RunE:    needsSubcommand,
 	}
 	for _, action := range actions {
 		group.AddCommand(action.command())

@@ -53,6 +53,8 @@ func (a *admin) createRound(ctx context.Context, args []string) error {
 	r, err := a.CreateRound(ctx, a.caller, a.spec)
 	if err != nil {
 		return err
+	} else if r.Spec().Hidden != "" && r.Phase == contest.Running {
+		a.note("Warning: the round is open already, so it hides nothing. Give it a later --opens before you copy a folder in.")
 	}
 	return a.printRound(ctx, r)
 }

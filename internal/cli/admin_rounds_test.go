@@ -36,6 +36,7 @@ func TestARoundIsPrintedAsItWasUnderstood(t *testing.T) {
 	o.want(o.refused("round", "review", "spring"), "has not closed yet")
 	o.admin("round", "delete", "spring", "--reason", "a trial")
 	o.want(o.admin("round", "list", "--json"), `"rounds": \[\]`)
+	o.want(o.admin("round", "create", "now", "--hidden", "negate", "--closes", "1h"), "open already, so it hides nothing")
 }
 
 func TestAReviewShowsWhatAnOrganiserMustWeigh(t *testing.T) {

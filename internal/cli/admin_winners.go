@@ -38,7 +38,9 @@ func (a *admin) writeWinners(r contest.Round) error {
 	case err != nil:
 	case a.csv != "-":
 		// It names people's Discord ids and Unix accounts.
-		err = os.WriteFile(a.csv, []byte(csv.String()), 0o600)
+		if err = os.WriteFile(a.csv, []byte(csv.String()), 0o600); err == nil {
+			a.note("The winners are in %s.", a.csv)
+		}
 	case isTerminal(a.out):
 		_, err = io.WriteString(a.out, printable(csv.String()))
 	default:

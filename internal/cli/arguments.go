@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -67,13 +68,6 @@ func withPrograms(run *bool, do func(cmd *cobra.Command, words, args []string) e
 	}
 }
 
-func oneFile(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return fmt.Errorf("%s takes one file and was given %d; put quotes around a name or a shape with spaces", cmd.Name(), len(args))
-	}
-	return nil
-}
-
 // oneArgument is cobra.ExactArgs(1) in words that say what is wanted.
 func oneArgument(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
@@ -101,4 +95,28 @@ func parseTime(flag, text string) (time.Duration, error) {
 		}
 	}
 	return 0, fmt.Errorf("%s: %q is not a time such as 30s or 2m", flag, text)
+}
+
+func oneFile(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("%s needs a .cu or .ptx file; warpcup challenge show matmul --starter prints one to begin with", cmd.Name())
+	} else if len(args) > 1 {
+		return fmt.Errorf("%s takes one file and was given %d; put quotes around a name or a shape with spaces", cmd.Name(), len(args))
+	}
+	return nil
+}
+
+// needsSubcommand is all that a command does which only holds others.
+func needsSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	advice := "see " + cmd.CommandPath() + " --help"
+	if extension := filepath.Ext(args[0]); extension == ".cu" || extension == ".ptx" {
+		advice = "warpcup judge takes a kernel, and warpcup run a whole program"
+	} else if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		advice = "did you mean " + strings.Join(near, ", or ") + "?"
+	}
+	return fmt.Errorf("unknown command %q for %s; %s", args[0], cmd.CommandPath(), advice)
 }

@@ -22,9 +22,8 @@ func challengeCommand() *cobra.Command {
 		Use:     "challenge",
 		Short:   "List, show, write and check challenges",
 		Example: "  warpcup challenge list\n  warpcup challenge show matmul --starter > matmul.cu",
-		// Cobra refuses a misspelt subcommand only for a command that runs.
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args:    cobra.ArbitraryArgs,
+		RunE:    needsSubcommand,
 	}
 	cmd.AddCommand(challengeListCommand(), challengeShowCommand(), challengeNewCommand(), challengeCheckCommand())
 	return cmd

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"text/tabwriter"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/warpcup/warpcup/challenges"
 	"github.com/warpcup/warpcup/internal/challenge"
+	"github.com/warpcup/warpcup/internal/report"
 )
 
 // description is a challenge for people's programs.
@@ -63,6 +65,8 @@ func challengeShowCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := findChallenge(args[0])
 			switch w := cmd.OutOrStdout(); {
+			case errors.As(err, new(*report.Rejection)):
+				err = fmt.Errorf("%w\nwarpcup show has those that a competition has added, with --statement or --starter", err)
 			case err != nil:
 			case asJSON:
 				err = printJSON(w, description{c.Name, c.Version, c.Manifest, c.Statement, c.Starter})

@@ -83,6 +83,9 @@ func (r *remote) call(cmd *cobra.Command, needsToken bool, work func(*api.Client
 }
 
 func checkToken(token string) error {
+	if strings.Contains(token, "://") {
+		return errors.New("that is a link for a browser, and no token; open it, and then make a token on your account's page")
+	}
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return errors.New("the token holds a space or a character that no token has; copy it again, from wcup_ to its end")
 	}

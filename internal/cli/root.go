@@ -66,10 +66,16 @@ func rootCommand() *cobra.Command {
 			"  warpcup judge matmul.cu                               # what is wrong with it, or how fast it is\n" +
 			"  warpcup serve                                         # a competition, at http://127.0.0.1:8080",
 		Version:       version(),
+		Args:          cobra.ArbitraryArgs,
+		RunE:          needsSubcommand,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// The flag may be right, and the command before it misspelt.
+		if before := cmd.Flags().Args(); cmd.HasSubCommands() && len(before) > 0 {
+			return needsSubcommand(cmd, before)
+		}
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	group := func(title string, commands ...*cobra.Command) {

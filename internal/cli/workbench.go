@@ -67,7 +67,8 @@ func (w *workbench) job(path string) (job runner.Job, refused *report.Report, er
 		refused.Challenge = cmp.Or(job.Entry.Options.Challenge, w.options.Challenge, challenge.Default)
 		refused.Reject(rejection)
 		if named := job.Entry.Options.Challenge; named != "" && w.catalog.Find(named) == nil {
-			hint := report.Warningf(report.KindOption, 0, "for a challenge of your own, give --challenge FOLDER")
+			hint := report.Warningf(report.KindOption, 0,
+				"for a challenge of your own, give --challenge FOLDER; for one that a competition has added, use warpcup submit --test")
 			refused.Findings = append(refused.Findings, hint)
 		}
 		return job, refused, nil

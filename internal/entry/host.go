@@ -69,9 +69,10 @@ func (e Entry) FormAdvice() []report.Finding {
 	return nil
 }
 
-// ChallengeAdvice is for a host function that has failed. Files from other sites name no challenge.
-func (e Entry) ChallengeAdvice() []report.Finding {
-	if _, called := e.HostFunction(); !called || !e.Options.ChallengeAssumed {
+// ChallengeAdvice is for a kernel whose signature does not fit, and for a host function that has failed in any way,
+// since files from other sites name no challenge.
+func (e Entry) ChallengeAdvice(unfit bool) []report.Finding {
+	if _, called := e.HostFunction(); !called && !unfit || !e.Options.ChallengeAssumed {
 		return nil
 	}
 	return []report.Finding{report.Warningf(report.KindOption, 0,

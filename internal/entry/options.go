@@ -43,7 +43,7 @@ func (o Options) over(under Options) Options {
 }
 
 var (
-	comment = regexp.MustCompile(`(?i)^(?:[^/"]*(?://+|/\*+)|\s*\*)\s*warpcup\s*:(.*?)(?:\*/.*|//.*)?$`)
+	comment = regexp.MustCompile(`(?i)^(?:[^/"]*(?://+|/\*+)|\s*\*)\s*warpcup(\s*:|\s)(.*?)(?:\*/.*|//.*)?$`)
 	// commentKey matches any "key=", a known "key:", and a bare switch.
 	commentKey = regexp.MustCompile(`(?i)(?:^|[\s,;])(?:(\w[\w-]*)\s*=|` +
 		`(challenge|name|kernel|block|grid|shared|flags|\w+[_-](?:size|bytes|a|b))\s*:|(transpose[_-][ab])\b)`)
@@ -84,7 +84,11 @@ func parseComment(source string) (Options, error) {
 		if match == nil {
 			continue
 		}
-		lead, pairs := splitPairs(match[1])
+		lead, pairs := splitPairs(match[2])
+		// The colon may be forgotten only before an option.
+		if !strings.Contains(match[1], ":") && (lead != "" || pairs == nil || !slices.Contains(keys, pairs[0].key)) {
+			continue
+		}
 		if lead != "" {
 			// Prose may start alike, but then it names no option.
 			if !slices.ContainsFunc(pairs, func(p pair) bool { return slices.Contains(keys, p.key) }) {

@@ -77,6 +77,14 @@ func TestCommentsReadAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestTheColonMayBeForgottenBeforeAnOption(t *testing.T) {
+	for comment, block := range map[string]string{"// warpcup block=8": "8", "// warpcup tune chose block=8": "", "// warpcup n=5": ""} {
+		if got, err := read("a.cu", comment, Options{}); err != nil || got.Options.Block != block {
+			t.Errorf("%q gives %+v, %v", comment, got.Options, err)
+		}
+	}
+}
+
 func TestUnusableFilesAreRefused(t *testing.T) {
 	for _, c := range []struct{ file, source, want string }{
 		{"matmul.cu", "", "the file is empty"},

@@ -70,7 +70,7 @@ func (a *attempt) conclude(ctx context.Context, err error) (report.Report, error
 	if rejected && rejection.Verdict == report.CompileError {
 		a.report.Findings = append(a.Entry.PasteAdvice(), a.report.Findings...)
 	} else if rejected {
-		a.report.Findings = append(a.report.Findings, a.Entry.ChallengeAdvice()...)
+		a.report.Findings = append(a.report.Findings, a.Entry.ChallengeAdvice(a.leadsWith(report.KindSignature))...)
 	}
 	a.report.Findings = append(a.report.Findings, append(a.Entry.FormAdvice(), a.warnings...)...)
 	return a.report, nil

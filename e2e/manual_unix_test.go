@@ -133,6 +133,9 @@ func (r *reader) leaveRunning(text, name, ready string) {
 	if name != "warpcup relay" {
 		text = strings.Join(confined(text), " ")
 	}
+	if name == "worker.sbatch" {
+		text += " --device auto"
+	}
 	s := setup{dir: r.dir, env: r.env, under: []string{"bash", "-c", text}}.spawn(r.t)
 	if s.await(ready); serves {
 		r.server = s

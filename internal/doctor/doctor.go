@@ -14,6 +14,7 @@ import (
 	"github.com/warpcup/warpcup/internal/report"
 	"github.com/warpcup/warpcup/internal/runner"
 	"github.com/warpcup/warpcup/internal/sandbox"
+	"github.com/warpcup/warpcup/internal/toolkit"
 )
 
 // Config says what to examine.
@@ -41,11 +42,11 @@ func Examine(ctx context.Context, cfg Config) ([]report.Check, error) {
 	noise := noiseChecks(devices)
 	offers := sandbox.Survey()
 
-	var toolkit, proof []report.Check
+	var tools, proof []report.Check
 	r, err := runner.New(ctx, runner.Config{Device: cfg.Device, Limits: cfg.Limits, Sandbox: sandbox.Of(offers)})
 	if err == nil {
 		defer r.Close()
-		toolkit, proof = []report.Check{toolkitCheck(ctx, r, cfg)}, []report.Check{proofCheck(r, cfg.Data)}
+		tools, proof = []report.Check{toolkitCheck(ctx, r, cfg)}, []report.Check{proofCheck(r, cfg.Data)}
 		err = r.TryDevice(ctx)
 	}
 	if err == nil && r.Warning() != "" && noGPU == nil {
@@ -58,7 +59,7 @@ func Examine(ctx context.Context, cfg Config) ([]report.Check, error) {
 		judging = report.Failed("judging", oneLine(err), "choose a device that is listed above; if it is, and judge works only with "+
 			"--insecure-no-sandbox, put the folder of the driver's libraries in LD_LIBRARY_PATH")
 	}
-	return slices.Concat(toolkit, deviceChecks(devices, noGPU), []report.Check{judging}, layerChecks(offers), proof, noise), ctx.Err()
+	return slices.Concat(tools, deviceChecks(devices, noGPU), []report.Check{judging}, layerChecks(offers), proof, noise), ctx.Err()
 }
 
 func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
@@ -73,7 +74,7 @@ func toolkitCheck(ctx context.Context, r *runner.Runner, cfg Config) report.Chec
 	tools, found := r.Toolkit()
 	switch {
 	case !found:
-		return report.Failed(name, oneLine(err), "install CUDA 12 or 13 and put nvcc on PATH, or put micromamba on PATH and try again")
+		return report.Failed(name, oneLine(err), toolkit.Cure())
 	case err != nil:
 		return report.Failed(name, fmt.Sprintf("CUDA %s does not work: %s", tools.Version(), oneLine(err)),
 			"install g++, or name one that this CUDA takes in NVCC_CCBIN; if judge then works only with --insecure-no-sandbox, "+

@@ -16,8 +16,15 @@ import (
 )
 
 // ErrUnavailable says that there is no toolkit and that none could be installed.
-var ErrUnavailable = errors.New("compiling a .cu file needs the CUDA toolkit, 12 or 13, on Linux (a .ptx file needs none); " +
-	"install it and put nvcc on PATH, or put micromamba on PATH and try again")
+var ErrUnavailable = errors.New("compiling a .cu file needs the CUDA toolkit, 12 or 13, on Linux (a .ptx file needs none); " + Cure())
+
+// Cure says what to do about ErrUnavailable.
+func Cure() string {
+	if runtime.GOOS != "linux" {
+		return "run warpcup on Linux, as in WSL 2 or a container, or send the file to a server with warpcup submit --test"
+	}
+	return "install it and put nvcc on PATH, or put micromamba on PATH and try again"
+}
 
 // installTime ends an install that has stalled, since entries wait behind it. It allows for a line of 2 Mbit/s.
 const installTime = 20 * time.Minute
@@ -27,6 +34,8 @@ const installTime = 20 * time.Minute
 func (s Sources) Ensure(ctx context.Context, need Need, progress func(report.Progress)) (Toolkit, error) {
 	if t, ok := s.Find(need); ok {
 		return t, nil
+	} else if runtime.GOOS != "linux" {
+		return Toolkit{}, ErrUnavailable
 	}
 	if err := s.install(ctx, need, progress); ctx.Err() != nil {
 		return Toolkit{}, ctx.Err()
@@ -40,8 +49,6 @@ func (s Sources) Ensure(ctx context.Context, need Need, progress func(report.Pro
 func (s Sources) install(ctx context.Context, need Need, progress func(report.Progress)) error {
 	release, suits := s.releaseFor(need)
 	switch {
-	case runtime.GOOS != "linux":
-		return fmt.Errorf("this is %s", runtime.GOOS)
 	case !suits:
 		return fmt.Errorf("no release suits sm_%d under a driver for CUDA %d; update the driver", need.Capability, need.DriverMajor)
 	case s.Cache == "":

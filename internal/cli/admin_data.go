@@ -85,7 +85,7 @@ func (a *admin) findDatabase(mayStart bool) (started bool, _ error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return false, fmt.Errorf("%w; give --data the folder that holds the competition", err)
 	case !mayStart:
-		return false, fmt.Errorf("there is no competition in %s; give --data the one that holds its warpcup.db, or start one with warpcup serve", a.data)
+		return false, fmt.Errorf("there is no competition in %s; give --data the folder of its warpcup.db, or run warpcup serve", a.data)
 	}
 	if err = a.startDatabase(); err != nil && !errors.Is(err, fs.ErrExist) {
 		return false, fmt.Errorf("starting a competition: %w; give --data a folder that you can write to", err)

@@ -82,7 +82,8 @@ type HostFunctions struct {
 	Solution []string `toml:"solution" json:"solution,omitempty"`
 }
 
-var hostFunctionNames = []string{"solve", "solution"}
+// HostFunctionNames are LeetGPU's and Tensara's, in order of choice.
+var HostFunctionNames = []string{"solve", "solution"}
 
 // SizeOrder returns the names of the sizes in the order in which the host function, "solve" or "solution", takes them.
 func (m *Manifest) SizeOrder(function string) []string {

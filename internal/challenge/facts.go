@@ -26,7 +26,7 @@ func (c *Challenge) Facts() []report.Fact {
 	add("Tested at", strings.Join(tests, "; "))
 	add("Ranked at", c.Ranked.String())
 	add("On the CPU device", c.RankedOnCPU.String())
-	for _, function := range hostFunctionNames {
+	for _, function := range HostFunctionNames {
 		add("Sizes of "+function, strings.Join(c.SizeOrder(function), ", "))
 	}
 	if c.Exact() {

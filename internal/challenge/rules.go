@@ -59,7 +59,7 @@ func (m *Manifest) faults() []fault {
 		f.unless(slices.Equal(size.Names(), names), fmt.Sprintf("test_sizes.%d", i),
 			"the test size %s must name the sizes of ranked_size, in order: %s", size, report.List(names))
 	}
-	for _, function := range hostFunctionNames {
+	for _, function := range HostFunctionNames {
 		f.unless(slices.Equal(slices.Sorted(slices.Values(m.SizeOrder(function))), slices.Sorted(slices.Values(names))),
 			"host_functions."+function, "%s must name each size of ranked_size once: %s", function, report.List(names))
 	}

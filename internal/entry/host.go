@@ -16,9 +16,6 @@ type HostFunction struct {
 	Line int
 }
 
-// HostFunctionNames are LeetGPU's and Tensara's, in order of choice.
-var HostFunctionNames = []string{"solve", "solution"}
-
 var (
 	hostHead = regexp.MustCompile(`([\w\s]*\w)[\s*&]+(solve|solution)\s*\((?:[^()]|\([^()]*\))*\)\s*(?:noexcept\s*)?(?:->\s*\w+\s*)?\{`)
 	onDevice = regexp.MustCompile(`\b__(?:global|device)__\b`)
@@ -41,7 +38,7 @@ func (e Entry) definedHostFunction() (HostFunction, bool) {
 			}
 		}
 	}
-	for _, name := range slices.Concat([]string{e.Options.Name}, exported, HostFunctionNames) {
+	for _, name := range slices.Concat([]string{e.Options.Name}, exported, challenge.HostFunctionNames) {
 		if offset := defined[name]; offset > 0 {
 			return HostFunction{name, e.lineAt(offset)}, true
 		}

@@ -71,7 +71,9 @@ func forEachCase(t *testing.T, folder string, limits runner.Limits, test func(t 
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				c := testCase{runner: r, path: path, source: readJob(t, path, "").Entry.Source}
 				if only := c.note("only"); only == "" || only == c.device() {
-					skipIfSlow(t, c.source)
+					if isLeftOut(c.source) {
+						depthtest.NeedFull(t)
+					}
 					test(t, c)
 				}
 			})
@@ -81,12 +83,6 @@ func forEachCase(t *testing.T, folder string, limits runner.Limits, test func(t 
 
 func isLeftOut(source string) bool {
 	return !depthtest.Full() && strings.Contains(source, "// depth: full")
-}
-
-func skipIfSlow(t *testing.T, source string) {
-	if isLeftOut(source) {
-		depthtest.NeedFull(t)
-	}
 }
 
 func (c testCase) device() string { return string(c.runner.Device().Kind) }

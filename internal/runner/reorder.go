@@ -51,7 +51,7 @@ func (a *attempt) adviseOnOrder(ctx context.Context) []report.Finding {
 	}
 
 	cure := "reorder its parameters"
-	for _, other := range entry.HostFunctionNames {
+	for _, other := range challenge.HostFunctionNames {
 		if onHost && slices.Equal(a.Challenge.SizeOrder(other), tried[right.Trial]) {
 			cure += ", or name it " + other
 		}
